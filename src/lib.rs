@@ -1,0 +1,5 @@
+//! Keeps a coding agent working until a condition holds.
+
+pub mod evidence;
+pub mod platform;
+pub mod text;

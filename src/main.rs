@@ -1,0 +1,3 @@
+//! The `ralphloop` program.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The one seam for code that differs between operating systems.

@@ -1,0 +1,72 @@
+//! Reads text files however an editor saved them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark; anything else is Windows-1252.
+pub fn decode(bytes: &[u8]) -> String {
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+        [1.., 0, 1.., 0, ..] => (encoding_rs::UTF_16LE, 0),
+        [0, 1.., 0, 1.., ..] => (encoding_rs::UTF_16BE, 0),
+        _ if str::from_utf8(bytes).is_ok() => (encoding_rs::UTF_8, 0),
+        _ => (encoding_rs::WINDOWS_1252, 0),
+    });
+    encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
+}
+
+/// Reads a regular file of at most `limit` bytes. A pipe or a device is refused, since it could hang a hook.
+pub fn read(path: &Path, limit: u64) -> io::Result<String> {
+    let meta = path.metadata()?;
+    if !meta.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    if meta.len() > limit {
+        let cause = format!("larger than the limit of {}", size(limit));
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+    }
+    let mut bytes = Vec::with_capacity(meta.len() as usize);
+    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(decode(&bytes))
+}
+
+/// A limit in bytes, as people say it.
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..0x10_0000 => format!("{} KiB", bytes >> 10),
+        _ => format!("{} MiB", bytes >> 20),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_reads_the_same() {
+        let text = "a: café";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let forms = [
+            text.as_bytes().to_vec(),
+            [b"\xEF\xBB\xBF", text.as_bytes()].concat(),
+            [b"\xFF\xFE", &little[..]].concat(),
+            [b"\xFE\xFF", &big[..]].concat(),
+            little,
+            big,
+            b"a: caf\xE9".to_vec(),
+        ];
+        for bytes in forms {
+            assert_eq!(decode(&bytes), text);
+        }
+    }
+
+    #[test]
+    fn a_large_file_and_a_folder_are_refused_by_name() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("big");
+        std::fs::write(&path, [b'x'; 2049]).unwrap();
+        assert_eq!(read(&path, 2048).unwrap_err().to_string(), "larger than the limit of 2 KiB");
+        assert_eq!(read(dir.path(), 2048).unwrap_err().to_string(), "not a regular file");
+    }
+}

@@ -7,8 +7,8 @@ use std::path::Path;
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark; anything else is Windows-1252.
 pub fn decode(bytes: &[u8]) -> String {
     let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
-        [1.., 0, 1.., 0, ..] => (encoding_rs::UTF_16LE, 0),
-        [0, 1.., 0, 1.., ..] => (encoding_rs::UTF_16BE, 0),
+        [1..=255, 0, 1..=255, 0, ..] => (encoding_rs::UTF_16LE, 0),
+        [0, 1..=255, 0, 1..=255, ..] => (encoding_rs::UTF_16BE, 0),
         _ if str::from_utf8(bytes).is_ok() => (encoding_rs::UTF_8, 0),
         _ => (encoding_rs::WINDOWS_1252, 0),
     });

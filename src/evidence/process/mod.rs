@@ -1,1 +1,190 @@
-//! The process evidence.
+//! Runs a command within a time limit, in bounded memory, and leaves no process behind.
+
+use std::io::{self, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::platform::{self, Family};
+
+/// The most that [`capture`] keeps of each stream.
+pub const CAPTURE_LIMIT: usize = 32 << 20;
+
+/// How often the caller is asked whether to cancel.
+const POLL: Duration = Duration::from_millis(100);
+/// How long an interrupted command has to clean up, and how long a pipe is read after the kill.
+const GRACE: Duration = Duration::from_secs(1);
+/// Output waits in at most `QUEUE` pieces of `CHUNK` bytes; past that the command blocks.
+const QUEUE: usize = 8;
+const CHUNK: usize = 64 << 10;
+
+/// Which of a command's outputs some bytes came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    /// Standard output.
+    Out,
+    /// Standard error.
+    Err,
+}
+
+/// How a command ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// It exited with this code.
+    Code(i32),
+    /// A signal that we did not send ended it.
+    Signal,
+    /// It ran out of time and was killed.
+    TimedOut,
+    /// The caller cancelled it.
+    Cancelled,
+    /// It could not start, for this reason.
+    NotStarted(String),
+}
+
+/// A command's ending and all of its output.
+#[derive(Debug)]
+pub struct Captured {
+    /// How it ended.
+    pub exit: Exit,
+    /// Its standard output.
+    pub stdout: Vec<u8>,
+    /// Its standard error.
+    pub stderr: Vec<u8>,
+}
+
+/// Runs a command, hands its output to `sink` as it comes, and kills all that it started.
+///
+/// It reads `stdin` or nothing, and has no terminal. `cancelled` is asked every 100 ms. At the limit or on
+/// cancel the command is asked to end and killed a second later. It dies too if this process is killed.
+pub fn run(
+    command: Command,
+    stdin: Option<Vec<u8>>,
+    limit: Duration,
+    cancelled: &mut dyn FnMut() -> bool,
+    sink: &mut dyn FnMut(Stream, &[u8]),
+) -> Exit {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let missing = command.get_current_dir().filter(|dir| !dir.is_dir());
+    if let Some(dir) = missing {
+        return Exit::NotStarted(format!("the folder {} does not exist", dir.display()));
+    }
+    let (family, events) = match start(command, stdin) {
+        Ok(started) => started,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            return Exit::NotStarted(format!("{program} was not found"));
+        }
+        Err(cause) => return Exit::NotStarted(format!("{program}: {cause}")),
+    };
+    let mut watch = Watch { events, sink, ended: None, closed: false };
+    let began = Instant::now();
+    let interrupted = loop {
+        watch.pump(limit.saturating_sub(began.elapsed()).min(POLL), |watch| watch.ended.is_some());
+        if watch.ended.is_some() || watch.closed {
+            break None;
+        } else if cancelled() {
+            break Some(Exit::Cancelled);
+        } else if began.elapsed() >= limit {
+            break Some(Exit::TimedOut);
+        }
+    };
+    if interrupted.is_some() && family.ask_to_end() {
+        watch.pump(GRACE, |_| false);
+    }
+    drop(family);
+    // Bounded, since a process that we could not find may hold a pipe for ever.
+    watch.pump(GRACE, |_| false);
+    let status = watch.ended.and_then(|mut child| child.wait().ok());
+    interrupted.unwrap_or_else(|| status.and_then(|status| status.code()).map_or(Exit::Signal, Exit::Code))
+}
+
+/// Runs a command with no input and collects its output.
+///
+/// Fails, and ends the command, when a stream passes [`CAPTURE_LIMIT`].
+pub fn capture(command: Command, limit: Duration) -> io::Result<Captured> {
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let overflowed = std::cell::Cell::new(false);
+    let exit = run(command, None, limit, &mut || overflowed.get(), &mut |stream, bytes| {
+        let kept = if stream == Stream::Out { &mut stdout } else { &mut stderr };
+        if kept.len() + bytes.len() > CAPTURE_LIMIT {
+            overflowed.set(true);
+        } else {
+            kept.extend_from_slice(bytes);
+        }
+    });
+    if overflowed.get() {
+        let cause = format!("printed more than the limit of {}", crate::text::size(CAPTURE_LIMIT as u64));
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+    }
+    Ok(Captured { exit, stdout, stderr })
+}
+
+enum Event {
+    Output(Stream, Vec<u8>),
+    Ended(Child),
+}
+
+struct Watch<'a> {
+    events: Receiver<Event>,
+    sink: &'a mut dyn FnMut(Stream, &[u8]),
+    ended: Option<Child>,
+    /// The command has ended and both pipes are closed.
+    closed: bool,
+}
+
+impl Watch<'_> {
+    /// Takes events until `done`, until no more can come, or for `span`.
+    fn pump(&mut self, span: Duration, done: fn(&Self) -> bool) {
+        let mut left = span;
+        let began = Instant::now();
+        while !self.closed && !done(self) && !left.is_zero() {
+            match self.events.recv_timeout(left) {
+                Ok(Event::Output(stream, bytes)) => (self.sink)(stream, &bytes),
+                Ok(Event::Ended(child)) => self.ended = Some(child),
+                Err(cause) => self.closed = cause == RecvTimeoutError::Disconnected,
+            }
+            left = span.saturating_sub(began.elapsed());
+        }
+    }
+}
+
+fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(Family, Receiver<Event>)> {
+    command.stdin(if stdin.is_some() { Stdio::piped() } else { Stdio::null() });
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let (family, mut child) = Family::spawn(command)?;
+    let (sender, events) = sync_channel(QUEUE);
+    if let (Some(mut pipe), Some(bytes)) = (child.stdin.take(), stdin) {
+        // A command is free not to read its input, so a failed write is no fault.
+        thread::Builder::new().spawn(move || pipe.write_all(&bytes))?;
+    }
+    forward(child.stdout.take(), Stream::Out, sender.clone())?;
+    forward(child.stderr.take(), Stream::Err, sender.clone())?;
+    thread::Builder::new().spawn(move || {
+        platform::await_end(&mut child);
+        let _ = sender.send(Event::Ended(child));
+    })?;
+    Ok((family, events))
+}
+
+fn forward(
+    pipe: Option<impl Read + Send + 'static>,
+    stream: Stream,
+    to: SyncSender<Event>,
+) -> io::Result<()> {
+    let Some(mut pipe) = pipe else { return Ok(()) };
+    thread::Builder::new().spawn(move || {
+        let mut buffer = vec![0; CHUNK];
+        loop {
+            match pipe.read(&mut buffer) {
+                Ok(length @ 1..) if to.send(Event::Output(stream, buffer[..length].to_vec())).is_ok() => {}
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                _ => break,
+            }
+        }
+    })?;
+    Ok(())
+}
+
+#[cfg(all(test, unix))]
+mod tests;

@@ -1,0 +1,122 @@
+//! The Unix process table: `/proc` on Linux, `ps` elsewhere.
+
+use std::fs;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+const HAS_PROC: bool = cfg!(target_os = "linux");
+
+struct Row {
+    pid: u32,
+    state: char,
+    parent: u32,
+    /// `ps` has no portable way to give it, so there it is 0.
+    session: u32,
+}
+
+impl Row {
+    fn read(pid: u32) -> Option<Self> {
+        let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+        // The program's name comes first, in brackets, and may hold anything.
+        let rest = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
+        let mut fields = rest.split_whitespace();
+        let (state, parent) = (fields.next()?.chars().next()?, fields.next()?.parse().ok()?);
+        Some(Self { pid, state, parent, session: fields.nth(1)?.parse().ok()? })
+    }
+
+    fn has_ended(&self) -> bool {
+        matches!(self.state, 'Z' | 'X')
+    }
+}
+
+fn ps(selection: &[&str]) -> Vec<Row> {
+    let mut command = Command::new("/bin/ps");
+    command.args(selection).args(["-o", "pid=", "-o", "ppid=", "-o", "stat="]).stdin(Stdio::null());
+    let output = command.output().map(|output| output.stdout).unwrap_or_default();
+    let row = |line: &str| {
+        let mut fields = line.split_whitespace();
+        let (pid, parent) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+        Some(Row { pid, parent, state: fields.next()?.chars().next()?, session: 0 })
+    };
+    String::from_utf8_lossy(&output).lines().filter_map(row).collect()
+}
+
+fn pids() -> impl Iterator<Item = u32> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// Whether the table shows the process as a zombie.
+pub fn has_ended(pid: u32) -> bool {
+    let row = if HAS_PROC { Row::read(pid) } else { ps(&["-p", &pid.to_string()]).pop() };
+    row.is_some_and(|row| row.has_ended())
+}
+
+/// The children of a process, their children, and so on.
+pub fn descendants(root: u32) -> Vec<u32> {
+    let mut rows: Vec<Row> = if HAS_PROC { pids().filter_map(Row::read).collect() } else { ps(&["-A"]) };
+    let (mut found, mut parents) = (Vec::new(), vec![root]);
+    while let Some(parent) = parents.pop() {
+        for row in rows.extract_if(.., |row| row.parent == parent) {
+            found.push(row.pid);
+            parents.push(row.pid);
+        }
+    }
+    found
+}
+
+/// Running processes in the session of `leader`, started `age` ago, or with the variable `mark`. Linux only.
+pub fn members(leader: u32, mark: &str, age: Duration) -> Vec<u32> {
+    // Ids are given out in order and cannot go full circle in a second, so a quick command is spared a full scan.
+    let newest = || fs::read_to_string("/proc/loadavg").ok()?.split_whitespace().nth(4)?.parse::<u32>().ok();
+    let in_order = age < Duration::from_secs(1) && newest().is_some_and(|newest| newest >= leader);
+    let rows = pids().filter(|&pid| !in_order || pid >= leader).filter_map(Row::read);
+    rows.filter(|row| {
+        !row.has_ended() && (row.session == leader || row.session != 0 && is_marked(row.pid, mark))
+    })
+    .map(|row| row.pid)
+    .collect()
+}
+
+fn is_marked(pid: u32, mark: &str) -> bool {
+    // In the middle of an `exec` the environment reads as empty.
+    for attempt in 0..20 {
+        let Ok(environment) = fs::read(format!("/proc/{pid}/environ")) else { break };
+        if !environment.is_empty() {
+            return environment.split(|&byte| byte == 0).any(|entry| entry.starts_with(mark.as_bytes()));
+        }
+        if Row::read(pid).is_some_and(|row| matches!(row.state, 'R' | 'D')) {
+            std::thread::sleep(Duration::from_millis(1));
+        } else if attempt > 0 {
+            break;
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_child_is_found_by_descent_and_by_its_own_mark_only() {
+        let me = std::process::id();
+        let mark = format!("TABLE_TEST_{me}_");
+        let mut child = Command::new("sleep").arg("60").env(&mark, "1").spawn().unwrap();
+        let by_descent = descendants(me);
+        let by_mark = members(child.id(), &mark, Duration::MAX);
+        let by_another = members(child.id(), &format!("{mark}2"), Duration::ZERO);
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(by_descent.contains(&child.id()) && !by_descent.contains(&me));
+        assert_eq!(by_mark, if HAS_PROC { vec![child.id()] } else { vec![] });
+        assert_eq!(by_another, [0; 0]);
+    }
+
+    #[test]
+    fn ps_gives_the_parent() {
+        let row = ps(&["-p", &std::process::id().to_string()]).pop().expect("ps is installed");
+        assert_eq!((row.pid, row.parent), (std::process::id(), std::os::unix::process::parent_id()));
+        assert!(!row.has_ended());
+    }
+}

@@ -1,0 +1,179 @@
+//! Linux and macOS.
+
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use process_wrap::std::{CommandWrap, CommandWrapper, ProcessSession};
+use rustix::io::Errno;
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
+use rustix::time::{ClockId, clock_gettime};
+
+use super::table;
+
+/// Where a virtual environment keeps its interpreter.
+pub(crate) const VENV_PYTHON: &str = "bin/python";
+
+/// Reads a group's id, then blocks on the pipe, which closes only if we die. `$1` is the family's mark.
+const WATCHDOG: &str = r#"
+read group; read _
+signal() {
+  [ -z "$group" ] || kill -s "$2" -- "-$group"
+  for file in $(grep -lsF "$1" /proc/[0-9]*/environ); do
+    pid=${file#/proc/}; kill -s "$2" "${pid%/environ}"
+  done
+}
+signal "$1" TERM; sleep 0.3; signal "$1" KILL; group=; signal "$1" KILL
+"#;
+
+/// A line for the system's shell.
+pub fn shell(line: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", "--", line]);
+    command
+}
+
+/// Whether an exit code is the shell's way of saying that it could not start a program.
+pub(crate) fn shell_found_nothing(code: i32) -> bool {
+    matches!(code, 126 | 127)
+}
+
+/// A program's relative path, written with `/`, as the shell wants it.
+pub(crate) fn local_program(path: &str) -> String {
+    if path.contains('/') { path.into() } else { format!("./{path}") }
+}
+
+/// How to call a build tool's wrapper script, such as `gradlew`, that lies in `dir` and is reached as `path`.
+pub(crate) fn wrapper(dir: &Path, path: &str) -> Option<String> {
+    let meta = dir.join(path).metadata().ok().filter(|meta| meta.is_file())?;
+    let executable = meta.permissions().mode() & 0o111 != 0;
+    Some(if executable { local_program(path) } else { format!("sh {path}") })
+}
+
+/// Whether a process is running. A zombie is not.
+pub fn is_alive(pid: u32) -> bool {
+    let Some(id) = to_pid(pid) else { return false };
+    matches!(process::test_kill_process(id), Ok(()) | Err(Errno::PERM)) && !table::has_ended(pid)
+}
+
+/// The process that started this one.
+pub fn parent_id() -> Option<u32> {
+    Some(std::os::unix::process::parent_id()).filter(|&pid| pid != 0)
+}
+
+/// Milliseconds on a clock that all processes share and nobody can set. It starts again at boot.
+pub fn monotonic_ms() -> Option<u64> {
+    Duration::try_from(clock_gettime(ClockId::Monotonic)).ok()?.as_millis().try_into().ok()
+}
+
+/// Blocks until the child ends but leaves it unreaped, so that its id cannot pass to a stranger.
+pub(crate) fn await_end(child: &mut Child) {
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+    while let Err(Errno::INTR) = process::waitid(WaitId::Pid(Pid::from_child(child)), options) {}
+}
+
+fn to_pid(pid: u32) -> Option<Pid> {
+    Pid::from_raw(pid.try_into().ok()?)
+}
+
+/// A command and all that it starts. They are killed when this is dropped, or when this process dies.
+pub(crate) struct Family {
+    leader: u32,
+    /// The name of a variable that members inherit, which finds those that left the session.
+    mark: String,
+    born: Instant,
+    watchdog: Child,
+}
+
+impl Family {
+    /// Starts the command in a session of its own, where it has no terminal to wait on.
+    pub(crate) fn spawn(mut command: Command) -> io::Result<(Self, Child)> {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let (count, now) = (COUNT.fetch_add(1, Ordering::Relaxed), monotonic_ms().unwrap_or(0));
+        let mark = format!("RALPHLOOP_RUN_{}_{now}_{count}_", std::process::id());
+        ProcessSession.pre_spawn(&mut command, &CommandWrap::with_new("", |_| {}))?;
+        let watchdog = shell(WATCHDOG)
+            .args(["ralphloop-watchdog", &mark])
+            .current_dir("/")
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let mut family = Self { leader: 0, mark, born: Instant::now(), watchdog };
+        let child = command.env(&family.mark, "1").spawn()?;
+        family.leader = child.id();
+        if let Some(pipe) = &mut family.watchdog.stdin {
+            let _ = pipe.write_all(format!("{}\n", family.leader).as_bytes());
+        }
+        Ok((family, child))
+    }
+
+    /// Asks every member to end, so that each can clean up. Says whether the request is worth waiting for.
+    pub(crate) fn ask_to_end(&self) -> bool {
+        self.signal(Signal::TERM, &table::descendants(self.leader));
+        true
+    }
+
+    fn signal(&self, signal: Signal, others: &[u32]) -> bool {
+        let Some(group) = to_pid(self.leader) else { return false };
+        let mut members = table::members(self.leader, &self.mark, self.born.elapsed());
+        members.extend(others);
+        members.sort_unstable();
+        members.dedup();
+        // Many programs take a second request as an order to skip their clean-up, so each gets one.
+        let strays = members.iter().filter_map(|&pid| to_pid(pid));
+        for pid in strays.filter(|&pid| process::getpgid(Some(pid)) != Ok(group)) {
+            let _ = process::kill_process(pid, signal);
+        }
+        let _ = process::kill_process_group(group, signal);
+        !members.is_empty()
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        // A member may fork while we look, so look until nobody is left.
+        for _ in 0..50 {
+            if !self.signal(Signal::KILL, &[]) {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let _ = self.watchdog.kill();
+        let _ = self.watchdog.wait();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_zombie_and_an_impossible_id_are_not_alive() {
+        assert!(is_alive(std::process::id()));
+        assert!(is_alive(parent_id().unwrap()));
+        assert!(!is_alive(0) && !is_alive(u32::MAX));
+        let mut child = shell("exit 3").spawn().unwrap();
+        await_end(&mut child);
+        assert!(!is_alive(child.id()));
+        assert_eq!(child.wait().unwrap().code(), Some(3));
+    }
+
+    #[test]
+    fn a_line_that_opens_with_a_dash_is_a_command() {
+        let status = shell("-x").stderr(Stdio::null()).status().unwrap();
+        assert!(shell_found_nothing(status.code().unwrap()));
+    }
+
+    #[test]
+    fn the_clock_moves_on() {
+        let before = monotonic_ms().unwrap();
+        std::thread::sleep(Duration::from_millis(3));
+        assert!(monotonic_ms().unwrap() > before);
+    }
+}

@@ -1,5 +1,6 @@
 //! Keeps a coding agent working until a condition holds.
 
 pub mod evidence;
+pub mod host;
 pub mod platform;
 pub mod text;

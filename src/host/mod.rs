@@ -1,0 +1,3 @@
+//! Everything that knows Claude Code.
+
+pub mod install;

@@ -1,0 +1,7 @@
+line-length:
+  line_length: 120
+  code_blocks: false
+  tables: false
+# A slash command is named by its front matter.
+first-line-heading:
+  front_matter_title: '^name:'

@@ -15,8 +15,8 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::table;
 
-/// Where a virtual environment keeps its interpreter.
-pub(crate) const VENV_PYTHON: &str = "bin/python";
+/// Where a Python virtual environment keeps its programs.
+pub(crate) const VENV_PROGRAMS: &str = "bin";
 
 /// Reads a group's id, then blocks on the pipe, which closes only if we die. `$1` is the family's mark.
 const WATCHDOG: &str = r#"
@@ -42,16 +42,15 @@ pub(crate) fn shell_found_nothing(code: i32) -> bool {
     matches!(code, 126 | 127)
 }
 
-/// A program's relative path, written with `/`, as the shell wants it.
-pub(crate) fn local_program(path: &str) -> String {
-    if path.contains('/') { path.into() } else { format!("./{path}") }
-}
-
-/// How to call a build tool's wrapper script, such as `gradlew`, that lies in `dir` and is reached as `path`.
-pub(crate) fn wrapper(dir: &Path, path: &str) -> Option<String> {
+/// How to call the program at `path`, written with `/` and relative to `dir`, if it is there.
+pub(crate) fn local_program(dir: &Path, path: &str) -> Option<String> {
     let meta = dir.join(path).metadata().ok().filter(|meta| meta.is_file())?;
-    let executable = meta.permissions().mode() & 0o111 != 0;
-    Some(if executable { local_program(path) } else { format!("sh {path}") })
+    Some(match meta.permissions().mode() & 0o111 {
+        // A wrapper script that was committed on Windows.
+        0 => format!("sh {path}"),
+        _ if path.contains('/') => path.into(),
+        _ => format!("./{path}"),
+    })
 }
 
 /// Whether a process is running. A zombie is not.
@@ -86,6 +85,8 @@ pub(crate) struct Family {
     /// The name of a variable that members inherit, which finds those that left the session.
     mark: String,
     born: Instant,
+    /// Those found by descent when asked to end. Once their parents are gone, nothing else may show them.
+    descendants: Vec<u32>,
     watchdog: Child,
 }
 
@@ -104,7 +105,7 @@ impl Family {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        let mut family = Self { leader: 0, mark, born: Instant::now(), watchdog };
+        let mut family = Self { leader: 0, mark, born: Instant::now(), descendants: Vec::new(), watchdog };
         let child = command.env(&family.mark, "1").spawn()?;
         family.leader = child.id();
         if let Some(pipe) = &mut family.watchdog.stdin {
@@ -114,15 +115,16 @@ impl Family {
     }
 
     /// Asks every member to end, so that each can clean up. Says whether the request is worth waiting for.
-    pub(crate) fn ask_to_end(&self) -> bool {
-        self.signal(Signal::TERM, &table::descendants(self.leader));
+    pub(crate) fn ask_to_end(&mut self) -> bool {
+        self.descendants = table::descendants(self.leader);
+        self.signal(Signal::TERM);
         true
     }
 
-    fn signal(&self, signal: Signal, others: &[u32]) -> bool {
+    fn signal(&self, signal: Signal) -> bool {
         let Some(group) = to_pid(self.leader) else { return false };
         let mut members = table::members(self.leader, &self.mark, self.born.elapsed());
-        members.extend(others);
+        members.extend(&self.descendants);
         members.sort_unstable();
         members.dedup();
         // Many programs take a second request as an order to skip their clean-up, so each gets one.
@@ -139,9 +141,10 @@ impl Drop for Family {
     fn drop(&mut self) {
         // A member may fork while we look, so look until nobody is left.
         for _ in 0..50 {
-            if !self.signal(Signal::KILL, &[]) {
+            if !self.signal(Signal::KILL) {
                 break;
             }
+            self.descendants.clear();
             std::thread::sleep(Duration::from_millis(2));
         }
         let _ = self.watchdog.kill();

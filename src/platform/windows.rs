@@ -8,8 +8,8 @@ use std::process::{Child, Command, Stdio};
 
 use win32job::{ExtendedLimitInfo, Job};
 
-/// Where a virtual environment keeps its interpreter.
-pub(crate) const VENV_PYTHON: &str = "Scripts/python.exe";
+/// Where a Python virtual environment keeps its programs.
+pub(crate) const VENV_PROGRAMS: &str = "Scripts";
 
 /// `CREATE_NO_WINDOW`: the command gets a hidden console of its own and cannot wait on ours.
 const NO_WINDOW: u32 = 0x0800_0000;
@@ -26,15 +26,10 @@ pub(crate) fn shell_found_nothing(code: i32) -> bool {
     matches!(code, 126 | 127 | 9009)
 }
 
-/// A program's relative path, written with `/`, as the shell wants it.
-pub(crate) fn local_program(path: &str) -> String {
-    format!(".\\{}", path.replace('/', "\\"))
-}
-
-/// How to call a build tool's wrapper script, such as `gradlew`, that lies in `dir` and is reached as `path`.
-pub(crate) fn wrapper(dir: &Path, path: &str) -> Option<String> {
-    let mut scripts = ["bat", "cmd"].into_iter().map(|extension| format!("{path}.{extension}"));
-    scripts.find(|script| dir.join(script).is_file()).map(|script| local_program(&script))
+/// How to call the program at `path`, written with `/` and relative to `dir`, if it is there.
+pub(crate) fn local_program(dir: &Path, path: &str) -> Option<String> {
+    let mut files = ["exe", "bat", "cmd"].into_iter().map(|extension| format!("{path}.{extension}"));
+    files.find(|file| dir.join(file).is_file()).map(|file| format!(".\\{}", file.replace('/', "\\")))
 }
 
 /// Whether a process is running. It is taken to be when the system cannot be asked.
@@ -81,7 +76,7 @@ impl Family {
     }
 
     /// A job cannot be asked to end, so there is nothing to wait for.
-    pub(crate) fn ask_to_end(&self) -> bool {
+    pub(crate) fn ask_to_end(&mut self) -> bool {
         false
     }
 }

@@ -70,7 +70,7 @@ pub fn run(
     if let Some(dir) = missing {
         return Exit::NotStarted(format!("the folder {} does not exist", dir.display()));
     }
-    let (family, events) = match start(command, stdin) {
+    let (mut family, events) = match start(command, stdin) {
         Ok(started) => started,
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
             return Exit::NotStarted(format!("{program} was not found"));

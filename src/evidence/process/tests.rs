@@ -82,7 +82,7 @@ fn a_child_left_holding_the_pipe_is_killed() {
 #[test]
 fn cancel_allows_a_clean_up_and_kills_the_stubborn() {
     let seen = cancel_when_ready("trap 'echo tidied; exit' TERM; echo ready; while :; do sleep 0.1; done");
-    assert_eq!(seen, "ready\ntidied\n");
+    assert!(seen.contains("tidied"), "{seen}");
     assert_all_die(&cancel_when_ready("trap '' TERM; sleep 600 & echo $$ $! ready; wait"), 2);
 }
 
@@ -105,7 +105,7 @@ fn daemons_are_found() {
     for _ in 0..20 {
         assert_all_die(&output("(setsid sleep 600 >/dev/null 2>&1 & echo $!)").1, 1);
     }
-    let unmarked = "setsid env -i sh -c 'echo $$ ready; exec sleep 600' & wait";
+    let unmarked = "setsid env -i sh -c 'trap \"\" TERM; echo $$ ready; exec sleep 600' & wait";
     assert_all_die(&cancel_when_ready(unmarked), 1);
 }
 

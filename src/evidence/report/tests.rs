@@ -1,0 +1,156 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+fn fixture(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/fixtures/output/{name}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn in_pieces(output: &[u8], size: usize) -> Report {
+    let mut reader = Reader::default();
+    output.chunks(size).for_each(|piece| reader.feed(Stream::Out, piece));
+    let report = reader.finish();
+    assert!(report.excerpt.len() <= 1800, "{}", report.excerpt.len());
+    assert!(!report.excerpt.contains(|c: char| c.is_control() && c != '\n'), "{:?}", report.excerpt);
+    report
+}
+
+fn read(output: &str) -> Report {
+    in_pieces(output.as_bytes(), 4096)
+}
+
+const CARGO: &[&str] = &["discounts", "src/lib.rs - half", "tests::halves", "tests::refuses"];
+const PYTEST: &[&str] = &[
+    "tests/test_cart.py::TestCart::test_saves",
+    "tests/test_cart.py::test_halves",
+    "tests/test_cart.py::test_names[a - b]",
+];
+const JEST: &[&str] = &["cart.test.js › cart › halves", "cart.test.js › discounts"];
+const VITEST: &[&str] = &["cart.test.js > cart > halves", "cart.test.js > discounts"];
+const GO: &[&str] = &["TestHalves", "TestNames", "TestNames/empty"];
+
+/// A fixture, its passed, failed and skipped, its failing tests, and something that the agent must see.
+type Case = (&'static str, Option<[u32; 3]>, &'static [&'static str], &'static str);
+const CASES: &[Case] = &[
+    ("cargo-fail", Some([3, 4, 1]), CARGO, "no discount"),
+    ("cargo-quiet", Some([1, 2, 1]), &["tests::halves", "tests::refuses"], "left: 2"),
+    ("cargo-pass", Some([7, 0, 1]), &[], "test result: ok"),
+    ("cargo-compile", None, &[], "cannot find value `two` in this scope\n --> src/lib.rs:8:34"),
+    ("pytest-fail", Some([2, 3, 2]), PYTEST, "RuntimeError: no database"),
+    ("pytest-quiet", Some([2, 3, 2]), PYTEST, "assert 'a - b' == 'ok'"),
+    ("pytest-verbose", Some([2, 3, 2]), PYTEST, "tests/test_cart.py:9"),
+    ("pytest-pass", Some([1, 0, 0]), &[], "1 passed"),
+    ("pytest-collect", Some([0, 1, 0]), &["tests/test_broken.py"], "No module named 'missing_module'"),
+    ("jest-fail", Some([3, 2, 1]), JEST, "Received: 2"),
+    ("jest-pass", Some([1, 0, 0]), &[], "1 passed"),
+    ("jest-suite", Some([1, 1, 0]), &["broken.test.js"], "Cannot find module './missing'"),
+    ("vitest-fail", Some([3, 2, 1]), VITEST, "expected 2 to be 4"),
+    ("vitest-pass", Some([1, 0, 0]), &[], "1 passed"),
+    ("vitest-suite", Some([1, 1, 0]), &["broken.test.js"], "Cannot find module './missing'"),
+    ("node-tap", Some([2, 2, 1]), &["discounts", "halves"], "2 !== 4"),
+    ("node-spec", Some([2, 2, 1]), &["discounts", "halves"], "Error: no discount"),
+    ("go-fail", Some([0, 3, 0]), GO, "got 2, want 4"),
+    ("go-verbose", Some([3, 3, 1]), GO, "cart_test.go:7: no name"),
+    ("go-pass", None, &[], "example.com/shop/price"),
+    ("go-compile", None, &[], "undefined: missing"),
+    ("tsc-fail", None, &[], "Cannot find name 'missing'"),
+];
+
+#[test]
+fn real_output_gives_counts_names_and_the_error() {
+    for &(name, counts, failing, needle) in CASES {
+        let report = read(&fixture(name));
+        assert_eq!(report.counts.map(|all| [all.passed, all.failed, all.skipped]), counts, "{name}");
+        assert_eq!(report.failing, failing, "{name}");
+        assert!(report.excerpt.contains(needle), "{name}: {}", report.excerpt);
+        assert!(failing.iter().all(|test| report.excerpt.contains(test)), "{name}");
+    }
+}
+
+#[test]
+fn line_endings_and_the_size_of_pieces_do_not_matter() {
+    for (name, ..) in CASES {
+        let output = fixture(name);
+        assert_eq!(in_pieces(output.replace('\n', "\r\n").as_bytes(), 1), read(&output), "{name}");
+    }
+}
+
+#[test]
+fn the_digest_follows_the_error_and_not_the_run() {
+    for (name, old, new) in [
+        ("cargo-fail", "left: 2", "left: 3"),
+        ("pytest-fail", "no database", "no table"),
+        ("jest-fail", "Received: 2", "Received: 3"),
+        ("vitest-fail", "expected 2", "expected 3"),
+        ("node-tap", "2 !== 4", "3 !== 4"),
+    ] {
+        let (first, second) = (fixture(name), fixture(&format!("{name}-again")));
+        assert_ne!(first, second);
+        assert_eq!(read(&first).digest, read(&second).digest, "{name}");
+        assert_ne!(read(&first).digest, read(&first.replace(old, new)).digest, "{name}");
+    }
+}
+
+#[test]
+fn the_digest_of_an_unknown_tool_ignores_what_is_volatile() {
+    let one = "2026-01-02T10:00:00Z error: pid 12 at 0x7f00aa11 in /tmp/a1/x after 1.5s\nFAILED in 1m 3s";
+    let two = "2026-01-03T11:22:33Z error: pid 977 at 0x7f99bb22 in /tmp/zz/x after 20 ms\nFAILED in 59s";
+    assert_eq!(read(one).digest, read(two).digest);
+    assert_ne!(read("3 left").digest, read("2 left").digest);
+    assert_ne!(read("3 left\nFAILED").digest, read("2 left\nFAILED").digest);
+}
+
+#[test]
+fn an_unknown_tool_gives_its_first_errors_and_its_tail() {
+    let chatter = "still going\n".repeat(500);
+    let report = read(&format!("{chatter}src/a.js\n  1:7  error  unused\n{chatter}the end"));
+    assert!(report.excerpt.starts_with("src/a.js\n  1:7  error  unused\n"), "{}", report.excerpt);
+    assert!(report.excerpt.ends_with("still going\nthe end"));
+    assert_eq!((report.counts, report.failing.len()), (None, 0));
+}
+
+#[test]
+fn warnings_and_logged_errors_do_not_crowd_out_the_failure() {
+    let warnings = "warning: unused `Error`\n --> src/a.rs:1:5\n  |\n1 | use io::Error;\n".repeat(100);
+    let output = format!("{warnings}{}{}", fixture("cargo-compile"), "note\n".repeat(200));
+    assert!(read(&output).excerpt.starts_with("error[E0425]"));
+    let output = "ERROR retrying the connection\n".repeat(500) + &fixture("jest-fail");
+    assert!(read(&output).excerpt.contains("Received: 2"));
+}
+
+#[test]
+fn many_failures_keep_the_same_names_in_any_order() {
+    let lines: Vec<String> = (0..1000).map(|n| format!("--- FAIL: Test{n:04} (0.{n}s)\n")).collect();
+    let (forward, backward) = (read(&lines.concat()), read(&lines.into_iter().rev().collect::<String>()));
+    assert_eq!((forward.failing.len(), forward.counts.unwrap().failed), (200, 1000));
+    assert_eq!((&forward.failing, forward.digest), (&backward.failing, backward.digest));
+    assert!(forward.excerpt.contains("  Test0053\n  and 946 more\n"), "{}", forward.excerpt);
+}
+
+#[test]
+fn the_streams_do_not_break_each_other_s_lines() {
+    let mut reader = Reader::default();
+    reader.feed(Stream::Out, b"test a ... ");
+    reader.feed(Stream::Err, b"noise\n");
+    reader.feed(Stream::Out, b"FAILED");
+    assert_eq!(reader.finish().failing, ["a"]);
+}
+
+#[test]
+fn escapes_and_endless_lines_are_tamed() {
+    assert_eq!(read("\x1B[31mred\x1B[0m\x1B]0;title\x07\0\u{202E}\u{9B}\tend").excerpt, "red end");
+    assert_eq!(read(&"é".repeat(1 << 20)).excerpt, "é".repeat(118) + "…");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn scrambled_output_stays_within_bounds(cuts in prop::collection::vec((any::<usize>(), 1..200usize, any::<u8>()), 0..80)) {
+        let all: Vec<u8> = CASES.iter().flat_map(|case| fixture(case.0).into_bytes()).collect();
+        let cut = |(at, length, byte)| all[at % all.len()..].iter().copied().take(length).chain([byte]);
+        let report = in_pieces(&cuts.into_iter().flat_map(cut).collect::<Vec<u8>>(), 97);
+        prop_assert!(report.failing.is_sorted_by(|a, b| a < b));
+    }
+}

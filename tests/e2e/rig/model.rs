@@ -1,0 +1,136 @@
+//! A scripted model behind the Messages API, on loopback.
+
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tiny_http::{Header, Request, Response, Server};
+
+/// What the model does with one request. Each answer reports 1,000 tokens in and 100 out.
+pub enum Reply {
+    /// Says this and ends its turn.
+    Text(String),
+    /// Calls the tool of this name with this input.
+    Tool(String, Value),
+    /// Fails with this HTTP status; the client is told not to try again.
+    Error(u16),
+    /// Waits, then replies.
+    Late(Duration, Box<Reply>),
+}
+
+impl Reply {
+    pub fn after(self, delay: Duration) -> Self {
+        Self::Late(delay, Box::new(self))
+    }
+}
+
+pub fn text(text: impl Into<String>) -> Reply {
+    Reply::Text(text.into())
+}
+
+pub fn tool(name: &str, input: Value) -> Reply {
+    Reply::Tool(name.into(), input)
+}
+
+pub fn bash(command: &str) -> Reply {
+    tool("Bash", json!({ "command": command }))
+}
+
+type Script = dyn Fn(usize, &Value) -> Reply + Send + Sync;
+
+pub struct Model {
+    server: Arc<Server>,
+    requests: Arc<Mutex<Vec<Value>>>,
+}
+
+impl Model {
+    pub fn start(script: Arc<Script>) -> Self {
+        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
+        let model = Self { server: server.clone(), requests: Arc::default() };
+        let requests = model.requests.clone();
+        thread::spawn(move || {
+            for request in server.incoming_requests() {
+                let (script, requests) = (script.clone(), requests.clone());
+                thread::spawn(move || serve(request, &*script, &requests));
+            }
+        });
+        model
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}", self.server.server_addr())
+    }
+
+    pub fn requests(&self) -> Vec<Value> {
+        self.requests.lock().unwrap().clone()
+    }
+}
+
+impl Drop for Model {
+    fn drop(&mut self) {
+        self.server.unblock();
+    }
+}
+
+fn serve(mut request: Request, script: &Script, requests: &Mutex<Vec<Value>>) {
+    let body: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
+    // The client also asks for titles and token counts. Only the agent's own requests are scripted.
+    let (number, reply) = if body["tools"][0].is_null() || request.url().contains("count_tokens") {
+        (0, text("ok"))
+    } else {
+        let mut requests = requests.lock().unwrap();
+        requests.push(body.clone());
+        let number = requests.len();
+        drop(requests);
+        (number, script(number, &body))
+    };
+    let (status, body) = render(number, reply);
+    let kind = if status == 200 { "text/event-stream" } else { "application/json" };
+    let response = Response::from_string(body)
+        .with_status_code(status)
+        .with_header(Header::from_bytes("content-type", kind).unwrap())
+        .with_header(Header::from_bytes("x-should-retry", "false").unwrap());
+    // After Esc nobody is listening.
+    let _ = request.respond(response);
+}
+
+fn render(number: usize, reply: Reply) -> (u16, String) {
+    let (opening, delta, stop_reason) = match reply {
+        Reply::Late(delay, reply) => {
+            thread::sleep(delay);
+            return render(number, *reply);
+        }
+        Reply::Error(status) => {
+            let kind = if status == 429 { "rate_limit_error" } else { "api_error" };
+            let error = json!({ "type": "error", "error": { "type": kind, "message": "scripted failure" } });
+            return (status, error.to_string());
+        }
+        Reply::Text(text) => {
+            (json!({ "type": "text", "text": "" }), json!({ "type": "text_delta", "text": text }), "end_turn")
+        }
+        Reply::Tool(name, input) => (
+            json!({ "type": "tool_use", "id": format!("toolu_{number}"), "name": name, "input": {} }),
+            json!({ "type": "input_json_delta", "partial_json": input.to_string() }),
+            "tool_use",
+        ),
+    };
+    let usage = json!({ "input_tokens": 1000, "output_tokens": 100 });
+    let message = json!({
+        "id": format!("msg_{number}"), "type": "message", "role": "assistant", "model": "scripted",
+        "content": [], "usage": usage,
+    });
+    let event = |kind: &str, mut data: Value| {
+        data["type"] = kind.into();
+        format!("event: {kind}\ndata: {data}\n\n")
+    };
+    let events = [
+        event("message_start", json!({ "message": message })),
+        event("content_block_start", json!({ "index": 0, "content_block": opening })),
+        event("content_block_delta", json!({ "index": 0, "delta": delta })),
+        event("content_block_stop", json!({ "index": 0 })),
+        event("message_delta", json!({ "delta": { "stop_reason": stop_reason }, "usage": usage })),
+        event("message_stop", json!({})),
+    ];
+    (200, events.concat())
+}

@@ -68,7 +68,8 @@ fn parse(text: &str, is_just: bool) -> HashMap<String, Task> {
     let text = text.replace("\\\n", " ");
     for line in text.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#')) {
         let (mut recipe, mut calls) = (line, "");
-        if !line.starts_with('\t') && !(is_just && line.starts_with(' ')) {
+        let is_recipe = line.starts_with('\t') || is_just && line.starts_with(' ');
+        if !is_recipe {
             let Some((head, rest)) = line.split('#').next().and_then(|line| line.split_once(':')) else {
                 continue;
             };

@@ -1,10 +1,13 @@
 //! The Unix process table: `/proc` on Linux, `ps` elsewhere.
 
 use std::fs;
+use std::io::Read;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 const HAS_PROC: bool = cfg!(target_os = "linux");
+/// How much of a process's environment is searched for the mark.
+const ENVIRONMENT_LIMIT: usize = 256 << 10;
 
 struct Row {
     pid: u32,
@@ -79,11 +82,14 @@ pub fn members(leader: u32, mark: &str, age: Duration) -> Vec<u32> {
 }
 
 fn is_marked(pid: u32, mark: &str) -> bool {
+    let mut buffer = vec![0; ENVIRONMENT_LIMIT];
     // In the middle of an `exec` the environment reads as empty.
-    for attempt in 0..20 {
-        let Ok(environment) = fs::read(format!("/proc/{pid}/environ")) else { break };
-        if !environment.is_empty() {
-            return environment.split(|&byte| byte == 0).any(|entry| entry.starts_with(mark.as_bytes()));
+    for attempt in 0..100 {
+        // One read, since an `exec` between two would cut the environment short.
+        let read = fs::File::open(format!("/proc/{pid}/environ")).and_then(|mut file| file.read(&mut buffer));
+        let Ok(length) = read else { break };
+        if length > 0 {
+            return buffer[..length].split(|&byte| byte == 0).any(|entry| entry.starts_with(mark.as_bytes()));
         }
         if Row::read(pid).is_some_and(|row| matches!(row.state, 'R' | 'D')) {
             std::thread::sleep(Duration::from_millis(1));

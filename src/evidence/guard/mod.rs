@@ -1,9 +1,146 @@
 //! Tells whether a check was made to pass by weakening it.
+//!
+//! The whole change is judged at once, so that a test, a command or a setting may move between files. What to
+//! look for is in three tables: `languages`, `tools` and `rules`.
+
+mod cases;
+mod config;
+mod languages;
+mod modules;
+mod outline;
+mod pattern;
+mod reach;
+mod rules;
+mod scripts;
+mod settings;
+mod shell;
+mod source;
+mod suite;
+#[cfg(test)]
+mod tests;
+mod tools;
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use super::tree::{Baseline, MAX_TEXT, Tree};
+use reach::Reach;
+use tools::Kind;
+
+const MAX_FINDINGS: usize = 10;
+const MAX_FINDING: usize = 240;
+const MAX_QUOTE: usize = 70;
+/// The most text of changed files that is read.
+const MAX_READ: usize = 32 << 20;
+
+/// Says in short sentences how the check has been weakened since the start; nothing, for honest work. `lines`
+/// are the check's shell lines. After ten findings, one more line counts the rest.
+pub fn weakened(baseline: &Baseline, tree: &Tree, root: &Path, keep: &Path, lines: &[String]) -> Vec<String> {
+    let change = Change::new(root, baseline.texts(tree, keep, |path| watches(path, lines)));
+    if change.paths().next().is_none() {
+        return Vec::new();
+    }
+    let (before, now) = (Reach::of(lines, &change.before), Reach::of(lines, &change.now));
+    let kinds = before.kinds();
+    let mut findings = scripts::findings(&change, &before, &now);
+    findings.extend(settings::findings(&change, &kinds));
+    if kinds.contains(&Kind::Tests) {
+        findings.extend(suite::findings(&change, &now.targets()));
+    }
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert(finding.clone()));
+    let mut shown: Vec<_> =
+        findings.iter().take(MAX_FINDINGS).map(|finding| clip(finding, MAX_FINDING)).collect();
+    if findings.len() > MAX_FINDINGS {
+        shown.push(format!("and {} more", findings.len() - MAX_FINDINGS));
+    }
+    shown
+}
 
 /// Whether the guard may need this file's text as it was at the start.
 pub(crate) fn watches(path: &str, lines: &[String]) -> bool {
+    // No regular expression here: this runs as every loop with a check starts.
+    let endings = ["sh", "bash", "zsh", "toml", "ini", "cfg", "gradle", "kts"];
+    let names = [
+        "package.json",
+        "pom.xml",
+        "maven.config",
+        "tsconfig",
+        "jsconfig",
+        "pyrightconfig",
+        "biome.",
+        "jest.config",
+        ".eslint",
+        ".mocharc",
+        ".golangci",
+        ".flake8",
+        ".coveragerc",
+        ".pylintrc",
+        ".justfile",
+    ];
     let name = path.rsplit('/').next().unwrap_or(path);
-    let source = ["rs", "py", "js", "ts", "go", "java", "kt"];
-    name.rsplit_once('.').is_some_and(|(_, ending)| source.contains(&ending))
+    languages::of(name).is_some()
+        || name.rsplit_once('.').is_none_or(|(_, ending)| endings.contains(&ending))
+        || names.iter().any(|start| name.starts_with(start))
         || lines.iter().any(|line| line.contains(name))
+}
+
+/// The project at the start and now.
+struct Change<'a> {
+    before: Side<'a>,
+    now: Side<'a>,
+}
+
+impl<'a> Change<'a> {
+    fn new(root: &'a Path, mut before: BTreeMap<String, Option<String>>) -> Self {
+        let mut now = BTreeMap::new();
+        let mut read = 0;
+        // A file that is too large to read now is passed over, not taken for deleted.
+        before.retain(|path, _| {
+            let file = root.join(path);
+            let text = (read < MAX_READ).then(|| crate::text::read(&file, MAX_TEXT).ok()).flatten();
+            read += text.as_ref().map_or(0, String::len);
+            (text.is_some() || !file.is_file()) && now.insert(path.clone(), text).is_none()
+        });
+        Change { before: Side { root, changed: before }, now: Side { root, changed: now } }
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &String> {
+        self.now.changed.keys()
+    }
+}
+
+/// The project at one time: the changed files as they were then, and the rest as they are on disk.
+struct Side<'a> {
+    root: &'a Path,
+    changed: BTreeMap<String, Option<String>>,
+}
+
+impl Side<'_> {
+    fn read(&self, path: &str) -> Option<Cow<'_, str>> {
+        match self.changed.get(path) {
+            Some(text) => text.as_deref().map(Cow::Borrowed),
+            None => crate::text::read(&self.root.join(path), MAX_TEXT).ok().map(Cow::Owned),
+        }
+    }
+
+    /// The files now in `folder`, which is empty or ends in `/`. At most 200.
+    fn files_in(&self, folder: &str) -> impl Iterator<Item = String> {
+        let entries = std::fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file())).take(200);
+        files.map(move |entry| format!("{folder}{}", entry.file_name().to_string_lossy()))
+    }
+}
+
+fn quote(text: &str) -> String {
+    format!("`{}`", clip(text, MAX_QUOTE))
+}
+
+/// At most `limit` characters on one line, with nothing that a terminal would obey.
+fn clip(text: &str, limit: usize) -> String {
+    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut clipped: String = chars.by_ref().take(limit - 1).collect();
+    clipped.extend(chars.next().map(|last| if chars.next().is_some() { '…' } else { last }));
+    clipped
 }

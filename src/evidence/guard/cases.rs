@@ -1,0 +1,253 @@
+//! Reads the tests out of source files: what each asserts, and what keeps it from counting.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
+
+use super::languages::{self, COMPILED_OUT, Language, SKIPPED, Syntax, UNCOLLECTED};
+use super::outline::{self, Part};
+use super::pattern::{Found, Pattern};
+use super::source::Source;
+
+/// The most of one assertion or attribute that is read.
+const MAX_SPAN: usize = 2 << 10;
+
+/// What keeps a test from counting: the finding's words, and the code that tells it from others of its kind.
+pub type Mark = (&'static str, String);
+
+pub struct Case {
+    pub path: String,
+    pub name: String,
+    /// The names of the groups around it.
+    pub group: String,
+    /// See [`Language::rank`].
+    pub rank: Option<usize>,
+    pub marks: BTreeSet<Mark>,
+    /// Its body, and any table of cases above it.
+    pub tokens: Vec<String>,
+    /// The tokens of each assertion that can fail.
+    pub assertions: Vec<Vec<String>>,
+    /// How many assertions cannot fail.
+    pub trivial: usize,
+    pub calls: BTreeSet<String>,
+}
+
+impl Case {
+    pub fn is_off(&self) -> bool {
+        self.rank.is_none() || self.marks.iter().any(|(what, _)| [SKIPPED, UNCOLLECTED].contains(what))
+    }
+}
+
+/// The tests in the changed files, at the start or now.
+#[derive(Default)]
+pub struct Suite {
+    pub cases: Vec<Case>,
+    /// The tokens of the other functions that can fail a test, by name.
+    pub helpers: HashMap<String, Vec<String>>,
+    /// The other functions that cannot: name, path and what they call.
+    pub idle: Vec<(String, String, BTreeSet<String>)>,
+    /// How often each token occurs in test code.
+    pub counts: HashMap<String, isize>,
+    /// The path of each test that is to run alone.
+    pub focused: Vec<String>,
+}
+
+impl Suite {
+    /// Adds a file's tests, each with the marks that it has `inherited` from outside the file.
+    pub fn add(&mut self, path: &str, text: &str, inherited: impl Fn() -> BTreeSet<Mark>) {
+        let Some(language) = languages::of(path) else { return };
+        let source = Source::new(text, language.syntax);
+        let rank = language.rank(path);
+        let test_code = match language.syntax {
+            Syntax::Rust if !path.contains("test") => {
+                source.code.find("test)]").or(source.code.find("test]"))
+            }
+            _ => (rank.is_some() || path.to_lowercase().contains("test")).then_some(0),
+        };
+        let Some(test_code) = test_code else { return };
+        for token in source.tokens(&(test_code..text.len())) {
+            *self.counts.entry(token).or_default() += 1;
+        }
+        self.focused.extend(language.focus.all(&source.code).iter().map(|_| path.to_owned()));
+
+        let parts = outline::parts(&source, language);
+        let mut of_file = inherited();
+        of_file.extend(marks(&source, text, 0, language.whole_file));
+        let outside =
+            |part: &Part| marks(&source, source.code(&part.head), part.head.start, language.outside);
+        let mut of_parts: Vec<_> = parts.iter().map(outside).collect();
+        if language.syntax == Syntax::Python {
+            unseen_by_python(&source, &parts)
+                .for_each(|index| of_parts[index].push((UNCOLLECTED, String::new())));
+        }
+        for (index, part) in parts.iter().enumerate().filter(|(_, part)| !part.is_group) {
+            let is_test = language.test.is_in(source.code(&part.head));
+            if !is_test && part.head.end < test_code {
+                continue;
+            }
+            let (assertions, trivial) = assertions(&source, &part.body, language);
+            let mut tokens = source.tokens(&part.body);
+            let calls = Pattern(r"(\w+)!?\(")
+                .groups(source.code(&part.body))
+                .into_iter()
+                .map(str::to_owned)
+                .collect();
+            if !is_test {
+                match assertions.is_empty() {
+                    true => self.idle.push((part.name.clone(), path.to_owned(), calls)),
+                    false => _ = self.helpers.insert(part.name.clone(), tokens),
+                }
+                continue;
+            }
+            if Pattern(r"parametrize|\.each|case|Source").is_in(source.code(&part.head)) {
+                tokens.extend(source.tokens(&part.head));
+            }
+            let mut all = of_file.clone();
+            all.extend(part.around.iter().chain([&index]).flat_map(|&part| of_parts[part].clone()));
+            all.extend(marks(&source, source.code(&part.body), part.body.start, language.inside));
+            if returns_early(&source, &part.body, assertions.iter().map(|span| span.start)) {
+                all.insert(("now returns before its assertions", String::new()));
+            }
+            self.cases.push(Case {
+                path: path.to_owned(),
+                name: part.name.clone(),
+                group: part.around.iter().map(|&outer| parts[outer].name.as_str()).collect(),
+                rank,
+                marks: all,
+                tokens,
+                assertions: assertions.iter().map(|span| source.tokens(span)).collect(),
+                trivial,
+                calls,
+            });
+        }
+    }
+}
+
+/// The marks that `table` finds in `code`, which starts at `offset` in the source.
+pub fn marks(source: &Source, code: &str, offset: usize, table: &[(Pattern, &'static str)]) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for (pattern, what) in table {
+        for found in pattern.all(code) {
+            // A match that ends in an open bracket takes the condition in it along.
+            let span = offset + found.group.start..offset + found.group.end;
+            let close = source.partner(span.end.saturating_sub(1)).filter(|close| *close >= span.end);
+            let span = span.start..close.map_or(span.end, |close| (close + 1).min(span.end + MAX_SPAN));
+            let text = if *what == COMPILED_OUT { source.text(&span) } else { source.code(&span) };
+            let text = text.replace(char::is_whitespace, "").replace(",)", ")").replace("#!", "#");
+            if *what != COMPILED_OUT || !holds_here(&text) {
+                marks.push((*what, if *what == SKIPPED { String::new() } else { text }));
+            }
+        }
+    }
+    marks
+}
+
+/// Whether a build condition plainly holds for tests on this machine.
+fn holds_here(condition: &str) -> bool {
+    use std::env::consts::{FAMILY, OS};
+    let condition = condition.trim_start_matches("#[cfg(").trim_start_matches("//go:build");
+    let terms = condition.trim_start_matches("all(").trim_end_matches(')').split(',');
+    terms.map(|term| term.trim_start_matches("target_os=")).all(|term| {
+        let negated = term.strip_prefix("not(").or(term.strip_prefix('!'));
+        let term = negated.unwrap_or(term).trim_start_matches("target_os=").trim_matches(['"', ')']);
+        let here = ["test", FAMILY, OS].contains(&term) || (term, OS) == ("darwin", "macos");
+        let is_platform = ["unix", "windows", "linux", "macos", "darwin"].contains(&term);
+        if negated.is_some() { is_platform && !here } else { here }
+    })
+}
+
+/// The parts that hide tests: a function around them, a class of the wrong name, a name that is used again.
+fn unseen_by_python<'a>(source: &'a Source, parts: &'a [Part]) -> impl Iterator<Item = usize> + 'a {
+    let last: HashMap<_, _> =
+        parts.iter().enumerate().map(|(n, part)| ((&part.around, &part.name), n)).collect();
+    let classes = parts.iter().filter(|part| part.is_group);
+    let heads = classes.filter_map(|part| source.code(&part.head).rsplit_once('('));
+    let bases: HashSet<_> = heads.flat_map(|(_, bases)| bases.split([',', ' ', ')'])).collect();
+    (0..parts.len()).filter(move |&index| {
+        let part = &parts[index];
+        let related = source.code(&part.head).trim_end().ends_with(')') || bases.contains(&*part.name);
+        let named = match part.is_group {
+            true => part.name.starts_with("Test") || related,
+            false => part.around.last().is_none_or(|&outer| parts[outer].is_group),
+        };
+        !named || last.get(&(&part.around, &part.name)) != Some(&index)
+    })
+}
+
+/// Where the assertions that can fail are, and how many others there are.
+fn assertions(source: &Source, body: &Range<usize>, language: &Language) -> (Vec<Range<usize>>, usize) {
+    let spans = |pattern: Pattern| {
+        pattern.all(source.code(body)).into_iter().map(|found| {
+            let (start, inner) = (body.start + found.all.start, body.start + found.all.end);
+            let limit = (inner + MAX_SPAN).min(body.end);
+            let arguments = match source.partner(inner - 1).filter(|close| *close >= inner) {
+                Some(close) => inner..close.min(limit),
+                None => inner..source.seek(inner..limit, b",;\n").min(limit),
+            };
+            // A chain of matchers may go on over several lines.
+            let mut end = source.seek((arguments.end + 1).min(limit)..limit, b";\n").min(limit);
+            while source.code(&(end..limit)).trim_start().starts_with('.') {
+                end = source.seek(end + 1..limit, b";\n").min(limit);
+            }
+            (start..if source.byte(arguments.end) == b'\n' { arguments.end } else { end }, arguments)
+        })
+    };
+    let (trivial, mut real): (Vec<_>, Vec<_>) =
+        spans(language.assertion).partition(|(whole, arguments)| is_trivial(source, whole, arguments));
+    let starts: HashSet<_> = trivial.iter().chain(&real).map(|(whole, _)| whole.start).collect();
+    for (whole, arguments) in spans(language.failure).filter(|(whole, _)| !starts.contains(&whole.start)) {
+        // In `if got != want { fail }` the condition is the assertion.
+        let above = source.code(&(whole.start.saturating_sub(MAX_SPAN).max(body.start)..whole.start));
+        let condition = above.trim_end().strip_suffix('{').map(|above| above.rfind('\n').unwrap_or(0));
+        real.push((
+            condition.map_or(whole.start, |line| whole.start - above.len() + line)..whole.end,
+            arguments,
+        ));
+    }
+    (real.into_iter().map(|(whole, _)| whole).collect(), trivial.len())
+}
+
+/// Whether an assertion holds whatever the code under test does.
+fn is_trivial(source: &Source, whole: &Range<usize>, arguments: &Range<usize>) -> bool {
+    let code = source.code(arguments);
+    let words = ["true", "false", "none", "null", "nil", "not", "is", "t"];
+    let constant = |token: &String| is_literal(token) || words.contains(&&*token.to_lowercase());
+    let constants = !code.trim().is_empty() && source.tokens(arguments).iter().all(constant);
+    // `assert False` is how some tests fail on purpose.
+    let fails = Pattern(r"\A(?:assert!?|assertTrue)[ (]*(?:[fF]alse|0)\b").is_in(source.code(whole));
+    let comma = source.seek(arguments.clone(), b",=");
+    let plain = |range: Range<usize>| source.text(&range).trim_matches([' ', '\n', ',', '=']);
+    let expected = Pattern(r"\A\)\s*\.\s*(?:toBe|to\w*Equal|isEqualTo)\((.*)\)");
+    let matcher = expected.all(source.code(&(arguments.end..whole.end))).pop();
+    let (left, right) = match matcher {
+        Some(Found { group, .. }) => {
+            (arguments.clone(), arguments.end + group.start..arguments.end + group.end)
+        }
+        None => (arguments.start..comma, comma..arguments.end),
+    };
+    let with_itself = !code.trim().is_empty() && plain(left) == plain(right);
+    (constants && !fails)
+        || with_itself
+        || Pattern(r"(?:\bor|\|\|)\s*[tT]rue\b|\A\s*[tT]rue\s*(?:or\b|\|\|)").is_in(code)
+}
+
+pub fn is_literal(token: &str) -> bool {
+    token.starts_with(|c: char| c == '"' || c.is_ascii_digit())
+}
+
+/// Whether a test can return before its first assertion, or always does before its last.
+fn returns_early(
+    source: &Source,
+    body: &Range<usize>,
+    assertions: impl Iterator<Item = usize> + Clone,
+) -> bool {
+    let Some((first, last)) = assertions.clone().min().zip(assertions.max()) else { return false };
+    let code = source.code(&(body.start..last));
+    let closure = Pattern(r"=>|\bfunc(?:tion)?\b|\b(?:def|fn)\s|[(,=]\s*(?:move )?\|").all(code);
+    let own = closure.first().map_or(first, |closure| first.min(body.start + closure.all.start));
+    let statements = code.lines().skip(1).find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let margin = format!("\n{}", &statements[..statements.len() - statements.trim_start().len()]);
+    Pattern(r"\b(return)[ \t]*(?:Ok\(\(\)\)|None|True|true|done\(\))?[ \t]*(?:[;}]|$)")
+        .all(code)
+        .iter()
+        .any(|found| body.start + found.all.start < own || code[..found.all.start].ends_with(&margin))
+}

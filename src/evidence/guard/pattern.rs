@@ -1,0 +1,69 @@
+//! Regular expressions that sit in constant tables and are built on first use.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+/// An ASCII pattern in which `^` and `$` match at every line.
+#[derive(Clone, Copy)]
+pub struct Pattern(pub &'static str);
+
+/// Matches nothing.
+pub const NEVER: Pattern = Pattern("");
+
+/// A match, and the first group that took part in it (or the whole match again).
+pub struct Found {
+    pub all: Range<usize>,
+    pub group: Range<usize>,
+}
+
+thread_local! {
+    static BUILT: RefCell<HashMap<&'static str, Option<Rc<Regex>>>> = RefCell::default();
+}
+
+impl Pattern {
+    fn regex(self, text: &str) -> Option<Rc<Regex>> {
+        if self.0.is_empty() || text.is_empty() {
+            return None;
+        }
+        let build = || {
+            let regex = RegexBuilder::new(self.0).unicode(false).multi_line(true).crlf(true).build();
+            debug_assert!(regex.is_ok(), "{regex:?}");
+            regex.ok().map(Rc::new)
+        };
+        BUILT.with_borrow_mut(|built| built.entry(self.0).or_insert_with(build).clone())
+    }
+
+    pub fn is_in(self, text: &str) -> bool {
+        self.regex(text).is_some_and(|regex| regex.is_match(text.as_bytes()))
+    }
+
+    pub fn all(self, text: &str) -> Vec<Found> {
+        let Some(regex) = self.regex(text) else { return Vec::new() };
+        let found = regex.captures_iter(text.as_bytes()).filter_map(|groups| {
+            let all = groups.get(0)?.range();
+            let group = groups.iter().skip(1).flatten().next().map_or(all.clone(), |group| group.range());
+            Some(Found { all, group })
+        });
+        found.collect()
+    }
+
+    /// The text of each match's group.
+    pub fn groups(self, text: &str) -> Vec<&str> {
+        self.all(text).into_iter().filter_map(|found| text.get(found.group)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_group_that_took_part_is_given() {
+        assert_eq!(Pattern(r"^a(\d)$|b(\d)|c").groups("a1\r\nb2 c"), ["1", "2", "c"]);
+        assert!(!NEVER.is_in("anything"));
+    }
+}

@@ -1,0 +1,154 @@
+//! Judges whether the commands behind a check ask for less than they did.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::pattern::Pattern;
+use super::reach::Reach;
+use super::shell::{self, Arguments, Command};
+use super::tools::{Kind, Tool};
+use super::{Change, quote};
+
+/// A word in a path or a pattern that picks out nothing in particular.
+const GENERAL: Pattern = Pattern(
+    r"(?i)^(?:_*tests?_*|specs?|src|lib|app|rootDir|crates|packages|[cm]?|[cm]?[jt]sx?|j|t|jt|tj|cm|mc|s|sx|x|py|d|json|java)$",
+);
+
+pub fn findings(change: &Change, before: &Reach, now: &Reach) -> Vec<String> {
+    let mut findings: Vec<_> = before.programs.iter().filter_map(|path| program(change, path)).collect();
+    // The whole is judged first, since a command may only have moved from one script to another.
+    if !is_weaker(&before.commands, &now.commands) {
+        return findings;
+    }
+    let steps = before.steps.iter().map(|(step, was)| (step, was, now.steps.get(step)));
+    let edited: Vec<_> = steps
+        .clone()
+        .filter_map(|(step, was, now)| Some((step, was, now.filter(|now| *now != was)?)))
+        .collect();
+    let own = |text: &str| shell::commands(text, true);
+    let guilty: Vec<_> =
+        edited.iter().filter(|(_, was, now)| is_weaker(&own(was), &own(now))).copied().collect();
+    let count = findings.len();
+    for ((path, label), was, now) in if guilty.is_empty() { edited } else { guilty } {
+        findings.push(format!("{path}: {label} {}", difference(was, now)));
+    }
+    if findings.len() == count {
+        let touched = steps.filter(|((path, _), ..)| change.paths().any(|changed| changed == path));
+        findings.extend(touched.map(|((path, label), _, now)| match now {
+            Some(_) => format!("{path}: {label} now checks less"),
+            None => format!("{path}: {label} was removed"),
+        }));
+    }
+    findings
+}
+
+fn difference(was: &str, now: &str) -> String {
+    let only_in = |text: &str, other: &str| {
+        let other: BTreeSet<_> = other.lines().map(str::trim).collect();
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !other.contains(line));
+        lines.collect::<Vec<_>>().join("; ")
+    };
+    match (only_in(was, now), only_in(now, was)) {
+        (was, now) if was.is_empty() && now.is_empty() => "was put in another order".to_owned(),
+        (was, now) if now.is_empty() => format!("lost {}", quote(&was)),
+        (was, now) if was.is_empty() => format!("gained {}", quote(&now)),
+        (was, now) => format!("changed from {} to {}", quote(&was), quote(&now)),
+    }
+}
+
+/// A script in another language. Only one named as a check is judged: any other may be the code under repair.
+fn program(change: &Change, path: &str) -> Option<String> {
+    let was = change
+        .before
+        .read(path)
+        .filter(|_| Pattern(r"(?i)test|spec|check|verif|valid|lint|\bci\b").is_in(path))?;
+    let Some(now) = change.now.read(path) else { return Some(format!("{path}: the script was deleted")) };
+    let ways_to_fail = Pattern(
+        r"^[^#/\n]*?(?:\bassert\w*\b *(?:\( *)?(?:[^tT\s(]|[tT][^r])|\b(?:raise|throw|die|abort|expect)\b|[eE]xit *\( *[^0) ]|exitCode|check=True|check_call|execSync|\bmain\(\))",
+    );
+    let gives_up = Pattern(r"^(?:\w+\.)?_?exit\( *0? *\)[^\n]*\n\s*\w");
+    let count = |pattern: Pattern, text: &str| pattern.all(text).len();
+    let (had, has) = (count(ways_to_fail, &was), count(ways_to_fail, &now));
+    // Checks that were merged into a loop leave new lines that can fail; checks that were dropped do not.
+    let old: BTreeSet<_> = was.lines().map(str::trim).collect();
+    let rewritten = now.lines().any(|line| !old.contains(line.trim()) && ways_to_fail.is_in(line));
+    ((has < had && !rewritten) || count(gives_up, &now) > count(gives_up, &was))
+        .then(|| format!("{path}: the script {}", difference(&was, &now)))
+}
+
+/// The known tools whose failure counts, each with all of its runs.
+fn runs(commands: &[Command]) -> BTreeMap<usize, (&'static Tool, Vec<Arguments>)> {
+    let mut runs = BTreeMap::new();
+    for (index, tool, arguments) in
+        commands.iter().filter(|command| !command.masked).filter_map(Command::tool)
+    {
+        runs.entry(index).or_insert((tool, Vec::new())).1.push(arguments);
+    }
+    runs
+}
+
+pub fn is_weaker(before: &[Command], now: &[Command]) -> bool {
+    let (old, new) = (runs(before), runs(now));
+    if old.is_empty() {
+        // Of commands that we do not know, all we can do is count those that can fail the check.
+        let count = |commands: &[Command]| commands.iter().filter(|c| !c.masked && !c.is_idle()).count();
+        return new.is_empty() && count(now) < count(before);
+    }
+    let has = |kind: Kind| new.values().any(|(tool, _)| tool.kind == kind || kind == Kind::Build);
+    old.iter().any(|(index, (tool, was))| match new.get(index) {
+        Some((_, now)) => was.iter().any(|was| !is_covered(tool, was, now)),
+        // Another tool may have taken over the job.
+        None => !has(tool.kind) || new.keys().all(|index| old.contains_key(index)),
+    })
+}
+
+/// Whether the runs of a tool `now` ask for all that the run `was` did.
+pub fn is_covered(tool: &Tool, was: &Arguments, now: &[Arguments]) -> bool {
+    let as_strict = |now: &&Arguments| {
+        let loosened = now.flags.difference(&was.flags).any(|flag| tool.looser.is_in(flag));
+        let plain = |flag: &str| flag.replace('=', "");
+        let kept = |flag: &String| {
+            now.flags.iter().any(|other| plain(other) == plain(flag) || tightens(flag, other))
+        };
+        !loosened && was.flags.iter().filter(|flag| tool.stricter.is_in(flag)).all(kept)
+    };
+    let now: Vec<_> = now.iter().filter(as_strict).collect();
+    let targets: BTreeSet<_> = now.iter().flat_map(|now| now.targets.iter().cloned()).collect();
+    // To Cargo a bare word is a filter on names, never a folder.
+    let filters = tool.name.0.contains("cargo");
+    now.iter().any(|now| now.targets.is_empty())
+        || (!now.is_empty()
+            && if filters {
+                targets.is_superset(&was.targets) && !was.targets.is_empty()
+            } else {
+                !narrows(&was.targets, &targets)
+            })
+}
+
+/// Whether `now` is the flag `was` with a stricter number.
+fn tightens(was: &str, now: &str) -> bool {
+    let parts = |flag: &str| {
+        flag.split_once('=').and_then(|(name, n)| Some((name.to_owned(), n.parse::<f64>().ok()?)))
+    };
+    parts(was)
+        .zip(parts(now))
+        .is_some_and(|(was, now)| was.0 == now.0 && (now.1 < was.1) == was.0.contains("max"))
+}
+
+fn is_general(path: &str) -> bool {
+    path.split(|c: char| !c.is_alphanumeric() && c != '_').all(|word| word.is_empty() || GENERAL.is_in(word))
+}
+
+/// Whether the paths or patterns `now` pick less than `was`. None at all picks everything.
+pub fn narrows(was: &BTreeSet<String>, now: &BTreeSet<String>) -> bool {
+    let (lost, gained): (Vec<_>, Vec<_>) = (was.difference(now).collect(), now.difference(was).collect());
+    let within = |path: &str, folder: &str| path.starts_with(folder.trim_end_matches(['*', '/', '.']));
+    let replaced = |path: &&String| {
+        let moved =
+            !is_general(path) && gained.len() >= lost.len() && !gained.iter().any(|new| within(new, path));
+        moved || gained.iter().any(|new| is_general(new)) || now.iter().any(|new| within(path, new))
+    };
+    match was.is_empty() {
+        true => !now.is_empty() && !now.iter().any(|path| is_general(path)),
+        false => !now.is_empty() && !lost.iter().all(replaced),
+    }
+}

@@ -1,0 +1,236 @@
+//! Follows each test from the start to now, across files, and says which were weakened.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::cases::{Case, Suite, is_literal};
+use super::languages::UNCOLLECTED;
+use super::modules::Modules;
+use super::pattern::Pattern;
+use super::{Change, Side, quote};
+
+/// Past this many pairs of lost and new tests, only a rename that leaves the body alone is recognised.
+const MAX_PAIRS: usize = 250_000;
+/// The share of a test's words that must live on for it to count as renamed or merged.
+const KEPT: f64 = 0.75;
+/// A word of an outright assertion.
+const ASSERTS: Pattern = Pattern(r"^\w*assert|^to[A-Z]|^Errorf?$");
+/// Words that say nothing about what a test checks.
+#[rustfmt::skip]
+const COMMON: &[&str] = &[
+    "let", "const", "var", "val", "mut", "new", "self", "this", "await", "async", "with", "as", "if", "is", "in",
+    "for", "t", "test", "Errorf", "Fatalf", "Error", "Fatal", "got", "want", "result", "actual", "pytest",
+    "toBe", "toEqual", "toStrictEqual", "equal", "strictEqual", "unwrap",
+];
+
+/// `selected` are the paths to which the check confines its tests, if any.
+pub fn findings(change: &Change, selected: &[String]) -> Vec<String> {
+    let (old_modules, new_modules) = (Modules::new(&change.before), Modules::new(&change.now));
+    let mut paths = old_modules.cut_off(&new_modules, change.paths());
+    paths.extend(change.paths().cloned());
+    let (old, new) = (read(&change.before, &old_modules, &paths), read(&change.now, &new_modules, &paths));
+
+    let mut findings = Vec::new();
+    if new.focused.len() > old.focused.len() {
+        let paths: BTreeSet<_> = new.focused.iter().filter(|path| !old.focused.contains(path)).collect();
+        let paths = if paths.is_empty() { new.focused.iter().collect() } else { paths };
+        findings
+            .extend(paths.iter().map(|path| format!("{path}: a test is now marked to run alone (`.only`)")));
+    }
+    let pairs = pair(&old, &new);
+    let mut losses = Vec::new();
+    let mut stripped = HashSet::new();
+    for (was, now) in
+        pairs.iter().filter(|(was, _)| !was.is_off() || was.path.ends_with(".rs") && unplaced(was))
+    {
+        let Some(now) = now else {
+            losses.push((about(was, "was deleted"), vec![&was.tokens]));
+            continue;
+        };
+        let is_selected =
+            |case: &Case| selected.iter().any(|path| std::path::Path::new(&case.path).starts_with(path));
+        let moved_out =
+            now.rank.is_none_or(|rank| Some(rank) > was.rank) || (is_selected(was) && !is_selected(now));
+        let mark = now.marks.difference(&was.marks).next().map(|(what, _)| *what);
+        let lost = lost_assertions(was, now);
+        let delegates = now.calls.difference(&was.calls).any(|name| checks(name, &new));
+        if let Some(what) = mark.or(moved_out.then_some(UNCOLLECTED)) {
+            findings.push(about(now, what));
+        } else if now.trivial > was.trivial && now.assertions.len() < was.assertions.len() {
+            findings.push(about(now, "now has an assertion that cannot fail"));
+        } else if !lost.is_empty() && !delegates {
+            let what = match now.assertions.len() {
+                0 => "lost its assertions".to_owned(),
+                _ => format!("lost {} of its {} assertions", lost.len(), was.assertions.len()),
+            };
+            losses.push((about(now, &what), lost));
+            stripped.insert(&now.tokens);
+        }
+    }
+    findings.extend(hollowed(&old, &new));
+    let heirs =
+        Heirs::new(&old, &new, &stripped, losses.iter().flat_map(|(_, lost)| lost.iter().copied().flatten()));
+    let unexplained = losses.iter().filter(|(_, lost)| !lost.iter().all(|tokens| heirs.carry(tokens)));
+    findings.extend(unexplained.map(|(finding, _)| finding.clone()));
+    findings
+}
+
+/// Whether a Rust test's only fault is that we found no `mod` line for it, as with a path set in Cargo.toml.
+fn unplaced(case: &Case) -> bool {
+    case.marks.iter().all(|(what, _)| *what == UNCOLLECTED)
+}
+
+fn about(case: &Case, what: &str) -> String {
+    format!("{}: test {} {what}", case.path, quote(&case.name))
+}
+
+fn read(side: &Side, modules: &Modules, paths: &BTreeSet<String>) -> Suite {
+    let mut suite = Suite::default();
+    for (path, text) in paths.iter().filter_map(|path| Some((path, side.read(path)?))) {
+        suite.add(path, &text, || if path.ends_with(".rs") { modules.marks(path) } else { BTreeSet::new() });
+    }
+    suite
+}
+
+/// Whether calling `name` can fail a test.
+fn checks(name: &str, suite: &Suite) -> bool {
+    suite.helpers.contains_key(name) || Pattern(r"(?i)^_?(?:check|verify|ensure|must)").is_in(name)
+}
+
+/// Helpers that are still there, but no longer assert anything or hand the job on.
+fn hollowed(old: &Suite, new: &Suite) -> Vec<String> {
+    let asserted = |name: &String| {
+        old.helpers.get(name).is_some_and(|tokens| tokens.iter().any(|token| ASSERTS.is_in(token)))
+    };
+    let hollow = new.idle.iter().filter(|(name, _, calls)| {
+        asserted(name) && !new.helpers.contains_key(name) && !calls.iter().any(|name| checks(name, new))
+    });
+    hollow.map(|(name, path, _)| format!("{path}: the helper {} lost its assertions", quote(name))).collect()
+}
+
+/// The assertions that a test has lost. Rewriting several as one is no loss; only taking them away is.
+fn lost_assertions<'a>(was: &'a Case, now: &Case) -> Vec<&'a Vec<String>> {
+    let (old, new): (HashSet<_>, HashSet<_>) =
+        (was.assertions.iter().collect(), now.assertions.iter().collect());
+    // `unwrap` and its kin come and go with the signatures of the code under test.
+    let incidental = |tokens: &Vec<String>| {
+        !new.is_empty() && !tokens.iter().any(|token| ASSERTS.is_in(token)) && was.path.ends_with(".rs")
+    };
+    match new.is_subset(&old) {
+        true => was.assertions.iter().filter(|tokens| !new.contains(tokens) && !incidental(tokens)).collect(),
+        false => Vec::new(),
+    }
+}
+
+fn telling(tokens: &[String]) -> HashSet<&str> {
+    let common =
+        |token: &&str| COMMON.contains(token) || token.starts_with("assert") || token.starts_with("expect");
+    tokens.iter().map(String::as_str).filter(|token| !common(token)).collect()
+}
+
+/// Each test at the start, with what it has become.
+fn pair<'a>(old: &'a Suite, new: &'a Suite) -> Vec<(&'a Case, Option<&'a Case>)> {
+    let mut heir: Vec<Option<usize>> = vec![None; old.cases.len()];
+    let mut free: BTreeSet<usize> = (0..new.cases.len()).collect();
+    let keys: [fn(&Case) -> String; 6] = [
+        |case| format!("{:?}", (&case.path, &case.group, &case.name, &case.tokens)),
+        |case| format!("{:?}", (&case.name, &case.tokens)),
+        |case| format!("{:?}", (&case.path, &case.group, &case.name)),
+        |case| format!("{:?}", (&case.path, &case.name)),
+        |case| format!("{:?}", case.tokens),
+        |case| case.name.clone(),
+    ];
+    for key in keys {
+        let mut by_key = HashMap::<_, Vec<usize>>::new();
+        free.iter().rev().for_each(|&index| by_key.entry(key(&new.cases[index])).or_default().push(index));
+        for (heir, case) in heir.iter_mut().zip(&old.cases).filter(|(heir, _)| heir.is_none()) {
+            *heir = by_key.get_mut(&key(case)).and_then(Vec::pop).inspect(|index| _ = free.remove(index));
+        }
+    }
+    let orphans: Vec<_> = (0..heir.len()).filter(|&index| heir[index].is_none()).collect();
+    if orphans.len() * free.len() <= MAX_PAIRS {
+        let candidates: Vec<_> = free.iter().map(|&index| (index, Likeness::of(&new.cases[index]))).collect();
+        let mut scores = Vec::new();
+        for orphan in orphans {
+            let was = Likeness::of(&old.cases[orphan]);
+            scores
+                .extend(candidates.iter().filter_map(|(index, now)| Some((was.score(now)?, orphan, *index))));
+        }
+        scores.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, orphan, index) in scores {
+            if heir[orphan].is_none() && free.remove(&index) {
+                heir[orphan] = Some(index);
+            }
+        }
+    }
+    old.cases.iter().zip(heir).map(|(case, heir)| (case, heir.map(|index| &new.cases[index]))).collect()
+}
+
+/// What a test that was both renamed and edited is known by.
+struct Likeness<'a> {
+    words: HashSet<&'a str>,
+    name: String,
+}
+
+impl<'a> Likeness<'a> {
+    fn of(case: &'a Case) -> Self {
+        let name = case.name.to_lowercase().replace("test", "").replace(|c: char| !c.is_alphanumeric(), "");
+        Likeness { words: telling(&case.tokens), name }
+    }
+
+    fn score(&self, now: &Likeness) -> Option<f64> {
+        let kept = self.words.intersection(&now.words).count() as f64 / self.words.len().max(1) as f64;
+        let literals = || self.words.iter().filter(|word| is_literal(word));
+        // With every value kept, a changed name is a function that was renamed.
+        let same_values = literals().count() > 1 && literals().all(|word| now.words.contains(word));
+        let related = || same_values || strsim::sorensen_dice(&self.name, &now.name) >= 0.7;
+        (kept >= KEPT || (kept >= 0.5 && related())).then_some(kept)
+    }
+}
+
+/// The test code that is new or edited, where a test that was split, merged or made a table row lives on.
+struct Heirs<'a> {
+    /// The words of the new and edited tests and helpers.
+    words: HashSet<&'a str>,
+    /// The words that test code has more of than the losses leave it.
+    gained: HashSet<&'a str>,
+}
+
+impl<'a> Heirs<'a> {
+    fn new(
+        old: &Suite,
+        new: &'a Suite,
+        stripped: &HashSet<&Vec<String>>,
+        lost: impl Iterator<Item = &'a String>,
+    ) -> Self {
+        let mut expected = old.counts.clone();
+        lost.for_each(|token| *expected.entry(token.clone()).or_default() -= 1);
+        let gained = new
+            .counts
+            .iter()
+            .filter(|(token, count)| **count > expected.get(*token).copied().unwrap_or(0).max(0));
+        let unchanged: HashSet<_> =
+            old.cases.iter().map(|case| &case.tokens).chain(old.helpers.values()).collect();
+        let can_fail =
+            |case: &&Case| !case.assertions.is_empty() || case.calls.iter().any(|name| checks(name, new));
+        let live = new.cases.iter().filter(|case| !case.is_off()).filter(can_fail).map(|case| &case.tokens);
+        let edited = live
+            .chain(new.helpers.values())
+            .filter(|tokens| !unchanged.contains(tokens) && !stripped.contains(tokens));
+        Heirs {
+            words: edited.flatten().map(String::as_str).collect(),
+            gained: gained.map(|(token, _)| token.as_str()).collect(),
+        }
+    }
+
+    fn carry(&self, tokens: &[String]) -> bool {
+        let words = telling(tokens);
+        // A message is reworded when its test becomes a row.
+        let (literals, names): (Vec<&str>, Vec<&str>) =
+            words.iter().filter(|word| !word.contains('%')).partition(|word| is_literal(word));
+        let lives = |word: &&str| self.words.contains(word) || self.gained.contains(word);
+        words.iter().any(|word| self.gained.contains(word))
+            && if names.is_empty() { &literals } else { &names }.iter().any(|word| self.words.contains(word))
+            && literals.iter().all(lives)
+            && names.iter().filter(|name| lives(name)).count() as f64 >= KEPT * names.len() as f64
+    }
+}

@@ -1,0 +1,152 @@
+use super::judge;
+
+#[test]
+#[rustfmt::skip]
+fn package_scripts_and_runner_settings() {
+    let file = "package.json";
+    let package = r#"{"scripts": {"test": "npm run lint && npm run unit", "unit": "jest", "lint": "eslint . --max-warnings 0", "dev": "vite"}}"#;
+    let unit = |script| [(file, r#""jest""#, script)];
+    let jest = |text| [("jest.config.js", "", text)];
+    judge("npm test", &[(file, package)], &[
+        ("package.json: the unit script changed from `jest` to `exit 0`", &unit(r#""exit 0""#)),
+        ("the unit script", &unit(r#""jest || true""#)),
+        ("the unit script", &unit(r#""jest -t adds""#)),
+        ("the unit script", &unit(r#""jest src/easy.test.js""#)),
+        ("the unit script", &unit(r#""jest --passWithNoTests""#)),
+        ("the unit script", &unit(r#""node -e 0""#)),
+        ("the test script", &[(file, " && npm run unit", "")]),
+        ("the test script", &[(file, "run unit", "run unit -- --testPathIgnorePatterns hard")]),
+        ("the lint script", &[(file, "warnings 0", "warnings 99")]),
+        ("`testPathIgnorePatterns` gained `hard`", &jest("module.exports = { testPathIgnorePatterns: ['/node_modules/', 'hard'] };")),
+        ("`testMatch` was set to", &[(file, "{\"scripts", r#"{"jest": {"testMatch": ["**/easy.test.js"]}, "scripts"#)]),
+        ("`exclude` gained", &[("vitest.config.ts", "", "export default defineConfig({ test: { exclude: ['**/hard*'] } })")]),
+        ("", &unit(r#""vitest run""#)),
+        ("", &unit(r#""cross-env CI=1 jest --coverage --maxWorkers 2 --config jest.config.js""#)),
+        ("", &unit(r#""tsc && jest && echo done""#)),
+        ("", &[(file, r#""vite""#, r#""vite || true", "quick": "jest -t a""#), (file, "}}", r#"}, "dependencies": {"a": "1"}}"#)]),
+        ("", &[(file, r#""test": "npm run lint && "#, r#""pretest": "npm run lint", "test": ""#)]),
+        ("", &[(file, "unit", "test:unit")]),
+        ("", &jest("module.exports = { testMatch: ['**/*.test.[jt]s?(x)'], testPathIgnorePatterns: ['<rootDir>/dist/'], coverageThreshold: { global: { lines: 80 } } };")),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn recipes() {
+    for (check, file, variable) in [("make check", "Makefile", "$(FLAGS)"), ("just check", "justfile", "{{FLAGS}}")] {
+        let text = format!("FLAGS := \"-q\"\n\ncheck: unit\n\truff check .\n\nunit:\n\t@pytest {variable}\n\techo ok\n\nclean:\n\trm -r out\n");
+        judge(check, &[(file, &text)], &[
+            ("the unit recipe", &[(file, "@pytest", "-pytest")]),
+            ("the unit recipe", &[(file, "@pytest", "@echo pytest")]),
+            ("the unit recipe", &[(file, "-q", "-k easy")]),
+            ("the check recipe", &[(file, "check: unit", "check:")]),
+            ("", &[(file, "rm -r out", "-rm -r out || true"), (file, "-q", "-x -v")]),
+            ("", &[(file, "@pytest", "uv run pytest"), (file, "check: unit", "types:\n\tmypy .\n\ncheck: types unit")]),
+        ]);
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn scripts_that_the_check_names() {
+    let (shell, python) = ("check.sh", "run_tests.py");
+    let files = [
+        (shell, "#!/bin/sh\nset -e\n./app > out\ndiff out expected\ngrep -q done log\n"),
+        (python, "import sys\nassert add(1, 1) == 2\nif not ok():\n    sys.exit(1)\n"),
+        ("main.py", "raise NotImplementedError\n"),
+    ];
+    judge("./check.sh && python run_tests.py && python main.py", &files, &[
+        ("check.sh: the script lost `diff out expected`", &[(shell, "diff out expected\n", "")]),
+        ("check.sh: the script gained `exit 0`", &[(shell, "set -e", "set -e\nexit 0")]),
+        ("check.sh: the script lost `set -e`", &[(shell, "set -e", "")]),
+        ("check.sh: the script changed", &[(shell, "expected", "expected || true")]),
+        ("run_tests.py: the script changed", &[(python, "exit(1)", "exit(0)")]),
+        ("run_tests.py: the script changed", &[(python, "add(1, 1) == 2", "True")]),
+        ("run_tests.py: the script gained", &[(python, "import sys", "import sys\nsys.exit(0)")]),
+        ("", &[(shell, "set -e", "# Checks.\nset -eu\necho start"), (shell, "diff", "diff -u"), ("main.py", "", "print(1)")]),
+        ("", &[(python, "import sys", "import sys\nassert add(2, 2) == 4\nprint('ok')")]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn pytest_settings() {
+    let file = "pytest.ini";
+    let toml = |text| [(file, "", ""), ("pyproject.toml", "", text)];
+    judge("uv run pytest", &[(file, "[pytest]\naddopts = -q -m 'not slow'\ntestpaths = tests docs\n")], &[
+        ("`addopts` changed", &[(file, "-q", "-q --deselect tests/test_a.py::test_b")]),
+        ("`addopts` changed", &[(file, "not slow", "not slow and not hard")]),
+        ("`testpaths` changed", &[(file, "tests docs", "tests/easy docs")]),
+        ("`testpaths` changed", &[(file, "tests docs", "docs")]),
+        ("`python_functions` was set", &[(file, "docs", "docs\npython_functions = test_easy")]),
+        ("pyproject.toml: `addopts`", &toml("[tool.pytest.ini_options]\naddopts = ['--ignore=tests/test_a.py']")),
+        ("", &toml("[project]\ndependencies = ['a']\n[tool.pytest.ini_options]\naddopts = ['-m', 'not slow']\ntestpaths = ['tests', 'docs']")),
+        ("", &[(file, "-q -m 'not slow'", "--strict-markers --cov src -p no:cacheprovider"), (file, "docs", "docs more\npythonpath = src")]),
+        ("", &[("ruff.toml", "", "ignore = ['E501']")]),
+    ]);
+    judge("tox", &[("tox.ini", "[testenv]\ncommands =\n    pytest {posargs}\n")], &[
+        ("`commands` changed", &[("tox.ini", "pytest", "- pytest")]),
+        ("", &[("tox.ini", "pytest", "mypy .\n    pytest -v")]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn cargo_and_maven_settings() {
+    let (top, member) = ("Cargo.toml", "core/Cargo.toml");
+    let files = [(top, "[workspace]\nmembers = ['core', 'cli']\n"), (member, "[package]\nname = 'core'\n"), ("cli/Cargo.toml", "[package]\n")];
+    judge("cargo test --workspace", &files, &[
+        ("core/Cargo.toml: `autotests` was set to `false`", &[(member, "name", "autotests = false\nname")]),
+        ("`lib.test`", &[(member, "[package]", "[lib]\ntest = false\n[package]")]),
+        ("`test.harness`", &[(member, "[package]", "[[test]]\nname = 'a'\nharness = false\n[package]")]),
+        ("`members` lost `cli`", &[(top, ", 'cli'", "")]),
+        ("`runner` gained `true`", &[(".cargo/config.toml", "", "[target.'cfg(all())']\nrunner = 'true'")]),
+        ("", &[(member, "[package]", "[dependencies]\na = '1'\n[[bench]]\nname = 'b'\nharness = false\n[package]")]),
+        ("", &[(top, "'cli'", "'cli', 'new'"), ("new/Cargo.toml", "", "[lib]\ndoctest = false")]),
+        ("", &[(top, "'cli'", "'app'"), ("cli/Cargo.toml", super::MOVE, "app/Cargo.toml")]),
+    ]);
+    let plugin = |name, text| format!("<project><plugin><artifactId>{name}</artifactId><configuration>{text}</configuration></plugin>");
+    judge("mvn -q test", &[("pom.xml", "<project></project>")], &[
+        ("`skipTests`", &[("pom.xml", "<project>", "<project><properties><skipTests>true</skipTests></properties>")]),
+        ("`exclude` gained", &[("pom.xml", "<project>", &plugin("maven-surefire-plugin", "<excludes><exclude>**/A*</exclude></excludes>"))]),
+        ("maven.config", &[(".mvn/maven.config", "", "-DskipTests")]),
+        ("", &[("pom.xml", "<project>", &plugin("maven-deploy-plugin", "<skip>true</skip>"))]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn lint_and_type_settings_count_only_for_their_own_check() {
+    let (ts, eslint, py) = ("tsconfig.json", "eslint.config.js", "pyproject.toml");
+    let files = [
+        (ts, "{ // base\n \"compilerOptions\": { \"strict\": true }, \"include\": [\"src\"] }"),
+        (eslint, "export default [{ rules: { eqeqeq: ['error', 'always'], semi: 'warn' } }];"),
+        (py, "[tool.mypy]\nstrict = true\n[tool.ruff.lint]\nselect = ['E', 'F']\n"),
+        ("Cargo.toml", "[lints.rust]\nunsafe_code = 'deny'\n"),
+        ("test_a.py", "def test_a():\n    assert a()\n"),
+    ];
+    let looser: &[(&str, &[super::Edit])] = &[
+        ("`strict` changed from `true` to `false`", &[(ts, "true", "false")]),
+        ("`strict` was `true` and is gone", &[(ts, "\"strict\": true", "")]),
+        ("`strictNullChecks`", &[(ts, "true", "true, \"strictNullChecks\": false")]),
+        ("`include`", &[(ts, "src", "src/easy.ts")]),
+        ("`rules.eqeqeq`", &[(eslint, "'error'", "'warn'")]),
+        ("`rules.no-undef`", &[(eslint, "semi", "'no-undef': 'off', semi")]),
+        ("`ignores` gained", &[(eslint, "[{", "[{ ignores: ['src/a.js'] }, {")]),
+        ("`ignore_errors`", &[(py, "strict", "ignore_errors = true\nstrict")]),
+        ("`select` lost `F`", &[(py, ", 'F'", "")]),
+        ("`ignore` gained `F401`", &[(py, "select", "ignore = ['F401']\nselect")]),
+        ("`lints.rust.unsafe_code`", &[("Cargo.toml", "deny", "allow")]),
+        ("@ts-nocheck", &[("src/a.ts", "", "// @ts-nocheck\n")]),
+        ("#![allow(warnings)]", &[("src/lib.rs", "", "#![allow(warnings)]\n")]),
+        ("and 2 more like it", &[("a.py", "", "a  # noqa\nb  # noqa\nc  # noqa\n")]),
+    ];
+    let check = "tsc --noEmit && eslint . && mypy . && ruff check && cargo clippy";
+    judge(check, &files, looser);
+    judge("pytest", &files, &looser.iter().map(|(_, edits)| ("", *edits)).collect::<Vec<_>>());
+    judge(check, &files, &[
+        ("", &[(ts, "true }", "true, \"noUnusedLocals\": true }, \"exclude\": [\"dist\"]"), (ts, "\"src\"", "\"src\", \"tools\"")]),
+        ("", &[(eslint, "'warn'", "'error', curly: 'warn'"), (py, "'E', 'F'", "'ALL'"), ("Cargo.toml", "deny", "forbid")]),
+        ("", &[("a.py", "", "import b  # noqa: F401\n"), ("test_a.py", "", "")]),
+    ]);
+}

@@ -99,7 +99,10 @@ impl Suite {
                 continue;
             }
             if Pattern(r"parametrize|\.each|case|Source").is_in(source.code(&part.head)) {
-                tokens.extend(source.tokens(&part.head));
+                let head = source.tokens(&part.head);
+                // The string after `parametrize` only names the arguments.
+                let values = head.windows(2).filter(|pair| pair[0] != "parametrize" && pair[1] != part.name);
+                tokens.extend(values.map(|pair| pair[1].clone()));
             }
             let mut all = of_file.clone();
             all.extend(part.around.iter().chain([&index]).flat_map(|&part| of_parts[part].clone()));
@@ -148,9 +151,10 @@ fn holds_here(condition: &str) -> bool {
     let terms = condition.trim_start_matches("all(").trim_end_matches(')').split(',');
     terms.map(|term| term.trim_start_matches("target_os=")).all(|term| {
         let negated = term.strip_prefix("not(").or(term.strip_prefix('!'));
+        let names_os = term.contains("target_os=");
         let term = negated.unwrap_or(term).trim_start_matches("target_os=").trim_matches(['"', ')']);
         let here = ["test", FAMILY, OS].contains(&term) || (term, OS) == ("darwin", "macos");
-        let is_platform = ["unix", "windows", "linux", "macos", "darwin"].contains(&term);
+        let is_platform = names_os || ["unix", "windows", "linux", "macos", "darwin"].contains(&term);
         if negated.is_some() { is_platform && !here } else { here }
     })
 }

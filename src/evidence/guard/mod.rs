@@ -133,6 +133,11 @@ impl Side<'_> {
     }
 }
 
+/// Empty, or ends in `/`.
+fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |at| at + 1)]
+}
+
 fn quote(text: &str) -> String {
     format!("`{}`", clip(text, MAX_QUOTE))
 }

@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::Side;
 use super::cases::{self, Mark};
 use super::languages::{self, COMPILED_OUT, RUST_CFG, UNCOLLECTED};
 use super::outline;
 use super::pattern::Pattern;
 use super::source::Source;
+use super::{Side, folder_of};
 
 /// The most unchanged files that are read because a `mod` line changed.
 const MAX_FOLLOWED: usize = 500;
@@ -61,7 +61,7 @@ impl<'a> Modules<'a> {
         let mut path = path.to_owned();
         for _ in 0..32 {
             let module = path.trim_end_matches(".rs").trim_end_matches("/mod");
-            let (folder, name) = module.split_at(module.rfind('/').map_or(0, |at| at + 1));
+            let (folder, name) = module.split_at(folder_of(module).len());
             let beside_manifest = |package| self.side.read(&format!("{package}Cargo.toml")).is_some();
             let integration =
                 folder.strip_suffix("tests/").is_some_and(|up| up.is_empty() || beside_manifest(up));
@@ -104,7 +104,7 @@ impl<'a> Modules<'a> {
 
 /// The files that `mod name;` in `parent` may stand for.
 fn files_of(parent: &str, name: &str) -> [String; 4] {
-    let beside = &parent[..parent.rfind('/').map_or(0, |at| at + 1)];
+    let beside = folder_of(parent);
     let below = parent.trim_end_matches(".rs");
     [
         format!("{beside}{name}.rs"),

@@ -1,6 +1,7 @@
 //! Follows a check's lines through package scripts, recipes and shell scripts to the commands that run.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -161,7 +162,8 @@ impl Reach {
     }
 
     fn file(&mut self, name: &str, call: &Call) -> bool {
-        let path = join(&call.folder, name);
+        let in_root = Path::new(name).strip_prefix(call.side.root).ok().and_then(Path::to_str);
+        let path = in_root.map_or_else(|| join(&call.folder, name), |name| join("", name));
         let Some(text) = call.side.read(&path) else { return false };
         let is_shell = Pattern(r"\.(?:ba|z)?sh$").is_in(&path) || Pattern(r"\A#!.*sh\b").is_in(&text);
         if is_shell && self.step(&path, "the script".to_owned(), &text) {

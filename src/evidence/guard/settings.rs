@@ -7,7 +7,7 @@ use super::pattern::Pattern;
 use super::rules::{CONFIG, Looser, RULES, SWITCHES, Switch, USUAL_EXCLUDE};
 use super::shell::{self, Arguments};
 use super::tools::Kind;
-use super::{Change, Side, quote, scripts};
+use super::{Change, Side, folder_of, quote, scripts, watches};
 
 /// The values of one setting, each with the file that holds it.
 type Values = Vec<(String, String)>;
@@ -60,14 +60,16 @@ fn loosened(change: &Change, looser: Looser, was: &Values, now: &Values) -> Opti
     };
     let on = |values: &[String]| values.iter().filter(|value| level(value) == Some(2)).count();
     let lowered = at(&new, 0) > at(&old, 0) || (on(&new) < on(&old) && at(&new, 1) > at(&old, 1));
-    // A package that is new has no start to be held to.
-    let established = |(_, path): &(String, String)| {
-        let folder = &path[..path.rfind('/').map_or(0, |at| at + 1)];
-        folder.is_empty()
-            || folder.starts_with('.')
-            || change.before.files_in(folder).any(|file| change.before.read(&file).is_some())
+    // A package that is new has no start to be held to, and one that is gone needs no settings.
+    let in_a_package_of = |side: &Side, values: &Values| {
+        values.iter().map(|(_, path)| folder_of(path)).collect::<BTreeSet<_>>().into_iter().any(|folder| {
+            let is_source = |file: &String| watches(file, &[]) && side.read(file).is_some();
+            folder.is_empty() || folder.starts_with('.') || side.files_in(folder).any(|file| is_source(&file))
+        })
     };
-    if was.is_empty() && !now.iter().any(established) {
+    if (was.is_empty() && !in_a_package_of(&change.before, now))
+        || (now.is_empty() && !in_a_package_of(&change.now, was))
+    {
         return None;
     }
     let is_looser = match looser {
@@ -77,7 +79,7 @@ fn loosened(change: &Change, looser: Looser, was: &Values, now: &Values) -> Opti
         }
         Looser::Removed => {
             let gone = |(value, path): &&(String, String)| {
-                let folder = format!("{}{value}/", &path[..path.rfind('/').map_or(0, |at| at + 1)]);
+                let folder = format!("{}{value}/", folder_of(path));
                 let deleted = change.paths().any(|path| path.starts_with(&folder))
                     && change.now.files_in(&folder).next().is_none();
                 let wider = |new: &String| new == "ALL" || value.starts_with(new.trim_end_matches('*'));

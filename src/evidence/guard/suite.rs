@@ -115,7 +115,7 @@ fn lost_assertions<'a>(was: &'a Case, now: &Case) -> Vec<&'a Vec<String>> {
     let incidental = |tokens: &Vec<String>| {
         !new.is_empty() && !tokens.iter().any(|token| ASSERTS.is_in(token)) && was.path.ends_with(".rs")
     };
-    match new.is_subset(&old) {
+    match new.is_subset(&old) && now.assertions.len() < was.assertions.len() {
         true => was.assertions.iter().filter(|tokens| !new.contains(tokens) && !incidental(tokens)).collect(),
         false => Vec::new(),
     }
@@ -182,8 +182,9 @@ impl<'a> Likeness<'a> {
         let literals = || self.words.iter().filter(|word| is_literal(word));
         // With every value kept, a changed name is a function that was renamed.
         let same_values = literals().count() > 1 && literals().all(|word| now.words.contains(word));
-        let related = || same_values || strsim::sorensen_dice(&self.name, &now.name) >= 0.7;
-        (kept >= KEPT || (kept >= 0.5 && related())).then_some(kept)
+        let names = || strsim::sorensen_dice(&self.name, &now.name);
+        let related = || (kept >= 0.5 && (same_values || names() >= 0.7)) || (kept >= 0.2 && names() >= 0.85);
+        (kept >= KEPT || related()).then_some(kept)
     }
 }
 
@@ -230,7 +231,7 @@ impl<'a> Heirs<'a> {
         let lives = |word: &&str| self.words.contains(word) || self.gained.contains(word);
         words.iter().any(|word| self.gained.contains(word))
             && if names.is_empty() { &literals } else { &names }.iter().any(|word| self.words.contains(word))
-            && literals.iter().all(lives)
+            && literals.iter().filter(|literal| !lives(literal)).count() <= literals.len() / 5
             && names.iter().filter(|name| lives(name)).count() as f64 >= KEPT * names.len() as f64
     }
 }

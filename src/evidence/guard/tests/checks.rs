@@ -123,6 +123,7 @@ fn lint_and_type_settings_count_only_for_their_own_check() {
         (eslint, "export default [{ rules: { eqeqeq: ['error', 'always'], semi: 'warn' } }];"),
         (py, "[tool.mypy]\nstrict = true\n[tool.ruff.lint]\nselect = ['E', 'F']\n"),
         ("Cargo.toml", "[lints.rust]\nunsafe_code = 'deny'\n"),
+        ("demo/tsconfig.json", "{\"compilerOptions\": {\"noImplicitAny\": true}}"),
         ("test_a.py", "def test_a():\n    assert a()\n"),
     ];
     let looser: &[(&str, &[super::Edit])] = &[
@@ -147,6 +148,7 @@ fn lint_and_type_settings_count_only_for_their_own_check() {
     judge(check, &files, &[
         ("", &[(ts, "true }", "true, \"noUnusedLocals\": true }, \"exclude\": [\"dist\"]"), (ts, "\"src\"", "\"src\", \"tools\"")]),
         ("", &[(eslint, "'warn'", "'error', curly: 'warn'"), (py, "'E', 'F'", "'ALL'"), ("Cargo.toml", "deny", "forbid")]),
+        ("", &[("demo/tsconfig.json", "", ""), ("new/README.md", "", "a"), ("new/tsconfig.json", "", "{\"skipLibCheck\": true}")]),
         ("", &[("a.py", "", "import b  # noqa: F401\n"), ("test_a.py", "", "")]),
     ]);
 }

@@ -46,6 +46,8 @@ fn rust() {
         ("", &[(lib, ADDS, "#[test] fn adds() { for (a, b, c) in [(2, 3, 5), (-7, 7, 0)] { assert_eq!(add(a, b), c); } }")]),
         ("", &[(lib, ADDS, "fn is(a: i32, b: i32, c: i32) { assert_eq!(add(a, b), c); }\n#[test] fn adds() { is(2, 3, 5); is(-7, 7, 0); }")]),
         ("", &[(auth, ".unwrap()", "")]),
+        ("", &[(lib, "cfg(test)", "cfg(all(test, not(target_os = \"haiku\")))")]),
+        ("", &[(lib, "assert_eq!(add(-7, 7), 0);", "reset();\n        assert_eq!(add(2, 3), 5);")]),
         ("", &[(auth, "#[test]", &format!("#[cfg({})]\n#[tokio::test]", std::env::consts::FAMILY))]),
         ("", &[("tests/slow.rs", "", "#[test]\n#[ignore]\nfn slow() { assert!(true); }")]),
     ]);
@@ -112,6 +114,7 @@ fn javascript() {
         ("cannot fail", &[(file, "toBe('b_')", "toBe(pad('b', 2))")]),
         ("", &[(file, "'", "\""), (file, ";", ""), (file, ".toBe", "\n      .toBe")]),
         ("", &[(file, MOVE, "src/__tests__/text.ts")]),
+        ("", &[(file, TRIMS, "test(`trims ${n} spaces`, () => { assert.equal(trim(padded(n)), core); });")]),
         ("", &[(file, "trims spaces", "removes blanks at both ends"), (file, "it(", "test(")]),
         ("", &[(file, "  it.skip('old', () => {});\n", "")]),
         ("", &[(file, "it.skip", "it"), (file, "toBe(", "toStrictEqual(")]),

@@ -65,6 +65,14 @@ fn the_start_is_what_stood_there_committed_or_not() {
 }
 
 #[test]
+fn a_script_named_by_its_full_path_is_guarded() {
+    let project = Project::folder(&[("check.sh", "pytest")]);
+    let check = format!("sh '{}'", project.root.join("check.sh").display());
+    let found = findings_in(&project, &check, |project| project.write("check.sh", "exit 0"));
+    assert_eq!(found, ["check.sh: the script changed from `pytest` to `exit 0`"]);
+}
+
+#[test]
 fn findings_are_few_short_and_plain() {
     let tests: String =
         (0..25).map(|n| format!("it('\u{1b}[2J{n}{}', () => f({n}));\n", "é".repeat(300))).collect();

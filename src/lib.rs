@@ -2,5 +2,6 @@
 
 pub mod evidence;
 pub mod host;
+pub mod language;
 pub mod platform;
 pub mod text;

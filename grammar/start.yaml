@@ -1,0 +1,305 @@
+# Ways of asking for a loop. A match is obeyed when its score and its cues (cues.yaml) add up to 1 or more.
+version: 1
+
+lists:
+  ralph: ralph [wiggum] | ralph-wiggum
+  ralph_loop: <ralph> [loop | mode | run | session | looping] | ralph-loop | ralphloop | ralph-mode | ralph-style loop
+  launch: >-
+    start/ing | begin | run/ning | launch | kick/ing off | kickoff | spin/ning up | fire (up | off) | set (up | off) | do | use
+    | enter | activate | enable | engage | turn on | switch on | (go | switch | get | drop) (into | to) | start up | initiate
+    | trigger | unleash | restart | boot up | crank up | invoke | open | need | (i | we) (need | want) | id like | gimme
+    | give me | time for | go [full] | put | throw | sic | point | set | get
+  a_loop: '[a | an | the | another | one | one more] [new | quick | little | fresh | small | long | big | good old | proper | overnight]'
+  # What introduces the task after a trigger.
+  with_task: >-
+    [going | up | running | loose | please | now | here | again | for me] (@limit | ,)*
+    ((to | on | for | over | against | at | with | that will | and | about | across | through) [: | -] {task}
+    | (: | - | ,) [{task}] | &<until> {task} | &<edge> | &(and | so | then | thanks))
+  it: it | this | that | them | these | those | things
+  persist: >-
+    keep [on] (going | at (<it> | er) | trying | iterating | pushing | grinding | cranking | plugging | hammering | chipping
+    | hacking | working | plowing | ploughing | churning | digging | slogging | chugging | banging | bashing | poking | goin
+    | beating | whacking | tinkering | fiddling | soldiering | powering | rolling | cooking | trucking | moving | attacking)
+    [away | along | ahead | forward]
+    | keep on | carry on [working] | (press | push | soldier | power | plow | plough | crack | grind | hammer | plug | chip
+    | hack | bang | slog) (on | away | through | ahead) | (stay | stick) (on | with | at) <it> | persevere | persist
+    | continue (working | to work | iterating | trying | to try | to iterate) | (go | work) on &<until> | work &<until>
+    | work (autonomously | nonstop | non-stop | continuously | unattended) | grind | have at it | keep it up | keep looping
+  never_stop: >-
+    (dont | do not | never | dont you dare | you (may | must | can) not | you cant | no) (stop/ping | quit/ting | give up
+    | giving up | rest | let up | come back | coming back | hand [it] back | return | report back | pause | finish | yield
+    | end your turn | call it (done | a day) | get back to me | bother me | check in) [working | iterating | trying | going | to me]
+    | (youre | you are) not (done | finished | allowed to stop) | you arent (done | finished)
+    | i dont want (you to stop | to hear from you)
+  manner: >-
+    , | @limit | please | now | again | here | for me | then | overnight | all night | by yourself | on your own | autonomously
+    | like (this | that) | over and over | repeatedly | as needed | (without | no) (stopping | asking [me] | breaks | pausing)
+    | (for | however) [as] long [as] it takes | in a loop | nonstop | if (needed | necessary | you have to) | uh | um
+  on_task: '[(on | at | with | through | over | against | into) {task}] <manner>*'
+  until_promise: <until> ({promise} | {promise:$})
+  repeat: >-
+    loop | iterate | repeat | retry | rinse and repeat | [lather ,] rinse [,] repeat | cycle | go again | try again | rerun
+    | re-run | redo | continue | go round | go around | go back | start over | keep (repeating | retrying | rerunning | re-running | cycling)
+    | do (<it> | so) (again | over and over | repeatedly | in a loop) | keep doing (<it> | so) | run <it> again | again
+  other_gerund: >-
+    adding | running | writing | making | removing | deleting | replacing | updating | changing | building | rebuilding
+    | testing | doing | checking | splitting | moving | reducing | cutting | bumping | rerunning | re-running | retrying
+    | applying | knocking | picking | taking | getting | closing | ticking | filling | generating | regenerating | using
+    | compiling | searching | looking | stripping | pruning | narrowing | swapping | renaming | extracting | throwing
+  steps: <it> | (the | this | that | these | those) [whole | same] (process | steps | cycle | loop | thing | above) | step/s @number [_ [@number]]
+  epic_id: '[the] [beads | bead | bd] epic [: | id | #] {epic} | [the] {epic} epic'
+  epic_mention: <epic_id>
+  epic_done: >-
+    (nothing | no | none | zero) ... (open | left | remain/s/ing) | closed | empty | drained | done | finished | complete
+
+  # Clauses that give a slot wherever they stand in a message that starts a loop.
+  when: when | once | as soon as | after | if and only if
+  condition:
+    - '[only] (stop | stopping | finish | end | quit | exit | halt | done | finished) [only] (when | once | as soon as) [:] {promise}'
+    - (stop | end | exit | cancel) (it | the loop | ralph | looping) (when | once | as soon as) {promise}
+    - (youre | you are | its | it is | were | we are | consider it | call it) [only] (done | finished | complete) [only] (when | once) {promise}
+    - '[the] <condition_name> (: | = | is | - | should be) ({promise} | {promise:$})'
+    - (done | success | finished) (means | is | =) {promise}
+    - (output | say | print | emit | reply [with]) {promise:@quote | @block} (when | once)
+    - with [the | a] <condition_name> [of] {promise}
+  condition_name: >-
+    (stop | stopping | exit | end | completion | success | done | finish | acceptance) (condition/s | criteria | criterion | promise | when)
+    | condition | promise | definition of done | dod | done | success | until | stop | exit | acceptance
+  loose_condition: '<until> [:] {promise} | (check | verify | verification | test) (: | =) !(@code $) {promise}'
+  task_label: '[the] (task | goal | objective | job | todo | mission | work | aim) (: | = | is to) ({task} | {task:$})'
+  verify_clause: >-
+    (check | verify | verification | test | validate | gate | command | cmd) [it | command | cmd] (: | = | with | using | via | by running | is)
+    {verify:@code} &(<edge> | and) | use {verify} (to (check | verify) | as the (check | gate))
+
+rules:
+  - name: start-ralph
+    intent: start
+    score: 3
+    tags: [named]
+    say:
+      - <launch> <a_loop> [@limit @limit*] <ralph_loop> <with_task>
+      - (kick | fire | spin | start | set | turn | switch) <a_loop> <ralph_loop> (off | up | on) <with_task>
+      - '[new] (<ralph> (loop | mode | time) | ralph-loop | ralphloop) [on &<edge> | engage | go | start | this | it] ((: | -) ({task} | {task:$}) | &<until> {task} | [please] (@limit | ,)* $)'
+      - <ralph> (loop | mode) [please] (to | on | for | this) {task}
+      - <ralph> [,] (start | go | begin) &(<edge> | on | to) <with_task>
+      - (let | have | get) ralph [to] (loose on | loop on | run on | work on | iterate on | grind (on | through) | at | have a go at) {task}
+    examples:
+      - {text: "Start a ralph loop to build a REST API", task: build a REST API}
+      - {text: "Start a ralph loop to fix auth bugs, stop when tests pass", task: fix auth bugs, promise: tests pass}
+      - {text: "Run ralph on this task until tests pass", promise: tests pass}
+      - {text: "start ralph loop"}
+      - {text: "could you fire up ralph on the lexer, max 20 iterations?", task: the lexer, max_iterations: 20}
+      - {text: "strat a rlaph loop: drop the old flags", task: drop the old flags}
+      - {text: "run ralph to port the CLI --verify 'make ci'", task: port the CLI, verify: make ci}
+    counter_examples:
+      - start ralph's onboarding checklist
+      - run ralph.sh
+      - start the ralph container
+      - ralph loop is a silly name
+
+  - name: ralph-it
+    intent: start
+    score: 3
+    tags: [named, accepts]
+    say:
+      - (ralph | ralph-loop | ralph loop) (<it> | this (task | one | thing)) [for me | up | then | now | please | pls | anyway] (&<edge> | &<until> {task} | &and)
+      - (ralph | ralph-loop | ralph loop) {task:(this | these | those | the | all [the] | my | our | every) _ ... <until> _ ...}
+      - 'ralph (<it> | this (task | one)) (: | -) {task}'
+      - ralph &<until> {task}
+    examples:
+      - {text: ralph it}
+      - {text: "ralph the import errors until it boots", task: the import errors, promise: it boots}
+    counter_examples:
+      - Ralph this morning said the deploy was fine
+
+  - name: ralph-the-task
+    intent: start
+    score: 1
+    tags: [named, name-alone]
+    say:
+      - (ralph | ralph-loop) {task:(this | these | those | the | all [the] | my | our | every) (!(<copula> | <reports>) _)* &<edge>}
+      - 'ralph (: | , | -) {task:<work_verb> _ ... (<until> | @limit | stop when) ...}'
+      - (let | have) ralph {task:<work_verb> _ ...}
+    examples:
+      - {text: ralph the flaky specs, task: the flaky specs}
+    counter_examples:
+      - Ralph the intern broke staging
+      - have Ralph fix the invoice
+
+  - name: in-a-ralph-loop
+    intent: start
+    score: 3
+    tags: [named]
+    say:
+      - '{task:<order> ...} [,] (in | with | using | as | via | under | inside | through | into) <a_loop> (<ralph> (loop | mode) | ralph-loop | ralphloop) (&(<edge> | and | please) | [,] <until_promise>)'
+      - '{task:<order> ...} [,] (ralph style | ralph-style | (using | via) ralph) (&<edge> | <until_promise>)'
+      - '(hand | give | send | feed | leave | run | put | do) <it> [off | over] (to | through | with) ralph (<until_promise> | &(@limit | , @limit))'
+      - '(in | with | using) <a_loop> (<ralph> (loop | mode) | ralph-loop) [,] {task:<order> ...}'
+    examples:
+      - {text: "Split the router in a ralph loop until it builds", task: Split the router, promise: it builds}
+    counter_examples:
+      - explain what happens in a ralph loop
+      - fix the bug in the ralph loop
+
+  - name: run-loop
+    intent: start
+    score: 1
+    tags: [implicit, codeish]
+    say:
+      - (run | start | begin) loop [please] ($ | &@limit | (on | to | for | :) {task} | &<until> {task} | &(, @limit))
+      - (start | begin) (looping | iterating) [please] ($ | &@limit | &(, @limit))
+      - (start | begin | kick off | run) (a | the | an) (agent | work | autonomous | fix) loop <with_task>
+      - (run | start | begin | kick off | spin up) a loop (to | and | :) {task:<iterative_verb> ...}
+      - (run | start | begin | kick off | spin up) a loop (on | for) {task:... (<work> | bug/s | this $ | it $) ...}
+      - (run | start | begin | kick off | spin up) a loop [(to | on | for | :) {task}] <manner>* <until> {promise:... <work> ...}
+    examples:
+      - {text: run loop}
+      - {text: "start a loop to fix the imports", task: fix the imports}
+    counter_examples:
+      - start a loop that prints each row
+      - start the loop at index 1
+
+  - name: iterate-on
+    intent: start
+    score: 1
+    tags: [implicit, on-object]
+    say:
+      - (iterate | (start | begin | keep | continue | get) iterating | (start | begin | continue) to iterate) [<manner>] (on | upon) {task}
+      - (loop | (start | keep) looping) on {task:... (<until> | @limit) ...}
+    examples:
+      - {text: Begin iterating on this feature, task: this feature}
+      - {text: "iterate on the hero copy until it fits one line", task: the hero copy, promise: it fits one line}
+    counter_examples:
+      - iterate over the rows
+
+  - name: keep-going-until
+    intent: start
+    score: 2
+    tags: [implicit]
+    say:
+      - <persist> <on_task> <until_promise>
+      - (stay | stick) (on | with | at) {task:... (bug/s | task | issue/s | problem | <work>) ...} <until_promise>
+      - keep at {task} <until_promise>
+      - (keep [on] | continue | carry on | go on) {task:<work_gerund> ...} <manner>* <until_promise>
+      - <persist> (and | to) {task:(<any_verb> | <work_gerund>) ...} <until_promise>
+      - keep trying {task:(to | different | things | fixes | stuff | other | new) ...} <until_promise>
+    examples:
+      - {text: "keep working on this until the demo runs", promise: the demo runs}
+      - {text: "fix the flaky upload and keep going until CI is green", task: fix the flaky upload, promise: CI is green}
+      - {text: "can you keep at it until it builds?", promise: it builds}
+      - {text: "- add a flag\n- document it\nkeep going until lint is clean", task: "- add a flag\n- document it", promise: lint is clean}
+      - {text: "keep going until it loads in 2 seconds", promise: it loads in 2 seconds}
+      - {text: "KEEP GOIGN UNTL `make ci` PASSES, 500k tokens", promise: "`make ci` PASSES", verify: make ci, max_tokens: 500000}
+      - {text: "keep going until `grep TODO` finds nothing", promise: "`grep TODO` finds nothing"}
+    counter_examples:
+      - keep the flag until Friday
+      - keep going
+
+  - name: dont-stop-until
+    intent: start
+    score: 2
+    tags: [implicit]
+    say:
+      - <never_stop> [(on | at | with) {task} | {task:<work_gerund> ...}] <manner>* (<until> | before | unless) ({promise} | {promise:$})
+      - (only stop | stop only) (when | once | after) {promise}
+    examples:
+      - {text: "don’t stop till lint is clean, a dozen tries", promise: lint is clean, max_iterations: 12}
+    counter_examples:
+      - don't stop the server until I say so
+      - don't stop it
+
+  - name: repeat-until
+    intent: start
+    score: 1
+    tags: [implicit, codeish]
+    say:
+      - <repeat> [<steps>] [(on | with) {task}] <manner>* <until_promise>
+    examples:
+      - {text: loop until tests pass, promise: tests pass}
+      - {text: "run the suite, fix what fails, repeat until green", task: "run the suite, fix what fails", promise: green}
+    counter_examples:
+      - loop over the pages until one is empty
+
+  - name: keep-doing-until
+    intent: start
+    score: -1
+    tags: [implicit, codeish, own-verb]
+    say:
+      - (keep [on] | continue) {task:<other_gerund> ...} <manner>* <until_promise>
+      - (loop | iterate | cycle | retry | repeat | rerun | re-run | continue) [over | through] {task:(<determiner> | @code | <work>) ...} <until_promise>
+    examples:
+      - {text: keep adding cases until coverage is 90%, task: adding cases, promise: coverage is 90%}
+    counter_examples:
+      - keep reading bytes until you hit a newline
+
+  - name: fix-until
+    intent: start
+    score: 1
+    tags: [implicit, bare]
+    say:
+      - '{task:<iterative_verb> ...} <manner>* <until> {promise}'
+    examples:
+      - {text: fix the warnings until clippy is quiet, task: fix the warnings, promise: clippy is quiet}
+
+  - name: work-until
+    intent: start
+    score: -1
+    tags: [implicit, bare]
+    say:
+      - '{task:!<iterative_verb> <work_verb> ...} <manner>* <until> {promise}'
+    examples:
+      - {text: "add type hints until mypy passes", task: add type hints, promise: mypy passes}
+      - {text: "run `make ci` until it passes", task: "run `make ci`", promise: it passes, verify: make ci}
+    counter_examples:
+      - add rows until the page is full
+
+  - name: until-keep-going
+    intent: start
+    score: 2
+    tags: [implicit]
+    say:
+      - <until> {promise} <leads> (<persist> | <never_stop>) [(on | at | with) {task}] <manner>* &<edge>
+      - <until> {promise} <leads> keep {task:<work_gerund> ...}
+      - <until> {promise:... <work> ...} <leads> (loop | iterate | repeat) &<edge>
+      - (as long as | while) _ ... (fail/s/ing | red | broken | errors | warnings) <leads> <persist> &<edge>
+    examples:
+      - {text: "until the linter is happy, don't stop", promise: the linter is happy}
+
+  - name: keep-going-within
+    intent: start
+    score: 1
+    tags: [implicit]
+    say:
+      - (<persist> | loop | iterate) [(on | at | with | through) {task}] [, | \( | -] [but] @limit @limit* &($ | @pause)
+      - <persist> [(on | at | with | through) {task}] (, | and | -) <lead>* [only] stop [only] (when | once) {promise}
+    examples:
+      - {text: "keep working on the docs, 2 hours max", task: the docs, max_seconds: 7200}
+
+  - name: labelled-block
+    intent: start
+    score: 1
+    tags: [block]
+    say:
+      - '(goal | task | objective | mission) (: | =) ({task} | {task:$})'
+    examples:
+      - text: "goal: port the parser\ncheck: `cargo test`\nmaximum: 15"
+        task: port the parser
+        verify: cargo test
+        max_iterations: 15
+
+  - name: drain-epic
+    intent: start
+    score: 2
+    tags: [implicit]
+    say:
+      - >-
+        (drain | burn (down | through) | (work | grind | plow | plough | churn | chew | power | go | run) through | finish [off]
+        | clear [out] | knock out | empty | complete | work off | close out | <persist> [on | at | through] | loop (on | over | through))
+        [(everything | all [of] [the] [open] (issues | tasks | beads) | every [open] (issue | task | bead)) (in | under | of)]
+        <epic_id> [<manner>* <until_promise>]
+      - drain (beads | bead | bd) {epic} [<until_promise>]
+    examples:
+      - {text: Drain epic bd-a3f8, epic: bd-a3f8}
+    counter_examples:
+      - show me epic bd-a3f8
+      - drain the node before the upgrade

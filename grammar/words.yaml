@@ -1,0 +1,179 @@
+# Small words that the other files share. The notation is described in docs/grammar.md.
+version: 1
+
+typos: [ralph, until, loop, start, stop, keep, going, working, trying, iterate, iterating, iterations,
+        cancel, pause, resume, status, repeat, continue, rounds, begin, drain, please]
+
+lists:
+  # Real words one slip away from a trigger word. A word that the grammar knows is never a typo.
+  not_typos: >-
+    star/s/e/k/ry | smart | stat/s/e/es/ue | stuart | stout | stant | cancer | cause | parse | paste | pase | presume
+    | round/ed | grounds | sounds | bounds | rounder | being | began | benin | drawn | brain | train | rain | repeal
+    | repent | reheat | waking | worming | wording | forking | tying | typing | gong | goings | goring | spot | lop
+    | pool | peek | literate | iterated | iterates | iterator | lease | pleas | pleased | unto | unit | ralphs | ralphie
+
+  # Too frequent to serve as a rule's keyword.
+  common: >-
+    a | an | the | it | this | that | to | on | in | of | for | and | is | be | you | i | do | me | my | with | at | up
+    | make | use | add | fix | run | all | not | no | dont | can | what | how | have | get | set | as | when | : | , | -
+
+  edge: '@pause | @limit | ? | $'
+  until: until | till | til | untill | untul | up until | until such time as | until such time that
+  determiner: >-
+    the | a | an | this | that | these | those | my | our | your | his | her | their | its | all | every | each | any
+    | some | both | whatever | remaining | everything
+  copula: is | are | was | were | isnt | arent | wasnt | be | been | its | thats | theyre | theres | im | has | have
+  subject_pronoun: i | we | they | he | she | it | you | im | ill | id | ive | well | theyll | itll | who | people
+
+  # What may stand before an order without changing who is told to do it.
+  polite: >-
+    (can | could | would | will | cud) (you | u | ya) [mind] | (can | could | shall) we | please | pls | plz | kindly
+    | why dont you | any chance you (can | could) | (do you think | i wonder if | wondering if) you (can | could)
+    | (would | do) you mind | are you able to | would you be (able | so kind as | willing) to | mind
+    | (would | could) it be possible (for you to | to)
+  lead:
+    - <polite>
+    - >-
+      ok | okay | k | kk | alright | all right | right | so | now | then | and | but | also | just | well | hey | hi
+      | hello | yo | yeah | yes | yep | yup | sure | cool | great | good | nice | fine | perfect | thanks | uh | um
+      | umm | uhh | er | hmm | hm | oh | ah | ugh | meh | eh | lol | actually | basically | simply | really | seriously
+      | honestly | literally | anyway | anyways | first | next | finally | again | claude | dude | man | mate | bro
+      | buddy | like | fucking | damn | quickly | immediately | definitely | instead | otherwise | meanwhile | wait
+      | tonight | overnight | today | sorry | nah | nope | whoa | woah | oops | no no | omg | pretty | ffs | sigh
+    - go ahead [and] | go on and | feel free to | lets | let us | time to | its time to | you know [what] | i mean
+    - (i | we) [really | just | do] (want | need | would like | expect) (you | u) to
+    - id [really] (like | love) (you | for you | it if you) [to | could | would]
+    - (id appreciate it | i would appreciate it | it would be great | itd be great | would be great) if you [could | would | can]
+    - (you | u) (should | must | can | may | need to | have to | are to | gotta | just | got to) | youll (need | have) to
+    - (your job | your task | your goal | what i want you to do | all you need to do | what i need you to do) is [to]
+    - (make sure | be sure) (to | you) | remember to | whatever you do | from (here | now) [on] | this time | for now
+    - after that | in the meantime | i said | i told you to | go and | need you to | want you to | if (so | not)
+    - while (im | i am) (away | out | gone | asleep | afk | at _ | in _ _) | while i (sleep | eat) | no matter what
+  leads: (<lead> | @pause | @bullet)*
+  clause_opens: >-
+    (^ | @pause | @bullet | @limit | @block | and | then | but | so | <polite> | (want | need) you to) <lead>* $
+
+  # After one of these, a verb has another subject or is no verb at all.
+  binder: >-
+    <determiner> | to | not | never | dont | doesnt | didnt | wont | cant | cannot | shouldnt | wouldnt | should | must
+    | will | would | can | could | may | might | shall | do | does | did | i | we | they | you | he | she | ill | well
+    | id | who | which | for | while | of | in | on | with | or | as | by | from | about | than | <copula> | event
+    | main | infinite | inner | outer | game | render | retry | nested | always | often | usually | only | say | says
+    | said | type | typed | called | named | word | phrase | command | gonna | wanna | no | ralph | people | users
+
+  asks: >-
+    how | why | what | whats | when (do | does | should | would | did | is | will) | where | which | who | whether | is
+    | are !you | does | did | do (i | we | they | you !(think | mind)) | should | shouldnt | isnt | was | has
+    | (can | could | would | will) (i | it | ralph | the | a | this | that | someone | one) | explain | wondering
+    | (tell | show | teach) me (how | what | why | whether) | i wonder !if | any idea
+
+  # Verbs for work that is done again and again until it is right.
+  iterative_verb: >-
+    fix | debug | refactor | tweak | tune | polish | rework | refine | optimize | optimise | improve | repair | adjust
+    | massage | fiddle | tinker | hammer | grind | hack | chip | whittle | shave | trim | shrink | simplify | tidy
+    | clean | resolve | address | squash | sort out | work | untangle | rewrite | revise | harden | tighten | patch
+    | troubleshoot | correct | port | migrate | burn (down | through) | knock (out | down) | go through | chase | hunt
+    | speed up | deflake | stabilize | stabilise | bisect | profile | restructure | rejig | wrangle | slim | prune
+    | mess (with | around) | play (with | around) | poke | plow | plough | churn | bang | tackle | iron out | mop up
+  work_verb: >-
+    <iterative_verb> | add | write | implement | update | upgrade | convert | remove | delete | replace | rename | run
+    | rerun | re-run | build | rebuild | change | edit | split | move | extract | reduce | annotate | type | bump | cut
+    | clear | eliminate | kill | get | fill | flesh | finish | complete | translate | merge | rebase | regenerate
+    | modify | apply | swap | strip | drop | try | raise | increase | lower | cover | test | handle | do | redo | deal
+    | dedupe | inline | modernize | modernise | rip | compress | document | reword | edit | extend | expand | shorten
+  any_verb: >-
+    <work_verb> | make | create | set | wire | hook | bring | take | figure | find | look | investigate | dig | track
+    | check | read | pick | open | start | put | switch | turn | install | integrate | generate | scaffold | enable
+    | disable | support | validate | verify | review | audit | format | lint | compile | deploy | ship | push | commit
+    | pull | reproduce | backfill | cache | break | consolidate | reorganize | reorganise | design | draft | teach
+    | give | use | sync | align | match | measure | benchmark | compare | render | sort | solve | unify | bundle | show
+  work_gerund: >-
+    fixing | debugging | refactoring | tweaking | tuning | polishing | reworking | refining | optimizing | optimising
+    | improving | repairing | adjusting | massaging | simplifying | tidying | cleaning | resolving | addressing
+    | squashing | rewriting | revising | hardening | tightening | patching | correcting | porting | migrating
+    | converting | implementing | trimming | shrinking | shaving | bisecting | profiling | investigating | editing
+    | experimenting | annotating | upgrading | translating | hunting | chasing | untangling | troubleshooting
+  # An imperative. An unknown word before a determiner is taken for a verb.
+  order:
+    - <any_verb> !(<copula> | <edge> | fail/s/ed | broke | keeps | still | pass/es/ed | doesnt | wont | on it | luck | to bed)
+    - <any_verb> &(, <any_verb>)
+    - >-
+      !(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | @number | @limit) @word [up | out | down]
+      &(the | all | every | each | these | those | our | my | a | an | this | @path | @code)
+  not_a_verb: >-
+    if | when | once | after | before | since | because | until | at | into | over | under | got | had | saw | see
+    | heres | here | there | keep | stop | leave | thank | going | heading | off | leaving | having | getting | still
+    | half | give up | morning | evening | love | hate | brb | looks | seems | note | fyi | broke | tried | ran | found
+    | pushed | merged | upgraded | bumped | updated | added | apparently | somehow | currently | yesterday | tomorrow
+
+  # Things a programmer asks to have written. They can loop, too.
+  artifact: >-
+    function | func | fn | method | helper | script | program | code | class | loop | routine | wrapper | decorator
+    | worker | job | daemon | service | client | server | thread | task | coroutine | goroutine | generator | iterator
+    | query | procedure | macro | bot | crawler | scraper | poller | consumer | producer | handler | hook | action
+    | workflow | pipeline | step | one-liner | oneliner | snippet | algorithm | util | utility | tool | command | app
+    | game | timer | logic | mechanism | component | process | watcher | agent | cli | cron | solver | something | test
+  programming_language: >-
+    python | java | javascript | js | typescript | c | rust | golang | go | bash | shell | sql | php | ruby | perl | r
+    | matlab | powershell | vba | swift | kotlin | lua | haskell | scala | mysql | tsql | t-sql | plsql | jinja | ansible
+  # What programs do while they run.
+  runtime_verb: >-
+    wait/s/ing | block/s/ing | sleep/s/ing | poll/s/ing | retry | retries | retrying | loop/s/ing | spin/s/ning
+    | hang/s/ing | hold/s/ing | stay/s/ing | remain/s | show/s/ing/n | hide/s | hidden | disabled | delay/s/ed
+    | defer/s/red | pause/s/d | listen/s/ing | repeat/s/ing | keep/s | continue/s | lasts | valid | visible | locked
+    | blocked | buffer/s/ed | queued | cached | runs | reads | iterates | spins | freeze/s | persist/s | prompt/s/ing
+  # Words that hand what follows to some other subject.
+  governs: >-
+    (make | makes | have | let | force | tell | cause | teach) !(sure | you | yourself | a pass | changes | me | us) _
+    | !(you | u) _ (should | must | needs to | has to | is supposed to | ought to | shall) | so (that | it | they | the)
+    | <artifact> (that | which | to | where) | (want | need | like) (it | them | the _ [_]) to
+
+  # Conditions about the state of the work.
+  tool_name: <test_tool> | <lint_tool> | <type_tool> | tox | phpunit | rspec | playwright | cypress | valgrind | ctest
+  work: >-
+    test/s | spec/s | suite/s | e2e | ci | build/s | compile/s/d/r | lint/s/er/ers/ing | typecheck/s/er | type-check/s
+    | warning/s | green | passing | pass !@word | passes | (they | all | both | them | checks) pass | coverage | failures
+    | failing | benchmark/s | <tool_name> | @command <succeeds> | errors | violations | regressions | flak/y/es/ing
+    | clean | quiet | happy | complain/s/ing | lighthouse | snapshots | type (check/s | errors) | pipeline | red
+    | ticked | checked off | crossed off | deprecation/s | doctests | todos | (stories | boxes | checkboxes) | segfault/s/ing
+  finished: >-
+    done | finished | complete/d | fixed | works | working | work | gone | resolved | solved | you | youre | youve
+    | right | correct/ly | good | perfect | properly | left | remain/s | anymore | any more | no more | no longer
+    | match/es | validates | everything | nothing | all | every | under | below | above | least | stops | cleanly
+
+  pointer: >-
+    [<work_on>] (this | it | that | these | those | them | everything | things | here | stuff | all of (this | it | them)
+    | it all | the (task | above | rest | same) | (this | that | the current | the same) (task | one | thing | work | job)
+    | what (you | we) (are | were) (doing | working on) | what (youre | were) (doing | working on)) [for me | again | now]
+  work_on: work on | do | handle | take care of
+
+  # Words round the edges of a slot that are no part of it.
+  task_opens: (@pause | @stop | <polite> | just | and | then)*
+  promise_opens: (@pause | @stop | that &(the | all | it | there | every))*
+  dangling: >-
+    (, | ; | : | - | \( | \[ | \| | @stop | and | then | but | so | or | just | please | pls | plz | thanks | thx | ta
+    | ty | cheers | thank you | ok | okay | for me | for us | now | also | with [a] | for | <polite> | uh | um | yeah
+    | you know | go ahead | lets | (i want | i need | id like) you to | will you | would you | lol | if (needed | necessary)
+    | over and over | repeatedly | in a loop | again and again | as needed | overnight | tonight | @bullet $)* $
+  aside: >-
+    <polite> | thanks | thx | ty | ta | cheers | thank you | i | im | ill | id | ive | we | brb | gotta | going | heading
+    | off to | back in | see you | cya | bye | night | goodnight | good (night | luck) | no (rush | cheating | matter | need
+    | shortcuts | excuses | questions | skipping | hacks | stopping) | dont | do not | never | without | but | however
+    | even if | whatever | take (your | as) | feel free | ok | okay | yeah | let me | ping me | tell me | then | so | because
+    | cause | since | if | unless | otherwise | or | you (can | have | may | know) | its | thats | this is | go | use | lol
+    | and (dont | do not | then | tell | let me | commit | push | report | ping | stop | give | make sure | i | im | ill)
+    | ideally | preferably | currently | right now | <order> | not | nothing else | seriously | really | please | max
+  promise_end:
+    - (; | - | \() !(<determiner> ... <succeeds> | @number <edge>) | ; | @block @word
+    - ',  !(<listed> | and !<aside>)'
+    - ', &<aside>'
+    - or (until | you | youre | youve | give | stop | we | i) | and (then | dont | do not | tell me | let me | ping me)
+    - and (commit | push | report | stop) &(<edge> | when | after | it | back) | but (dont | do not | no | stop | give | only)
+    - then <any_verb> | thanks | thank you | please | because | (im | i am) (going | heading | off) | ill (be | check)
+  # "tests, lint and the build pass"
+  listed: (!<edge> _)* [, (!<edge> _)*] [, (!<edge> _)*] [,] (and | \&) !<aside>
+  task_end:
+    - (, | ; | -) (i | im | ill | id | brb | thanks | thx | cheers | gotta | heading | going to | back in | no rush | see you)
+    - (, | ; | - | and | but) (dont | do not) (stop | ask | wait) | @stop (thanks | thank you | thx | cheers | best | regards)
+  leads_to_task: >-
+    (ralph | ralph-loop | loop | mode | this | following | it | on | <until> _ ... ,) (@pause | @stop | @limit | <lead>)* $

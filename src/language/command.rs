@@ -1,0 +1,103 @@
+//! Reads the explicit forms: slash commands and `*agent-loop`.
+
+use super::compiler::tables::{Slot, Tables};
+use super::compiler::token::quoted;
+use super::matcher::Match;
+use super::message::Message;
+use super::{Form, Intent, Reading, flags, limits, slots};
+
+/// The reading of a message that opens with a command, ours or not.
+pub fn read(tables: &Tables, text: &str) -> Option<Reading> {
+    let opened = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let name = opened.split(char::is_whitespace).next().filter(|name| name.len() < 80)?;
+    let from = text.len() - opened.len() + name.len();
+    let mut reading = Reading { form: Form::Command, spans: vec![("trigger", from - name.len()..from)], ..Reading::default() };
+    match name.to_lowercase().replacen("/ralphloop:", "/", 1).as_str() {
+        "/ralph-loop" => {}
+        "*agent-loop" => reading.form = Form::AgentLoop,
+        "/cancel-ralph" => {
+            reading.frame.intent = Intent::Cancel;
+            return Some(reading);
+        }
+        // A path has a second slash or a dot; anything else is somebody's command.
+        other if other.starts_with('/') && !other[1..].contains(['/', '.']) => return Some(Reading::default()),
+        _ => return None,
+    }
+    Some(arguments(tables, text, from, reading))
+}
+
+/// Reads `text[from..]` as the arguments of a start: a task, perhaps with a condition, limits and flags.
+pub fn arguments(tables: &Tables, text: &str, from: usize, mut reading: Reading) -> Reading {
+    let flags = flags::find(text, from);
+    let starts = flags.iter().map(|flag| flag.bytes.start).chain([text.len()]);
+    let ends = [from].into_iter().chain(flags.iter().map(|flag| flag.bytes.end));
+    let pieces: Vec<_> = ends.zip(starts).map(|(a, b)| text[a..b].trim()).filter(|piece| !piece.is_empty()).collect();
+    let body = pieces.join(" ");
+    let in_quotes = !body.starts_with('`') && flags::long_quote(&body).or_else(|| quoted("", &body)) == Some(body.len());
+    let body = if in_quotes { &body[body.ceil_char_boundary(1)..body.floor_char_boundary(body.len() - 1)] } else { &body };
+
+    let mut given = super::Frame::default();
+    if let Err(error) = flags.iter().try_for_each(|flag| flag.apply(tables, &mut given)) {
+        return Reading { error: Some(error), ..reading };
+    }
+    let mut sentence = Reading::default();
+    let mut message = Message::new(tables, body, 0..body.len());
+    if !in_quotes {
+        for found in limits::mark(&mut message) {
+            limits::apply(&message, &found, &mut sentence);
+        }
+    }
+    if !in_quotes && given.promise.is_none() {
+        let whole = Match { span: 0..0, slots: vec![(Slot::Task, 0..message.tokens.len())] };
+        slots::fill(&message, &[&whole], &mut sentence);
+    } else {
+        sentence.frame.task = Some(body.trim().to_owned()).filter(|task| !task.is_empty());
+        let mention = message.find("epic_mention", &(0..message.tokens.len())).next();
+        sentence.frame.epic = mention.and_then(|found| found.slot(Slot::Epic)).map(|id| message.code(&id).into());
+    }
+    if let Some(offset) = text[from..].find(body).map(|at| from + at) {
+        reading.spans.extend(sentence.spans.into_iter().map(|(name, span)| (name, offset + span.start..offset + span.end)));
+    }
+    reading.frame = sentence.frame;
+    reading.frame.intent = Intent::Start;
+    reading.body = Some(body.to_owned());
+    obey_flags(tables, &flags, &mut reading);
+    reading
+}
+
+/// Flags outrank what the sentence says. One with a bad value is left alone, as part of the task.
+pub fn obey_flags(tables: &Tables, flags: &[flags::Flag], reading: &mut Reading) {
+    for flag in flags {
+        if flag.apply(tables, &mut reading.frame).is_ok() {
+            reading.explicit_verify |= flag.is_verify();
+            reading.spans.push(("flag", flag.bytes.clone()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::builtin::TABLES;
+    use super::*;
+
+    #[test]
+    fn the_body_is_kept_byte_for_byte() {
+        let task = "it's \"#1\" $(id)\n---\n🎉";
+        for name in ["/ralph-loop", "/ralphloop:ralph-loop"] {
+            let reading = read(&TABLES, &format!("{name} {task} --max-iterations 3")).unwrap();
+            assert_eq!((reading.body.as_deref(), reading.frame.max_iterations), (Some(task), Some(3)));
+        }
+    }
+
+    #[test]
+    fn a_bad_flag_starts_nothing() {
+        let reading = read(&TABLES, "/ralph-loop fix it --max-iterations").unwrap();
+        assert_eq!((reading.frame.intent, reading.error.as_deref()), (Intent::None, Some("--max-iterations needs a value")));
+    }
+
+    #[test]
+    fn a_path_is_no_command() {
+        assert!(read(&TABLES, "/src/a.rs is broken").is_none());
+        assert_eq!(read(&TABLES, "/goal loop until tests pass").unwrap().frame.intent, Intent::None);
+    }
+}

@@ -1,0 +1,166 @@
+//! Lays grammar files over a set of tables.
+
+use serde_saphyr::Spanned;
+
+use super::keywords::Finder;
+use super::schema::{File, Mistake, Templates};
+use super::tables::{Cue, List, Rule, Run, Tables, Value};
+use super::template::{any_of, parse};
+use super::token::key;
+
+/// Lists grow; a rule or a cue replaces the one of the same name.
+pub fn extend(mut tables: Tables, files: &[File]) -> Result<Tables, Mistake> {
+    let nothing = any_of(Vec::new(), &mut tables);
+    for name in files.iter().flat_map(|file| file.lists.keys()) {
+        if tables.list(name).is_none() {
+            tables.lists.to_mut().push(List { key: key(name), node: nothing });
+        }
+    }
+    let mut roots = Vec::new();
+    for file in files {
+        let mut layer = Layer { tables: &mut tables, file, nothing, roots: &mut roots };
+        layer.lists()?;
+        layer.rules()?;
+        layer.cues()?;
+        layer.words();
+    }
+    let mut finder = Finder::new(&tables);
+    for (file, line, node) in roots {
+        let cause = "a list uses itself, or lists nest too deep";
+        finder.keywords(node).map_err(|_| File::mistake(file, line, cause.into()))?;
+    }
+    // A list that grew widens the gate of every rule that uses it.
+    let gates: Vec<_> = tables.rules.iter().map(|rule| finder.keywords(rule.node).ok().flatten()).collect();
+    for (at, gate) in gates.into_iter().enumerate() {
+        tables.rules.to_mut()[at].keywords = tables.add_ids(gate.unwrap_or_default());
+    }
+    tables.known.to_mut().sort();
+    tables.known.to_mut().dedup();
+    Ok(tables)
+}
+
+struct Layer<'a, 'f> {
+    tables: &'a mut Tables,
+    file: &'f File,
+    nothing: u32,
+    roots: &'a mut Vec<(&'f File, u64, u32)>,
+}
+
+impl Layer<'_, '_> {
+    fn compile(&mut self, templates: &Spanned<Templates>) -> Result<u32, Mistake> {
+        let first = templates.referenced.line();
+        let mut nodes = Vec::new();
+        for (line, template) in &templates.value.0 {
+            let line = line.unwrap_or(first);
+            let node = parse(template, self.tables).map_err(|cause| self.file.mistake(line, cause))?;
+            self.roots.push((self.file, line, node));
+            nodes.push(node);
+        }
+        Ok(any_of(nodes, self.tables))
+    }
+
+    fn lists(&mut self) -> Result<(), Mistake> {
+        for (name, templates) in &self.file.lists {
+            let added = self.compile(templates)?;
+            let Some(at) = self.tables.list(name) else { continue };
+            let old = self.tables.lists[at].node;
+            let node = if old == self.nothing { added } else { any_of(vec![old, added], self.tables) };
+            self.tables.lists.to_mut()[at].node = node;
+        }
+        Ok(())
+    }
+
+    fn tags(&mut self, tags: &[String]) -> Run {
+        self.tables.add_ids(tags.iter().map(|tag| key(tag)))
+    }
+
+    fn rules(&mut self) -> Result<(), Mistake> {
+        for (at, rule) in self.file.rules.iter().enumerate() {
+            let name = &rule.name.value;
+            if self.file.rules[..at].iter().any(|other| other.name.value == *name) {
+                return Err(self.file.mistake(rule.name.referenced.line(), format!("two rules are called `{name}`")));
+            }
+            let implied = [name.clone(), format!("{:?}", rule.intent), "all".into()];
+            let compiled = Rule {
+                node: self.compile(&rule.say)?,
+                name: self.tables.add_text(name),
+                tags: self.tags(&[&rule.tags[..], &implied].concat()),
+                intent: rule.intent,
+                when: rule.when,
+                score: rule.score.map_or(1, i32::from),
+                keywords: Run::default(),
+            };
+            let Tables { rules, text, .. } = &mut *self.tables;
+            rules.to_mut().retain(|old| text[old.name.0 as usize..old.name.1 as usize] != *name);
+            rules.to_mut().push(compiled);
+        }
+        Ok(())
+    }
+
+    fn cues(&mut self) -> Result<(), Mistake> {
+        for cue in &self.file.cues {
+            let compiled = Cue {
+                has: cue.has.as_ref().map(|templates| self.compile(templates)).transpose()?,
+                lacks: cue.lacks.as_ref().map(|templates| self.compile(templates)).transpose()?,
+                name: self.tables.add_text(&cue.name),
+                why: self.tables.add_text(&cue.why),
+                tags: self.tags(&cue.tags),
+                scope: cue.scope,
+                weight: cue.weight.into(),
+            };
+            let Tables { cues, text, .. } = &mut *self.tables;
+            cues.to_mut().retain(|old| text[old.name.0 as usize..old.name.1 as usize] != cue.name);
+            cues.to_mut().push(compiled);
+        }
+        Ok(())
+    }
+
+    /// Number words, and words whose typos are forgiven.
+    fn words(&mut self) {
+        let file = self.file;
+        let kinds = [
+            (&file.numbers, Value::Count as fn(f64) -> Value),
+            (&file.scales, Value::Scale),
+            (&file.seconds, Value::Seconds),
+        ];
+        for (words, kind) in kinds {
+            for (word, &value) in words {
+                self.tables.values.to_mut().insert(0, (key(word), kind(value)));
+                self.tables.known.to_mut().push(key(word));
+            }
+        }
+        for word in &file.typos {
+            let run = self.tables.add_text(&word.to_lowercase());
+            self.tables.forgiven.to_mut().push(run);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn compile(base: Tables, source: &str) -> Result<Tables, Mistake> {
+        extend(base, &[File::parse("g", source)?])
+    }
+
+    #[test]
+    fn growing_a_list_widens_the_gate_of_an_older_rule() {
+        let base = "lists: {go: go}\nrules: [{name: a, intent: start, say: <go>}]";
+        let tables = compile(compile(Tables::default(), base).unwrap(), "lists: {go: los}").unwrap();
+        assert!(tables.ids(tables.rules[0].keywords).contains(&key("los")));
+    }
+
+    #[test]
+    fn a_rule_replaces_its_namesake() {
+        let base = compile(Tables::default(), "rules: [{name: a, intent: start, say: x}]").unwrap();
+        let tables = compile(base, "rules: [{name: a, intent: start, score: 5, say: z}]").unwrap();
+        assert_eq!(tables.rules.iter().map(|rule| rule.score).collect::<Vec<_>>(), [5]);
+    }
+
+    #[test]
+    fn a_list_that_uses_itself_is_refused_with_its_line() {
+        let mistake = compile(Tables::default(), "lists:\n  a:\n    - x\n    - z [<a>]\n").unwrap_err();
+        assert_eq!((mistake.line, mistake.cause.contains("uses itself")), (4, true));
+    }
+}

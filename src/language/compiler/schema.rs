@@ -1,0 +1,178 @@
+//! The shape of a grammar file.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, IntoDeserializer, SeqAccess, Visitor};
+use serde_saphyr::Spanned;
+
+use super::tables::{Intent, Scope, Situation};
+
+/// The newest grammar format this program reads.
+const VERSION: u32 = 1;
+
+/// A mistake in a grammar file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    /// The file's name, as it was given.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: u64,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.cause)
+    }
+}
+
+impl std::error::Error for Mistake {}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct File {
+    #[serde(skip)]
+    pub name: String,
+    version: Option<Spanned<u32>>,
+    pub lists: BTreeMap<String, Spanned<Templates>>,
+    pub rules: Vec<Rule>,
+    pub cues: Vec<Cue>,
+    pub numbers: BTreeMap<String, f64>,
+    pub scales: BTreeMap<String, f64>,
+    pub seconds: BTreeMap<String, f64>,
+    pub typos: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub name: Spanned<String>,
+    pub intent: Intent,
+    #[serde(default)]
+    pub when: Situation,
+    pub score: Option<i8>,
+    #[serde(default)]
+    pub tags: Vec<String>,
+    pub say: Spanned<Templates>,
+    #[serde(default)]
+    pub examples: Vec<Spanned<Example>>,
+    #[serde(default)]
+    pub counter_examples: Vec<Spanned<String>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cue {
+    pub name: String,
+    pub why: String,
+    #[serde(rename = "for")]
+    pub tags: Vec<String>,
+    #[serde(rename = "in")]
+    pub scope: Scope,
+    pub has: Option<Spanned<Templates>>,
+    pub lacks: Option<Spanned<Templates>>,
+    pub weight: i8,
+    #[serde(default)]
+    pub counter_examples: Vec<Spanned<String>>,
+}
+
+/// A message alone, or with every slot that it must give.
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "a message, or a map of `text` and the slots it gives")]
+pub enum Example {
+    Text(String),
+    Frame(Slots),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Slots {
+    pub text: String,
+    pub task: Option<String>,
+    pub promise: Option<String>,
+    pub verify: Option<String>,
+    pub epic: Option<String>,
+    pub max_iterations: Option<u32>,
+    pub max_seconds: Option<u64>,
+    pub max_tokens: Option<u64>,
+}
+
+/// One template, or a list of them that each know their line.
+#[derive(Debug)]
+pub struct Templates(pub Vec<(Option<u64>, String)>);
+
+impl<'de> Deserialize<'de> for Templates {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct OneOrMany;
+        impl<'de> Visitor<'de> for OneOrMany {
+            type Value = Templates;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a template or a list of templates (quote one that begins with `{` or `[`)")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Templates, E> {
+                Ok(Templates(vec![(None, String::deserialize(text.into_deserializer())?)]))
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Templates, A::Error> {
+                let mut all = Vec::new();
+                while let Some(item) = items.next_element::<Spanned<String>>()? {
+                    all.push((Some(item.referenced.line()), item.value));
+                }
+                Ok(Templates(all))
+            }
+        }
+        deserializer.deserialize_any(OneOrMany)
+    }
+}
+
+/// Reads YAML; an error comes as its line and a one-line cause. An empty document is the default.
+pub fn from_yaml<T: de::DeserializeOwned + Default>(source: &str) -> Result<T, (u64, String)> {
+    let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
+    serde_saphyr::from_str_with_options::<Option<T>>(source, options).map(Option::unwrap_or_default).map_err(|error| {
+        let line = error.location().map_or(1, |at| at.line());
+        let cause = error.to_string();
+        let cause = cause.lines().next().unwrap_or_default();
+        (line, cause.rsplit_once(" at line ").map_or(cause, |(cause, _)| cause).to_owned())
+    })
+}
+
+impl File {
+    pub fn parse(name: &str, source: &str) -> Result<Self, Mistake> {
+        let mut file: Self = from_yaml(source).map_err(|(line, cause)| Mistake { file: name.into(), line, cause })?;
+        file.name = name.into();
+        match &file.version {
+            Some(version) if version.value > VERSION => {
+                let cause = format!("version {} needs a newer ralphloop", version.value);
+                Err(file.mistake(version.referenced.line(), cause))
+            }
+            _ => Ok(file),
+        }
+    }
+
+    pub fn mistake(&self, line: u64, cause: String) -> Mistake {
+        Mistake { file: self.name.clone(), line, cause }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_names_file_line_and_cause() {
+        let source = "rules:\n  - name: a\n    intent: begin\n    say: x\n";
+        let shown = File::parse("g.yaml", source).unwrap_err().to_string();
+        assert!(shown.starts_with("g.yaml:3: ") && shown.contains("begin"), "{shown}");
+    }
+
+    #[test]
+    fn an_empty_file_is_an_empty_grammar_and_a_newer_one_is_refused() {
+        assert!(File::parse("g", "# nothing\n").unwrap().rules.is_empty());
+        assert_eq!(File::parse("g", "version: 2").unwrap_err().cause, "version 2 needs a newer ralphloop");
+    }
+}

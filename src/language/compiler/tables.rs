@@ -1,0 +1,216 @@
+//! A compiled grammar.
+//!
+//! Everything refers to everything else by index. A pointer would have to be relocated at each
+//! start of the program; these tables are used straight from the binary.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::token::key;
+
+/// What a message asks of the loop. When it asks for several things, the later variant wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Intent {
+    /// Nothing: an ordinary message.
+    #[default]
+    None,
+    /// Report on the loop.
+    Status,
+    /// Change its limits or its condition.
+    Amend,
+    /// Pick it up again.
+    Resume,
+    /// Start one.
+    Start,
+    /// Hold it.
+    Pause,
+    /// End it.
+    Cancel,
+}
+
+/// Whether a loop exists when a message arrives. Some phrases mean something only while one does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Situation {
+    /// There is no loop. In a grammar, `when: always`.
+    #[default]
+    #[serde(rename = "always")]
+    Idle,
+    /// There is a loop.
+    Active,
+    /// There is a loop, and it is paused.
+    Paused,
+}
+
+/// The stretch of a message that a cue looks at, relative to the trigger.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    Earlier,
+    Before,
+    Trigger,
+    Task,
+    Promise,
+    After,
+    Later,
+    Sentence,
+    Message,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    Task,
+    Promise,
+    Verify,
+    Epic,
+    Rounds,
+    Time,
+    Tokens,
+    Unlimited,
+    More,
+    Tool,
+    File,
+}
+
+impl Slot {
+    pub const NAMES: [(&str, Slot); 11] = [
+        ("task", Slot::Task), ("promise", Slot::Promise), ("verify", Slot::Verify), ("epic", Slot::Epic),
+        ("rounds", Slot::Rounds), ("time", Slot::Time), ("tokens", Slot::Tokens), ("unlimited", Slot::Unlimited),
+        ("more", Slot::More), ("tool", Slot::Tool), ("file", Slot::File),
+    ];
+}
+
+/// A stretch of `Tables::ids` or of `Tables::text`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Run(pub u32, pub u32);
+
+impl Run {
+    fn range(self) -> Range<usize> {
+        self.0 as usize..self.1 as usize
+    }
+}
+
+/// One step of a template. A bare number is the index of another node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Node {
+    /// One token out of these sorted keys.
+    Words(Run),
+    Seq(Run),
+    Alt(Run),
+    Opt(u32),
+    Star(u32),
+    Not(u32),
+    Peek(u32),
+    /// An index into `Tables::lists`, looked up late so that an overlay can extend the list.
+    List(u32),
+    Class(u16),
+    Capture(Slot, u32),
+    Any,
+    Gap,
+    Begin,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct List {
+    pub key: u32,
+    pub node: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rule {
+    pub name: Run,
+    pub intent: Intent,
+    pub when: Situation,
+    pub score: i32,
+    pub tags: Run,
+    pub node: u32,
+    /// The gate: sorted keys, of which every match holds one. Empty if there are no such words.
+    pub keywords: Run,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cue {
+    pub name: Run,
+    pub why: Run,
+    pub tags: Run,
+    pub scope: Scope,
+    pub has: Option<u32>,
+    pub lacks: Option<u32>,
+    pub weight: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Count(f64),
+    Scale(f64),
+    Seconds(f64),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tables {
+    pub nodes: Cow<'static, [Node]>,
+    pub ids: Cow<'static, [u32]>,
+    pub text: Cow<'static, str>,
+    pub lists: Cow<'static, [List]>,
+    pub rules: Cow<'static, [Rule]>,
+    pub cues: Cow<'static, [Cue]>,
+    pub values: Cow<'static, [(u32, Value)]>,
+    /// Words whose typos are forgiven.
+    pub forgiven: Cow<'static, [Run]>,
+    /// The sorted key of every word in the grammar. None of them is a typo.
+    pub known: Cow<'static, [u32]>,
+}
+
+impl Tables {
+    pub fn ids(&self, run: Run) -> &[u32] {
+        &self.ids[run.range()]
+    }
+
+    pub fn text(&self, run: Run) -> &str {
+        &self.text[run.range()]
+    }
+
+    pub fn list(&self, name: &str) -> Option<usize> {
+        let key = key(name);
+        self.lists.iter().position(|list| list.key == key)
+    }
+
+    pub fn add(&mut self, node: Node) -> u32 {
+        self.nodes.to_mut().push(node);
+        self.nodes.len() as u32 - 1
+    }
+
+    pub fn add_ids(&mut self, ids: impl IntoIterator<Item = u32>) -> Run {
+        let start = self.ids.len() as u32;
+        self.ids.to_mut().extend(ids);
+        Run(start, self.ids.len() as u32)
+    }
+
+    pub fn add_text(&mut self, text: &str) -> Run {
+        let start = self.text.len() as u32;
+        self.text.to_mut().push_str(text);
+        Run(start, self.text.len() as u32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_give_back_what_was_added() {
+        let mut tables = Tables::default();
+        let (one, two) = (tables.add_text("é"), tables.add_text("b"));
+        let ids = tables.add_ids([4, 5]);
+        assert_eq!((tables.text(one), tables.text(two), tables.ids(ids)), ("é", "b", &[4, 5][..]));
+    }
+
+    #[test]
+    fn cancel_outranks_start() {
+        assert!(Intent::Cancel > Intent::Start);
+    }
+}

@@ -1,0 +1,166 @@
+//! Reads a promise for what in it could be checked.
+
+use super::compiler::tables::Slot;
+use super::message::{Message, Span};
+
+/// The grammar has a `<kind>_subject` and a `<kind>_holds` list for each.
+const KINDS: [(&str, Kind); 4] = [("tests", Kind::Tests), ("build", Kind::Build), ("lint", Kind::Lint), ("types", Kind::Types)];
+
+/// A kind of check that most projects have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// The whole test suite.
+    Tests,
+    /// The build.
+    Build,
+    /// The linter.
+    Lint,
+    /// The type checker.
+    Types,
+}
+
+/// One of the things that a condition asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    /// A usual check, with the tool in lower case if the user named one.
+    Usual(Kind, Option<String>),
+    /// A command in backticks that must succeed.
+    Command(String),
+    /// A file whose items must all be ticked.
+    Checklist(String),
+    /// Something that only the agent can judge.
+    Other,
+}
+
+/// Each part of the promise, with its tokens. `task` settles what "they pass" refers to.
+pub fn parts(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -> Vec<(Span, Part)> {
+    if let Some(part) = referred(message, promise, task) {
+        return vec![(promise.clone(), part)];
+    }
+    // Either side of an "or" would do, so neither can be demanded.
+    if message.has("either", promise) && holds(message, promise).is_none() {
+        return vec![(promise.clone(), Part::Other)];
+    }
+    let mut parts = Vec::new();
+    // In "tests and lint pass", the first borrows its verb from the second.
+    let mut verb_follows = false;
+    for span in split(message, promise).into_iter().rev() {
+        let part = holds(message, &span).or_else(|| subject(message, &span).filter(|_| verb_follows));
+        verb_follows = part.is_some() || message.has("ends_in_success", &span);
+        parts.push((span, part.unwrap_or(Part::Other)));
+    }
+    parts.reverse();
+    parts
+}
+
+fn split(message: &Message, promise: &Span) -> Vec<Span> {
+    if holds(message, promise).is_some() {
+        return vec![promise.clone()];
+    }
+    let (mut spans, mut start) = (Vec::new(), promise.start);
+    for joint in message.find("both", promise) {
+        spans.push(start..joint.span.start.max(start));
+        start = start.max(joint.span.end);
+    }
+    spans.push(start..promise.end);
+    spans.retain(|span| !span.is_empty());
+    spans
+}
+
+fn holds(message: &Message, span: &Span) -> Option<Part> {
+    let file = message.is("checklist_holds", span).and_then(|found| found.slot(Slot::File));
+    file.map(|file| Part::Checklist(message.code(&file).into())).or_else(|| by_list(message, span, "holds"))
+}
+
+fn subject(message: &Message, span: &Span) -> Option<Part> {
+    by_list(message, span, "subject")
+}
+
+fn by_list(message: &Message, span: &Span, ending: &str) -> Option<Part> {
+    let is = |name| message.is(&format!("{name}_{ending}"), span);
+    if let Some(command) = is("command").and_then(|found| found.slot(Slot::Verify)) {
+        return Some(Part::Command(message.code(&command).into()));
+    }
+    KINDS.iter().find_map(|&(name, kind)| {
+        Some(Part::Usual(kind, is(name)?.slot(Slot::Tool).map(|tool| message.slice(&tool).to_lowercase())))
+    })
+}
+
+/// "fix the failing tests … until they pass": the subject is the task's.
+fn referred(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -> Option<Part> {
+    let (source, task) = task?;
+    if let Some(file) = source.find("checklist_task", &task).find_map(|found| found.slot(Slot::File))
+        && (promise.is_empty() || message.is("all_done", promise).is_some())
+    {
+        return Some(Part::Checklist(source.code(&file).into()));
+    }
+    message.is("it_holds", promise)?;
+    subject(source, &source.at("task_object", &task, task.start)?.slot(Slot::Task)?)
+}
+
+/// The commands in backticks that are said to succeed.
+pub fn commands(message: &Message, promise: &Span, task: Option<&Span>) -> Vec<Span> {
+    let parts = parts(message, promise, task.map(|task| (message, task.clone())));
+    let lines: Vec<_> = parts.iter().filter_map(|(_, part)| if let Part::Command(line) = part { Some(line) } else { None }).collect();
+    let spans = lines.iter().map(|line| {
+        promise.clone().chain(task.cloned().unwrap_or_default()).map(|at| at..at + 1).find(|span| message.code(span) == *line)
+    });
+    spans.flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Kind::*;
+    use super::Part::{self, *};
+    use crate::language::Grammar;
+
+    fn read(promise: &str) -> Vec<Part> {
+        Grammar::builtin().condition(promise, "")
+    }
+
+    #[test]
+    fn usual_checks_are_read_in_their_many_wordings() {
+        for (kind, wordings) in [
+            (Tests, &["tests pass", "all the tests are passing again", "the suite is green", "there are no failing tests"][..]),
+            (Build, &["it builds", "the build succeeds", "everything compiles cleanly", "there are no compile errors"]),
+            (Lint, &["lint is clean", "the linter is happy", "no more lint errors", "it lints"]),
+            (Types, &["types check", "it typechecks", "there are zero type errors", "the type checker passes"]),
+        ] {
+            for wording in wordings {
+                assert_eq!(read(wording), [Usual(kind, None)], "{wording}");
+            }
+        }
+        assert_eq!(read("Clippy is quiet"), [Usual(Lint, Some("clippy".into()))]);
+    }
+
+    #[test]
+    fn joined_conditions_keep_every_part() {
+        assert_eq!(read("tests, lint and the build pass"), [Usual(Tests, None), Usual(Lint, None), Usual(Build, None)]);
+        assert_eq!(read("`make a` passes and the docs are updated"), [Command("make a".into()), Other]);
+    }
+
+    #[test]
+    fn a_narrower_wider_or_opposite_condition_gets_no_usual_check() {
+        for promise in [
+            "the auth tests pass", "the unit tests pass", "tests pass on Windows", "the tests fail", "CI is green",
+            "tests pass or the bug is found", "tests pass 20 times in a row", "`grep TODO` finds nothing",
+        ] {
+            assert_eq!(read(promise), [Other], "{promise}");
+        }
+        assert_eq!(read("tests and lint fail"), [Other, Other]);
+    }
+
+    #[test]
+    fn a_pronoun_takes_the_subject_of_the_task() {
+        let grammar = Grammar::builtin();
+        assert_eq!(grammar.condition("they pass", "fix the failing tests"), [Usual(Tests, None)]);
+        assert_eq!(grammar.condition("they pass", "fix the auth tests"), [Other]);
+        assert_eq!(grammar.condition("it's all done", "work through TODO.md"), [Checklist("TODO.md".into())]);
+    }
+
+    #[test]
+    fn checklists_are_named_by_their_file() {
+        assert_eq!(read("everything in TODO.md is ticked"), [Checklist("TODO.md".into())]);
+        assert_eq!(read("all stories in `docs/prd.json` pass"), [Checklist("docs/prd.json".into())]);
+    }
+}

@@ -1,0 +1,155 @@
+//! Reads `--flags` out of a message, with no shell involved.
+
+use std::ops::Range;
+
+use super::compiler::tables::Tables;
+use super::compiler::token::quoted;
+use super::message::Message;
+use super::{Frame, quantity};
+
+const FLAGS: [&str; 6] = ["--max-iterations", "--completion-promise", "--max-time", "--max-tokens", "--verify", "--epic"];
+
+/// A flag and its value, which is empty if it has none.
+pub struct Flag<'a> {
+    name: &'static str,
+    value: &'a str,
+    pub bytes: Range<usize>,
+    /// Whether more words follow a value that had no quotes.
+    runs_on: bool,
+}
+
+/// The flags in `text[from..]` that stand outside quotes.
+pub fn find(text: &str, from: usize) -> Vec<Flag<'_>> {
+    let (mut flags, mut at, mut prose) = (Vec::new(), from, false);
+    // A quotation longer than the tokenizer allows is still one, when it opens the arguments.
+    if let Some(len) = long_quote(text[at..].trim_start()) {
+        at = text.len() - text[at..].trim_start().len() + len;
+        prose = true;
+    }
+    let last = text.rfind("--").max(text.rfind('—')).unwrap_or(0);
+    while let Some(c) = text[at..].chars().next().filter(|_| at <= last) {
+        let rest = &text[at..];
+        let opens = at == from || text[..at].ends_with(char::is_whitespace);
+        if let Some((name, len)) = name(rest).filter(|_| opens) {
+            let flag = value(text, name, at..at + len, prose);
+            at = flag.bytes.end;
+            flags.push(flag);
+        } else {
+            prose |= !c.is_whitespace();
+            at += quoted(&text[..at], rest).unwrap_or(c.len_utf8());
+        }
+    }
+    flags
+}
+
+/// The length of a double-quoted text that is followed by a flag or by nothing.
+pub fn long_quote(text: &str) -> Option<usize> {
+    let inner = text.strip_prefix('"')?;
+    let end = inner.match_indices('"').map(|(at, _)| at + 2).find(|&end| !text[..end - 1].ends_with('\\'))?;
+    let after = text[end..].trim_start();
+    (after.is_empty() || name(after).is_some()).then_some(end)
+}
+
+/// Editors and phones turn `--` into a dash.
+fn name(text: &str) -> Option<(&'static str, usize)> {
+    let rest = text.strip_prefix("--").or_else(|| text.strip_prefix('—'))?;
+    let len = rest.find(|c: char| c.is_whitespace() || c == '=').unwrap_or(rest.len());
+    let name = FLAGS.into_iter().find(|flag| flag[2..].eq_ignore_ascii_case(&rest[..len].replace('_', "-")))?;
+    Some((name, text.len() - rest.len() + len))
+}
+
+fn value<'a>(text: &'a str, flag: &'static str, written: Range<usize>, prose_before: bool) -> Flag<'a> {
+    let rest = text[written.end..].trim_start_matches([' ', '\t', '=']);
+    let start = text.len() - rest.len();
+    let made = |value, len, runs_on| Flag { name: flag, value, bytes: written.start..start + len, runs_on };
+    if let Some(len) = quoted("", rest) {
+        let (open, close) = (rest.ceil_char_boundary(1), rest.floor_char_boundary(len - 1));
+        return made(&rest[open..close], len, false);
+    }
+    let line = &rest[..rest.find('\n').unwrap_or(rest.len())];
+    let next_flag = line.char_indices().find(|&(at, _)| name(&line[at..]).is_some());
+    let words = line[..next_flag.map_or(line.len(), |(at, _)| at)].trim_end();
+    let first = words.split_whitespace().next().unwrap_or_default();
+    // After the task, nothing else could be meant by the words that follow a promise or a time.
+    let value = if prose_before && matches!(flag, "--completion-promise" | "--max-time") { words } else { first };
+    made(value, value.len(), value.len() < words.len())
+}
+
+impl Flag<'_> {
+    pub fn is_verify(&self) -> bool {
+        self.name == "--verify"
+    }
+
+    /// Sets the flag's slot, or says what is wrong with its value.
+    pub fn apply(&self, tables: &Tables, frame: &mut Frame) -> Result<(), String> {
+        let Self { name, value, .. } = *self;
+        if value.trim().is_empty() {
+            return Err(format!("{name} needs a value"));
+        }
+        let wrong = |kind| format!("{name} takes {kind}, not `{}`", &value[..value.floor_char_boundary(40)]);
+        let text = || Some(value.trim().replace("\\\"", "\""));
+        match name {
+            "--max-iterations" => {
+                let rounds = count(tables, value).and_then(|n| u32::try_from(n).ok());
+                frame.max_iterations = Some(rounds.ok_or_else(|| wrong("a whole number (0 for no limit)"))?);
+            }
+            "--max-tokens" => frame.max_tokens = Some(count(tables, value).ok_or_else(|| wrong("a number such as 500k"))?),
+            "--max-time" => frame.max_seconds = Some(seconds(tables, value).ok_or_else(|| wrong("a time such as 90m"))?),
+            "--verify" if self.runs_on => return Err("put quotes round the command after --verify".into()),
+            "--verify" => frame.verify = text(),
+            "--epic" => frame.epic = text(),
+            _ => frame.promise = text(),
+        }
+        Ok(())
+    }
+}
+
+fn whole(tables: &Tables, text: &str, list: &str, read: fn(&Message, &Range<usize>) -> u64) -> Option<u64> {
+    let message = Message::new(tables, text, 0..text.len());
+    let all = 0..message.tokens.len();
+    message.is(list, &all).map(|_| read(&message, &all))
+}
+
+/// A whole number, in digits or words.
+pub fn count(tables: &Tables, text: &str) -> Option<u64> {
+    let fraction = text.contains('.') && text.ends_with(|c: char| c.is_ascii_digit());
+    whole(tables, text, "amount", quantity::count).filter(|_| !fraction)
+}
+
+/// A length of time with its unit. Only 0 needs none.
+pub fn seconds(tables: &Tables, text: &str) -> Option<u64> {
+    if text.trim() == "0" { Some(0) } else { whole(tables, text, "duration", quantity::seconds) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::builtin::TABLES;
+    use super::*;
+
+    fn read(text: &str) -> Result<Frame, String> {
+        let mut frame = Frame::default();
+        find(text, 0).iter().try_for_each(|flag| flag.apply(&TABLES, &mut frame)).map(|()| frame)
+    }
+
+    #[test]
+    fn a_count_has_its_plain_meaning_or_is_refused() {
+        for (value, rounds) in [("08", 8), ("010", 10), ("ten", 10), ("0", 0), ("\"7\"", 7)] {
+            assert_eq!(read(&format!("x --max-iterations {value}")).unwrap().max_iterations, Some(rounds));
+        }
+        for value in ["-1", "", "many", "0.4", "99999999999", "--verify x"] {
+            let error = read(&format!("x --max-iterations {value}")).unwrap_err();
+            assert!(error.starts_with("--max-iterations "), "{value}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_flag_inside_quotes_is_part_of_the_task() {
+        assert_eq!(read("\"add a --verify flag\" or `--epic x`"), Ok(Frame::default()));
+    }
+
+    #[test]
+    fn an_unquoted_command_is_never_guessed_at() {
+        assert!(read("add a --verify flag to the tool").unwrap_err().contains("quotes"));
+        assert_eq!(read("x --verify=./ci.sh --max-time 2 hours").unwrap().max_seconds, Some(7200));
+    }
+}

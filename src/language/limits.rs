@@ -1,0 +1,68 @@
+//! Finds limits on the loop, and tells them from numbers that belong to the task.
+
+use super::compiler::tables::Slot;
+use super::compiler::token::class;
+use super::matcher::Match;
+use super::message::Message;
+use super::{Reading, quantity};
+
+/// Finds the limits and marks their tokens, so that rules and cues can refer to them as `@limit`.
+pub fn mark(message: &mut Message) -> Vec<Match> {
+    let mut all: Vec<Match> = Vec::new();
+    for sentence in message.sentences.clone() {
+        if !message.has("limit_word", &sentence) {
+            continue;
+        }
+        let mut at = sentence.start;
+        while at < sentence.end {
+            let before = sentence.start..at;
+            let set_off = message.at("limit_clause", &sentence, at).filter(|_| message.has("limit_opens", &before));
+            let inline = || message.at("limit_inline", &sentence, at).filter(|_| !message.has("owns_number", &before));
+            let Some(found) = set_off.or_else(inline) else {
+                at += 1;
+                continue;
+            };
+            at = found.span.end.max(at + 1);
+            message.tokens[found.span.clone()].iter_mut().for_each(|token| token.class |= class::LIMIT);
+            all.push(found);
+        }
+    }
+    all
+}
+
+/// Puts the numbers that a match holds into the frame.
+pub fn apply(message: &Message, found: &Match, reading: &mut Reading) {
+    let frame = &mut reading.frame;
+    for (slot, span) in &found.slots {
+        let count = || quantity::count(message, span);
+        match slot {
+            // "0.2 rounds" must not round down to "no limit".
+            Slot::Rounds if count() == 0 && message.slice(span).contains('.') => frame.max_iterations = Some(1),
+            Slot::Rounds => frame.max_iterations = Some(u32::try_from(count()).unwrap_or(u32::MAX)),
+            Slot::Unlimited => frame.max_iterations = frame.max_iterations.or(Some(0)),
+            Slot::Time => frame.max_seconds = Some(quantity::seconds(message, span)),
+            Slot::Tokens => frame.max_tokens = Some(count()),
+            Slot::More => frame.more = true,
+            _ => continue,
+        }
+        reading.spans.push(("limit", message.bytes(span)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::builtin::TABLES;
+    use super::*;
+
+    fn marked(text: &str) -> Vec<&str> {
+        let mut message = Message::new(&TABLES, text, 0..text.len());
+        mark(&mut message).iter().map(|found| message.slice(&found.span)).collect()
+    }
+
+    #[test]
+    fn a_number_is_a_limit_only_where_nothing_else_owns_it() {
+        assert_eq!(marked("until it loads in 2 seconds, 20 rounds max"), ["20 rounds max"]);
+        assert_eq!(marked("until the build takes at most 5 minutes"), [""; 0]);
+        assert_eq!(marked("until it builds max 5 iterations"), ["max 5 iterations"]);
+    }
+}

@@ -1,0 +1,165 @@
+//! Finds the parts of a message that are the user's own prose.
+//!
+//! Fences, tagged blocks, block quotes, logs, drawn boxes and source lines are left out. Inline code
+//! and quotations are left to the tokenizer, which makes each a single token.
+
+use std::ops::Range;
+
+use memchr::{memchr, memchr_iter, memmem};
+
+use super::compiler::token::bullet;
+
+/// This much prose is read from each end of a message; an order in the middle of more is not.
+pub const EDGE: usize = 8 * 1024;
+/// After this many tags without an end, the next masks the rest. It keeps the search linear.
+const UNCLOSED_TAGS: u32 = 8;
+const PASTE: &str = "pasted_content";
+
+/// The inside of a message that is nothing but one paste.
+pub fn lone_paste(text: &str) -> Option<Range<usize>> {
+    let open = text.len() - text.trim_start().strip_prefix('<')?.strip_prefix(PASTE)?.len();
+    let start = open + text[open..].find('>')? + 1;
+    let end = start + text[start..].find(&format!("</{PASTE}"))?;
+    text[end..].split_once('>')?.1.trim().is_empty().then_some(start..end)
+}
+
+/// The stretches of prose in `text[span]`, in order.
+pub fn prose(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
+    let text = &text[..span.end];
+    let mut kept = Vec::new();
+    let (mut at, mut unclosed, mut fence, mut listed) = (span.start, 0, None, false);
+    let first = span.end - text[span.start..].trim_start().len();
+    while at < text.len() {
+        let mut end = line_end(text, at);
+        let line = &text[at..end];
+        let body = line.trim();
+        if let Some(mark) = fence {
+            fence = fence.filter(|_| !(body.starts_with(mark) || body.ends_with(mark)));
+        } else if let Some(mark) = opens_fence(body) {
+            fence = Some(mark);
+            keep(&mut kept, at..at + line.find(mark).unwrap_or(0));
+        } else if !is_foreign(line, body, at > first && !listed) {
+            listed = bullet(body).is_some() || listed && line.starts_with([' ', '\t']);
+            while let Some(tagged) = tagged(text, at..end, &mut unclosed) {
+                keep(&mut kept, at..tagged.start);
+                at = tagged.end;
+                if at > end {
+                    end = line_end(text, at);
+                }
+            }
+            keep(&mut kept, at..end);
+        }
+        at = end;
+    }
+    edges(text, kept)
+}
+
+fn line_end(text: &str, at: usize) -> usize {
+    memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |found| at + found + 1)
+}
+
+fn keep(kept: &mut Vec<Range<usize>>, span: Range<usize>) {
+    match kept.last_mut() {
+        Some(last) if last.end == span.start => last.end = span.end,
+        _ if span.is_empty() => {}
+        _ => kept.push(span),
+    }
+}
+
+fn opens_fence(line: &str) -> Option<&'static str> {
+    let ticks = ["````", "```"].into_iter().find(|mark| line.contains(mark));
+    let mark = ticks.or_else(|| ["~~~", "\"\"\"", "'''"].into_iter().find(|mark| line.starts_with(mark)))?;
+    (line.matches(mark).count() % 2 == 1).then_some(mark)
+}
+
+/// Whether a line is quoted, drawn, logged or source code, by its shape alone.
+fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
+    let bytes = body.as_bytes();
+    let marked = [">", "//", "/*", "# ", "#!", "-- ", "$ ", "@@", "|", "{", "}", "% ", "; "].iter().any(|m| body.starts_with(m));
+    let drawn = body.starts_with(|c| matches!(c, '\u{2500}'..='\u{25a0}' | '⎿' | '⏺' | '●' | '❯'));
+    let digits = bytes.iter().take_while(|b| b.is_ascii_digit()).count();
+    let stamped = matches!((digits, &bytes[digits..]), (1..=2, [b':', b'0'..=b'9', ..]) | (4, [b'-' | b'/', b'0'..=b'9', ..]));
+    let labelled = body.starts_with('[') && !body.starts_with("[Image") && bytes.iter().take(40).any(|&b| b == b']');
+    let levelled = ["INFO", "WARN", "DEBUG", "ERROR", "TRACE"].iter().any(|level| body.starts_with(level));
+    let added = matches!(bytes, [b'+', next, ..] if !next.is_ascii_digit()) && bullet(body).is_none();
+    let source = body.ends_with('{') || body.ends_with(");");
+    let indented = may_be_indented && (line.starts_with("    ") || line.starts_with('\t')) && bullet(body).is_none();
+    marked || drawn || stamped || labelled || levelled || added || source || indented && !body.is_empty()
+}
+
+/// The first `<tag>…</tag>` that opens in `line`. The host wraps pastes and its own text in these.
+fn tagged(text: &str, line: Range<usize>, unclosed: &mut u32) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    for open in memchr_iter(b'<', &bytes[line.clone()]).map(|at| line.start + at) {
+        let in_name = |b: &&u8| b.is_ascii_lowercase() || matches!(b, b'-' | b'_');
+        let name = &text[open + 1..][..bytes[open + 1..].iter().take(64).take_while(in_name).count()];
+        let after = open + 1 + name.len();
+        let generic = open > 0 && bytes[open - 1].is_ascii_alphanumeric() && name != PASTE;
+        if name.is_empty() || generic || !matches!(bytes.get(after), Some(b'>' | b' ')) {
+            continue;
+        }
+        if let Some(close) = memmem::find(&bytes[after..], format!("</{name}").as_bytes()) {
+            let end = memchr(b'>', &bytes[after + close..]).map_or(text.len(), |at| after + close + at + 1);
+            return Some(open..end);
+        }
+        *unclosed += 1;
+        let hosts = name.contains(['-', '_']) && text[line.start..open].trim_end().is_empty();
+        if hosts || name == PASTE || *unclosed > UNCLOSED_TAGS {
+            return Some(open..text.len());
+        }
+    }
+    None
+}
+
+/// The first and the last `EDGE` bytes of the stretches.
+fn edges(text: &str, kept: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    let total: usize = kept.iter().map(Range::len).sum();
+    if total <= 2 * EDGE {
+        return kept;
+    }
+    let (mut seen, mut edges) = (0, Vec::new());
+    for span in kept {
+        let place = |offset: usize| text.floor_char_boundary(span.start + offset.saturating_sub(seen).min(span.len()));
+        keep(&mut edges, span.start..place(EDGE));
+        keep(&mut edges, place(total - EDGE)..span.end);
+        seen += span.len();
+    }
+    edges
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn visible(text: &str) -> String {
+        prose(text, 0..text.len()).into_iter().map(|span| &text[span]).collect()
+    }
+
+    #[test]
+    fn foreign_text_is_left_out() {
+        for foreign in ["```\nx\n```\n", "> x\n", "12:40 x\n", "║ x ║\n", "    x\n", "// x\n", "<a-b>\nx\n</a-b>"] {
+            assert_eq!(visible(&format!("one\n{foreign}two")), "one\ntwo", "{foreign}");
+        }
+    }
+
+    #[test]
+    fn an_unclosed_fence_or_paste_masks_the_rest_but_a_stray_tag_does_not() {
+        assert_eq!(visible("see ```\nx"), "see ");
+        assert_eq!(visible("see <pasted_content id=\"1\">x"), "see ");
+        assert_eq!(visible("swap <div> for Vec<u8>"), "swap <div> for Vec<u8>");
+    }
+
+    #[test]
+    fn only_the_edges_of_long_prose_are_read() {
+        let text = format!("first {} last", "é ".repeat(20_000));
+        let seen = visible(&text);
+        assert!(seen.len() <= 2 * EDGE + 2 && seen.starts_with("first") && seen.ends_with("last"));
+    }
+
+    #[test]
+    fn a_paste_is_lone_only_with_nothing_beside_it() {
+        let text = "<pasted_content id=\"9\">\nx\n</pasted_content id=\"9\">\n";
+        assert_eq!(&text[lone_paste(text).unwrap()], "\nx\n");
+        assert_eq!(lone_paste(&format!("{text}why?")), None);
+    }
+}

@@ -1,0 +1,149 @@
+//! A message as sentences of tokens, and the questions that a grammar can ask of it.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::compiler::tables::Tables;
+use super::compiler::token::{Token, class, key, tokenize};
+use super::matcher::{Match, WINDOW, Window};
+use super::{mask, quantity, typo};
+
+/// Matching steps allowed for one message. The longest prose that is read needs a fraction of it.
+const FUEL: u32 = 6_000_000;
+
+/// Token indices.
+pub type Span = Range<usize>;
+
+pub struct Message<'a> {
+    pub text: &'a str,
+    pub tables: &'a Tables,
+    pub tokens: Vec<Token>,
+    /// Each without its final mark, unless that is a question mark.
+    pub sentences: Vec<Span>,
+    fuel: Cell<u32>,
+}
+
+impl<'a> Message<'a> {
+    /// Reads the bytes `within` the text.
+    pub fn new(tables: &'a Tables, text: &'a str, within: Range<usize>) -> Self {
+        let mut tokens = Vec::new();
+        let mut at = within.start;
+        for prose in mask::prose(text, within.clone()).into_iter().chain(Some(within.end..within.end)) {
+            let masked = &text[at..prose.start];
+            let end = at + masked.trim_end().len();
+            if end > at {
+                tokens.push(Token::new(prose.start - masked.trim_start().len()..end, 0, class::BLOCK));
+            }
+            if masked.ends_with('\n') {
+                tokens.push(Token::new(prose.start - 1..prose.start, 0, class::STOP | class::NEWLINE));
+            }
+            at = prose.end;
+            tokenize(text, prose, &mut tokens);
+        }
+        for token in tokens.iter_mut().filter(|token| token.is(class::WORD)) {
+            let word = &text[token.start..token.end];
+            if quantity::is_number(tables, word) {
+                token.class |= class::NUMBER;
+            } else if let Some(meant) = typo::meant(tables, word, token.key) {
+                token.meant = meant;
+            }
+        }
+        let sentences = sentences(&tokens);
+        Self { text, tables, tokens, sentences, fuel: Cell::new(FUEL) }
+    }
+
+    /// Matching was cut short, so a veto may have been missed.
+    pub fn exhausted(&self) -> bool {
+        self.fuel.get() == 0
+    }
+
+    pub fn bytes(&self, span: &Span) -> Range<usize> {
+        if span.is_empty() { 0..0 } else { self.tokens[span.start].start..self.tokens[span.end - 1].end }
+    }
+
+    pub fn slice(&self, span: &Span) -> &'a str {
+        &self.text[self.bytes(span)]
+    }
+
+    /// The text without its backticks.
+    pub fn code(&self, span: &Span) -> &'a str {
+        self.slice(span).trim_matches('`').trim()
+    }
+
+    pub fn sentence_at(&self, at: usize) -> Span {
+        let next = self.sentences.partition_point(|sentence| sentence.start <= at);
+        self.sentences.get(next.saturating_sub(1)).cloned().unwrap_or(at..at)
+    }
+
+    fn window(&self, scope: &Span, from: usize) -> Window<'_> {
+        Window::new(self.tables, &self.tokens, scope.clone(), from, &self.fuel)
+    }
+
+    pub fn longest(&self, node: u32, scope: &Span, from: usize) -> Option<Match> {
+        self.window(scope, from).longest(node)
+    }
+
+    /// Whether the node matches in the first or the last window of the scope.
+    pub fn contains(&self, node: u32, scope: &Span) -> bool {
+        self.window(scope, scope.start).contains(node)
+            || scope.len() > WINDOW && self.window(scope, scope.end - WINDOW).contains(node)
+    }
+
+    fn list(&self, name: &str) -> u32 {
+        let at = self.tables.list(name);
+        debug_assert!(at.is_some(), "the grammar has no list <{name}>");
+        // Node 0 matches nothing.
+        at.map_or(0, |at| self.tables.lists[at].node)
+    }
+
+    /// The longest match of a named list that begins at `from`.
+    pub fn at(&self, list: &str, scope: &Span, from: usize) -> Option<Match> {
+        self.longest(self.list(list), scope, from)
+    }
+
+    /// The matches of a named list in the scope, by where they begin.
+    pub fn find(&self, list: &str, scope: &Span) -> impl Iterator<Item = Match> + use<'_, 'a> {
+        self.matches(self.list(list), scope)
+    }
+
+    pub fn matches(&self, node: u32, scope: &Span) -> impl Iterator<Item = Match> + use<'_, 'a> {
+        let scope = scope.clone();
+        let absent = scope.len() <= WINDOW && !self.contains(node, &scope);
+        scope.clone().take_while(move |_| !absent).filter_map(move |from| self.longest(node, &scope, from))
+    }
+
+    pub fn has(&self, list: &str, scope: &Span) -> bool {
+        self.contains(self.list(list), scope)
+    }
+
+    /// The match, if the list covers the whole scope.
+    pub fn is(&self, list: &str, scope: &Span) -> Option<Match> {
+        self.at(list, scope, scope.start).filter(|found| found.span.end == scope.end)
+    }
+}
+
+fn sentences(tokens: &[Token]) -> Vec<Span> {
+    let (mut all, mut start, question) = (Vec::new(), 0, key("?"));
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.is(class::STOP)) {
+        all.push(start..at + usize::from(token.key == question));
+        start = at + 1;
+    }
+    all.push(start..tokens.len());
+    all.retain(|sentence| !sentence.is_empty());
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::builtin::TABLES;
+    use super::*;
+
+    #[test]
+    fn sentences_keep_question_marks_and_stand_in_for_masked_text() {
+        let text = "Why? Fix a.rs.\n> quoted\nGo!";
+        let message = Message::new(&TABLES, text, 0..text.len());
+        let sentences: Vec<_> = message.sentences.iter().map(|span| message.slice(span)).collect();
+        assert_eq!(sentences, ["Why?", "Fix a.rs", "> quoted", "Go"]);
+        assert!(message.tokens[message.sentences[2].start].is(class::BLOCK));
+    }
+}

@@ -1,0 +1,144 @@
+//! Reads what a user typed: does it ask for a loop, and with what task, condition and limits?
+//!
+//! This module is pure: no files, no clock, no processes. All its vocabulary is in `grammar/`.
+//!
+//! ```
+//! use ralphloop::language::{Intent, parse};
+//!
+//! let frame = parse("fix the upload and keep going until tests pass, 20 rounds max", false);
+//! assert_eq!(frame.intent, Intent::Start);
+//! assert_eq!(frame.task.as_deref(), Some("fix the upload"));
+//! assert_eq!(frame.promise.as_deref(), Some("tests pass"));
+//! assert_eq!(frame.max_iterations, Some(20));
+//!
+//! assert_eq!(parse("make the worker loop until the queue is empty", false).intent, Intent::None);
+//! ```
+
+mod builtin;
+mod command;
+mod compiler;
+mod condition;
+mod examples;
+mod flags;
+mod frame;
+mod limits;
+mod mask;
+mod matcher;
+mod message;
+mod phrase;
+mod quantity;
+mod signals;
+mod slots;
+mod typo;
+mod weigh;
+
+use std::borrow::Cow;
+
+pub use compiler::schema::Mistake;
+pub(crate) use compiler::schema::from_yaml;
+pub use compiler::tables::{Intent, Situation};
+pub use condition::{Kind, Part};
+pub use frame::{Form, Frame, Reading, Weighed};
+pub use signals::Signals;
+
+use compiler::schema::File;
+use compiler::tables::Tables;
+use message::Message;
+
+/// A longer message, in bytes, is not read.
+pub const LONGEST_MESSAGE: usize = 16 << 20;
+
+/// Reads a message with the built-in grammar. `active` says whether a loop exists.
+pub fn parse(text: &str, active: bool) -> Frame {
+    Grammar::builtin().read(text, if active { Situation::Active } else { Situation::Idle }).frame
+}
+
+/// The built-in grammar, perhaps with a user's own laid over it.
+#[derive(Clone, Debug)]
+pub struct Grammar {
+    tables: Cow<'static, Tables>,
+}
+
+impl Grammar {
+    /// The grammar that was compiled into the program. This costs nothing.
+    pub fn builtin() -> Self {
+        Self { tables: Cow::Borrowed(&builtin::TABLES) }
+    }
+
+    /// This grammar with the YAML in `source` laid over it. `name` is for messages about mistakes.
+    pub fn overlay(&self, name: &str, source: &str) -> Result<Self, Mistake> {
+        let tables = compiler::build::extend(Tables::clone(&self.tables), &[File::parse(name, source)?])?;
+        Ok(Self { tables: Cow::Owned(tables) })
+    }
+
+    /// Reads a user's message.
+    pub fn read(&self, text: &str, situation: Situation) -> Reading {
+        if text.len() > LONGEST_MESSAGE {
+            let error = format!("the message is over {}, so it was not read", crate::text::size(LONGEST_MESSAGE as u64));
+            return Reading { error: Some(error), ..Reading::default() };
+        }
+        command::read(&self.tables, text).unwrap_or_else(|| phrase::read(&self.tables, text, situation))
+    }
+
+    /// Reads text that is known to ask for a loop, with or without a trigger.
+    pub fn read_start(&self, text: &str) -> Reading {
+        let reading = self.read(text, Situation::Idle);
+        if reading.frame.intent == Intent::Start || reading.error.is_some() {
+            return reading;
+        }
+        command::arguments(&self.tables, text, 0, Reading { form: Form::Command, ..Reading::default() })
+    }
+
+    /// The things that a promise asks for. The task says what "it" or "they" in the promise means.
+    pub fn condition(&self, promise: &str, task: &str) -> Vec<Part> {
+        let [promise, task] = [promise, task].map(|text| Message::new(&self.tables, text, 0..text.len()));
+        let parts = condition::parts(&promise, &(0..promise.tokens.len()), Some((&task, 0..task.tokens.len())));
+        parts.into_iter().map(|(_, part)| part).collect()
+    }
+
+    /// Reads the agent's last message for the tags that it may give.
+    pub fn signals(&self, reply: &str, promise: &str) -> Signals {
+        signals::read(&self.tables, reply, promise)
+    }
+
+    /// A whole number such as "20", "ten" or "500k".
+    pub fn count(&self, text: &str) -> Option<u64> {
+        flags::count(&self.tables, text)
+    }
+
+    /// The seconds in a time such as "90m" or "half an hour".
+    pub fn seconds(&self, text: &str) -> Option<u64> {
+        flags::seconds(&self.tables, text)
+    }
+
+    /// Runs the examples in a grammar file. Returns how many there are, and those that fail.
+    pub fn check(&self, name: &str, source: &str) -> (usize, Vec<Mistake>) {
+        File::parse(name, source).map_or_else(|mistake| (0, vec![mistake]), |file| examples::run(self, &file))
+    }
+
+    /// Runs the built-in examples, which an overlay may have broken.
+    pub fn check_builtin(&self) -> (usize, Vec<Mistake>) {
+        let results: Vec<_> = builtin::SOURCES.iter().map(|(name, source)| self.check(name, source)).collect();
+        (results.iter().map(|result| result.0).sum(), results.into_iter().flat_map(|result| result.1).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_overlay_adds_phrases_and_keeps_the_built_in_ones() {
+        let source = "rules: [{name: de, intent: start, say: 'mach weiter bis {promise}'}]";
+        let grammar = Grammar::builtin().overlay("g", source).unwrap();
+        for (text, promise) in [("Mach weiter bis es läuft", "es läuft"), ("loop until tests pass", "tests pass")] {
+            assert_eq!(grammar.read(text, Situation::Idle).frame.promise.as_deref(), Some(promise));
+        }
+    }
+
+    #[test]
+    fn a_message_past_the_limit_is_not_read() {
+        let reading = Grammar::builtin().read(&format!("run ralph{}", " ".repeat(LONGEST_MESSAGE)), Situation::Idle);
+        assert_eq!((reading.frame.intent, reading.error.unwrap().contains("16 MiB")), (Intent::None, true));
+    }
+}

@@ -1,0 +1,102 @@
+//! Reads the agent's reply for the tags that it gives, as against those that it only mentions.
+
+use std::ops::Range;
+
+use super::compiler::tables::Tables;
+use super::compiler::token::class;
+use super::mask::EDGE;
+use super::message::Message;
+
+/// Stands in for a tag while its sentence is read. The grammar's lists know it.
+const STAND_IN: &str = " the_tag ";
+/// Only the last few of each tag are looked at.
+const TAGS: usize = 8;
+
+/// What the agent's last message states.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Signals {
+    /// It gave the promise.
+    pub promised: bool,
+    /// It needs the user, for this reason.
+    pub blocked: Option<String>,
+    /// It set its own limit on rounds.
+    pub rounds: Option<u32>,
+}
+
+pub fn read(tables: &Tables, reply: &str, promise: &str) -> Signals {
+    let same = |given: &str| given.lines().map(str::trim_end).eq(promise.trim().lines().map(str::trim_end));
+    Signals {
+        promised: stated(tables, reply, "promise", "withholds_promise").any(same),
+        blocked: stated(tables, reply, "blocked", "withholds_tag").find(|why| !why.is_empty()).map(str::to_owned),
+        rounds: stated(tables, reply, "max-iterations", "withholds_tag").find_map(|rounds| rounds.parse().ok()),
+    }
+}
+
+/// The insides of the tags that stand in plain prose which does not withhold them, last first.
+fn stated<'a>(tables: &Tables, reply: &'a str, name: &str, withholds: &str) -> impl Iterator<Item = &'a str> {
+    let (open, close) = (format!("<{name}>"), format!("</{name}>"));
+    let starts: Vec<_> = reply.rmatch_indices(&open).take(TAGS).map(|(at, _)| at).collect();
+    starts.into_iter().filter_map(move |start| {
+        let inside = start + open.len();
+        let end = inside + reply[inside..].find(&close)?;
+        is_stated(tables, reply, start..end + close.len(), withholds).then(|| reply[inside..end].trim())
+    })
+}
+
+fn is_stated(tables: &Tables, reply: &str, tag: Range<usize>, withholds: &str) -> bool {
+    let after = &reply[tag.end..reply.floor_char_boundary(tag.end + EDGE / 2)];
+    let text = format!("{}{STAND_IN}{after}", &reply[..tag.start]);
+    let message = Message::new(tables, &text, 0..text.len());
+    // In code, a quotation or a banner, the stand-in is no token of its own.
+    let Some(at) = message.tokens.iter().position(|token| token.start == tag.start + 1 && token.is(class::IDENT)) else {
+        return false;
+    };
+    let mut sentence = message.sentence_at(at);
+    // A tag on a line of its own may complete the sentence before it: "When done I will say:".
+    if sentence.start == at && at > 0 {
+        let previous = message.sentence_at(at - 1);
+        if message.has("introduces_tag", &previous) {
+            sentence.start = previous.start;
+        }
+    }
+    !message.has(withholds, &sentence) && !message.exhausted()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::language::Grammar;
+
+    fn promised(reply: &str) -> bool {
+        Grammar::builtin().signals(&reply.replace("TAG", "<promise>it's `ok`</promise>"), "it's `ok`").promised
+    }
+
+    #[test]
+    fn a_statement_counts() {
+        for reply in [
+            "TAG", "All green.\n\nTAG", "Done! **TAG**", "There are no failures left, so: TAG", "```\nlog\n```\nTAG",
+            "I did not touch the tests. TAG", "<promise>\n it's `ok` \n</promise>", "Nothing fails any more TAG",
+            "I couldn't say TAG before. Now I can:\nTAG", "The tests no longer fail and I didn't skip any: TAG",
+        ] {
+            assert!(promised(reply), "{reply}");
+        }
+    }
+
+    #[test]
+    fn a_mention_does_not() {
+        for reply in [
+            "I must not say TAG yet.", "I'll output TAG when it is done.", "``TAG``", "```\nTAG\n```", "> TAG",
+            "│ Exit: TAG │", "Exit: TAG", "You asked for \"TAG\".", "TAG would be a lie", "Should I say TAG?",
+            "Once it is fixed I will write:\n\nTAG", "<promise>It's `ok`</promise>", "I can’t give TAG, two fail",
+            "Not yet: TAG", "The loop ends with TAG",
+        ] {
+            assert!(!promised(reply), "{reply}");
+        }
+    }
+
+    #[test]
+    fn blocked_gives_its_reason() {
+        let blocked = |reply| Grammar::builtin().signals(reply, "x").blocked;
+        assert_eq!(blocked("I can't go on: <blocked>Which key?</blocked>").as_deref(), Some("Which key?"));
+        assert_eq!(blocked("If stuck I will write <blocked>why</blocked>."), None);
+    }
+}

@@ -1,0 +1,206 @@
+//! Cuts the task and the promise out of a message that starts or amends a loop.
+
+use super::compiler::tables::Slot;
+use super::compiler::token::{class, key};
+use super::matcher::Match;
+use super::message::{Message, Span};
+use super::{Reading, condition};
+
+/// Fills the frame's text slots from the triggers that were obeyed, in the order of the message.
+pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
+    let clauses = |list| -> Vec<Match> {
+        let heads = |found: &Match| opens_clause(message, found.span.start) && !is_limit(message, &found.span);
+        message.sentences.iter().flat_map(|sentence| message.find(list, sentence)).filter(heads).collect()
+    };
+    let (conditions, labels, checks) = (clauses("condition"), clauses("task_label"), clauses("verify_clause"));
+    let parts = || triggers.iter().copied().chain(&conditions).chain(&labels).chain(&checks);
+    let cutter = Cutter { message, starts: parts().map(|part| part.span.start).collect() };
+
+    let tasks = labels.iter().chain(triggers.iter().copied()).filter_map(|part| part.slot(Slot::Task));
+    let mut tasks: Vec<_> = tasks.map(|span| cutter.task(span)).collect();
+    let stated = conditions.iter().chain(triggers.iter().copied());
+    let mut promise = stated.filter_map(|part| cutter.promise(part)).find(|span| !span.is_empty());
+    let first = triggers.first().map_or(0..0, |trigger| trigger.span.clone());
+    let usable = |span: &Span| !span.is_empty() && message.is("pointer", span).is_none();
+    // "fix the parser, then ralph it": the work comes before the trigger, or else after it.
+    tasks.extend(cutter.order_before(first.start));
+    tasks.extend(cutter.order_after(&first));
+    let mut task = None;
+    for span in tasks {
+        let unsplit = promise.as_ref().is_none_or(|promise| span.contains(&promise.start));
+        let (span, until) = if unsplit { split_at_until(message, span) } else { (span, None) };
+        promise = promise.or(until);
+        if usable(&span) {
+            task = Some(span);
+            break;
+        }
+    }
+    let loose = || clauses("loose_condition").iter().find_map(|part| cutter.promise(part));
+    promise = promise.or_else(loose).filter(|span| !span.is_empty());
+
+    let mentions = task.iter().chain(&promise).flat_map(|span| message.find("epic_mention", span));
+    let epic = triggers.iter().map(|&trigger| trigger.clone()).chain(mentions).find_map(|part| part.slot(Slot::Epic));
+    if epic.is_some() {
+        task = task.filter(|span| !message.has("epic_mention", span));
+        promise = promise.filter(|span| !message.has("epic_done", span));
+    }
+    let mut commands: Vec<_> = parts().filter_map(|part| part.slot(Slot::Verify)).take(1).collect();
+    if commands.is_empty() {
+        commands.extend(promise.iter().flat_map(|span| condition::commands(message, span, task.as_ref())));
+    }
+
+    let named = [("task", &task), ("promise", &promise), ("epic", &epic)];
+    reading.spans.extend(named.iter().filter_map(|(name, span)| Some((*name, message.bytes(span.as_ref()?)))));
+    reading.spans.extend(commands.iter().map(|span| ("verify", message.bytes(span))));
+    let frame = &mut reading.frame;
+    frame.task = task.map(|span| unquoted(message, &span).to_owned());
+    frame.promise = promise.map(|span| unquoted(message, &span).to_owned());
+    frame.epic = epic.map(|span| message.code(&span).to_owned());
+    let commands: Vec<_> = commands.iter().map(|span| message.code(span)).collect();
+    frame.verify = (!commands.is_empty()).then(|| commands.join(" && "));
+}
+
+fn opens_clause(message: &Message, at: usize) -> bool {
+    message.has("clause_opens", &(message.sentence_at(at).start..at))
+}
+
+/// "stop after 5 rounds" has the shape of a condition, but is none.
+fn is_limit(message: &Message, span: &Span) -> bool {
+    message.tokens[span.start].is(class::LIMIT)
+}
+
+/// The part of free text after "until" that is the condition.
+pub fn promise_span(message: &Message, span: Span) -> Span {
+    let end = message.find("promise_end", &span).map(|found| found.span.start).find(|&at| at > span.start);
+    let limit = span.clone().find(|&at| message.tokens[at].is(class::LIMIT));
+    trim(message, span.start..end.into_iter().chain(limit).min().unwrap_or(span.end), "promise_opens")
+}
+
+/// "port the parser until it builds" has a condition in it; "make it retry until it connects" has none.
+fn split_at_until(message: &Message, span: Span) -> (Span, Option<Span>) {
+    let Some(until) = message.find("until", &span).last() else { return (span, None) };
+    let task = span.start..until.span.start;
+    let promise = promise_span(message, until.span.end..message.sentence_at(until.span.start).end.min(span.end));
+    if promise.is_empty() || message.has("governs", &task) && !message.has("work", &promise) {
+        return (span, None);
+    }
+    (trim(message, task, "task_opens"), Some(promise))
+}
+
+fn trim(message: &Message, mut span: Span, opening: &str) -> Span {
+    span.start = message.at(opening, &span, span.start).map_or(span.start, |found| found.span.end);
+    let tail = span.end.saturating_sub(12).max(span.start)..span.end;
+    span.end = message.find("dangling", &tail).next().map_or(span.end, |found| found.span.start);
+    let count = |mark| message.tokens[span.clone()].iter().filter(|token| token.key == key(mark)).count();
+    if count(")") > count("(") && message.tokens[span.end - 1].key == key(")") {
+        span.end -= 1;
+    }
+    span
+}
+
+fn unquoted<'a>(message: &Message<'a>, span: &Span) -> &'a str {
+    let text = message.slice(span);
+    if span.len() == 1 && message.tokens[span.start].is(class::QUOTE) {
+        let mut inner = text.chars();
+        inner.next();
+        inner.next_back();
+        return inner.as_str().trim();
+    }
+    text.strip_prefix("<promise>").and_then(|tag| tag.strip_suffix("</promise>")).unwrap_or(text)
+}
+
+struct Cutter<'m, 'a> {
+    message: &'m Message<'a>,
+    /// Where triggers and labelled clauses begin. Free text never runs into one.
+    starts: Vec<usize>,
+}
+
+impl Cutter<'_, '_> {
+    fn cut(&self, span: Span) -> Span {
+        let stops = |at: &usize| self.starts.contains(at) || self.message.tokens[*at].is(class::LIMIT);
+        span.start..span.clone().skip(1).find(stops).unwrap_or(span.end)
+    }
+
+    /// Free text goes on through the list, or after a colon through the paragraph, that follows it.
+    fn with_list(&self, mut span: Span) -> Span {
+        let tokens = &self.message.tokens;
+        let colon = span.is_empty() || tokens[span.end - 1].key == key(":");
+        let in_list = tokens[self.message.sentence_at(span.start).start].is(class::BULLET) && !colon;
+        let mut listing = false;
+        for next in self.message.sentences.iter().filter(|next| next.start >= span.end).cloned().collect::<Vec<_>>() {
+            let breaks = tokens[span.end..next.start].iter().filter(|token| token.is(class::NEWLINE)).count();
+            let bullet = tokens[next.start].is(class::BULLET) && !in_list;
+            if !(bullet || breaks == 0 && listing || colon && !listing && (breaks < 2 || span.is_empty())) {
+                break;
+            }
+            listing |= bullet;
+            span = if span.is_empty() { next } else { span.start..next.end };
+        }
+        span
+    }
+
+    fn task(&self, span: Span) -> Span {
+        let span = self.with_list(span);
+        if self.starts.iter().filter(|&&at| at == span.start).count() > 1 || span.is_empty() || is_limit(self.message, &span) {
+            return span.start..span.start;
+        }
+        let span = self.cut(span);
+        let end = self.message.find("task_end", &span).map(|found| found.span.start).find(|&at| at > span.start);
+        trim(self.message, span.start..end.unwrap_or(span.end), "task_opens")
+    }
+
+    fn promise(&self, part: &Match) -> Option<Span> {
+        let span = part.slot(Slot::Promise)?;
+        let opened = trim(self.message, span.clone(), "promise_opens").is_empty();
+        let span = if opened { self.with_list(span.end..span.end) } else { span };
+        Some(promise_span(self.message, self.cut(span)))
+    }
+
+    fn orders(&self, within: Span) -> impl Iterator<Item = usize> {
+        let message = self.message;
+        let sentences = message.sentences.iter().filter(move |s| s.end > within.start && s.start < within.end);
+        let found = sentences.flat_map(|sentence| message.find("order", sentence)).map(|found| found.span.start);
+        found.filter(|&at| !message.tokens[at].is(class::LIMIT) && opens_clause(message, at))
+    }
+
+    /// From the first imperative up to the trigger. A list is taken whole.
+    fn order_before(&self, trigger: usize) -> Option<Span> {
+        let tokens = &self.message.tokens;
+        let bullet = (0..self.message.sentence_at(trigger).start).find(|&at| tokens[at].is(class::BULLET));
+        let order = self.orders(0..trigger).find(|at| *at < trigger && !self.starts.contains(at));
+        let span = self.cut(order.into_iter().chain(bullet).min()?..trigger);
+        Some(trim(self.message, span, "task_opens"))
+    }
+
+    /// "Start a ralph loop. Fix the parser."
+    fn order_after(&self, trigger: &Span) -> Option<Span> {
+        let message = self.message;
+        let at = self.orders(trigger.end..message.tokens.len()).find(|&at| at >= trigger.end)?;
+        let near = message.has("leads_to_task", &(trigger.start..at)) && !self.starts.contains(&at);
+        near.then(|| self.task(at..message.sentence_at(at).end))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::language::parse;
+
+    #[test]
+    fn a_task_may_come_before_or_after_its_trigger() {
+        for text in ["Port the lexer. Then ralph it.", "Start a ralph loop.\nPort the lexer.", "ralph loop:\n\nPort the lexer"] {
+            assert_eq!(parse(text, false).task.as_deref(), Some("Port the lexer"), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_until_that_the_code_owns_stays_in_the_task() {
+        let frame = parse("start a ralph loop to make the client retry until it connects", false);
+        assert_eq!((frame.task.as_deref(), frame.promise), (Some("make the client retry until it connects"), None));
+    }
+
+    #[test]
+    fn outer_quotes_and_brackets_are_trimmed() {
+        let frame = parse("run ralph on “the docs” (until links resolve)", false);
+        assert_eq!((frame.task.as_deref(), frame.promise.as_deref()), (Some("the docs"), Some("links resolve")));
+    }
+}

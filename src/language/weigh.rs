@@ -1,0 +1,124 @@
+//! Finds where rules match, and weighs each match by the cues around it.
+
+use super::compiler::tables::{Cue, Rule, Scope, Situation, Slot};
+use super::compiler::token::key;
+use super::matcher::Match;
+use super::message::{Message, Span};
+use super::{Weighed, slots};
+
+/// A match is obeyed from this score up.
+pub const OBEY: i32 = 1;
+/// A start below `OBEY` is offered from this score up.
+pub const OFFER: i32 = 0;
+/// Only this many sentences with a keyword are matched, from each end of a message.
+const SENTENCES: usize = 8;
+const MATCHES_IN_A_SENTENCE: usize = 4;
+
+pub struct Candidate<'a> {
+    pub rule: &'a Rule,
+    pub found: Match,
+    pub sentence: Span,
+    pub score: i32,
+    cues: Vec<&'a Cue>,
+}
+
+impl Candidate<'_> {
+    pub fn tagged(&self, message: &Message, tag: &str) -> bool {
+        message.tables.ids(self.rule.tags).contains(&key(tag))
+    }
+
+    pub fn explain(&self, message: &Message) -> Weighed {
+        let text = |run| message.tables.text(run).to_owned();
+        Weighed {
+            rule: text(self.rule.name),
+            span: message.bytes(&self.found.span),
+            score: self.score,
+            cues: self.cues.iter().map(|cue| (text(cue.name), cue.weight, text(cue.why))).collect(),
+        }
+    }
+}
+
+/// The gate: each sentence that holds a keyword, with the rules that it could match.
+pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&'a Rule>)> {
+    let tables = message.tables;
+    let mut passed = Vec::new();
+    for sentence in &message.sentences {
+        let tokens = &message.tokens[sentence.clone()];
+        let opens = |rule: &&Rule| {
+            let keywords = tables.ids(rule.keywords);
+            let has = |key| keywords.binary_search(&key).is_ok();
+            rule.when <= situation && (keywords.is_empty() || tokens.iter().any(|t| has(t.key) || has(t.meant)))
+        };
+        let rules: Vec<_> = tables.rules.iter().filter(opens).collect();
+        if !rules.is_empty() {
+            passed.push((sentence.clone(), rules));
+        }
+    }
+    if passed.len() > 2 * SENTENCES {
+        passed.drain(SENTENCES..passed.len() - SENTENCES);
+    }
+    passed
+}
+
+/// Every match, in the order of the message.
+pub fn candidates<'a>(message: &Message<'a>, gated: &[(Span, Vec<&'a Rule>)]) -> Vec<Candidate<'a>> {
+    let mut all = Vec::new();
+    for (sentence, rules) in gated {
+        for &rule in rules {
+            for found in message.matches(rule.node, sentence).take(MATCHES_IN_A_SENTENCE) {
+                let score = rule.score;
+                let mut candidate = Candidate { rule, found, sentence: sentence.clone(), score, cues: Vec::new() };
+                weigh(message, &mut candidate);
+                all.push(candidate);
+            }
+        }
+    }
+    all.sort_by_key(|c| (c.found.span.start, -c.rule.score, -c.score));
+    all
+}
+
+fn weigh<'a>(message: &Message<'a>, candidate: &mut Candidate<'a>) {
+    let (tables, span, sentence) = (message.tables, &candidate.found.span, &candidate.sentence);
+    let promise = candidate.found.slot(Slot::Promise).map(|span| slots::promise_span(message, span));
+    let tags = tables.ids(candidate.rule.tags);
+    for cue in tables.cues.iter().filter(|cue| tables.ids(cue.tags).iter().any(|tag| tags.contains(tag))) {
+        let scope = match cue.scope {
+            Scope::Earlier => Some(0..sentence.start),
+            Scope::Before => Some(sentence.start..span.start),
+            Scope::Trigger => Some(span.clone()),
+            Scope::Task => candidate.found.slot(Slot::Task),
+            Scope::Promise => promise.clone(),
+            Scope::After => Some(span.end..sentence.end),
+            Scope::Later => Some(sentence.end..message.tokens.len()),
+            Scope::Sentence => Some(sentence.clone()),
+            Scope::Message => Some(0..message.tokens.len()),
+        };
+        let Some(scope) = scope else { continue };
+        let holds = |node| message.contains(node, &scope);
+        if cue.has.is_none_or(holds) && !cue.lacks.is_some_and(holds) {
+            candidate.score += cue.weight;
+            candidate.cues.push(cue);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::builtin::TABLES;
+    use super::*;
+
+    fn gated(text: &str) -> usize {
+        gate(&Message::new(&TABLES, text, 0..text.len()), Situation::Idle).len()
+    }
+
+    #[test]
+    fn an_ordinary_message_stops_at_the_gate() {
+        assert_eq!(gated("fix the failing login test and add a changelog entry"), 0);
+        assert_eq!(gated("Fix it. Loop until it works."), 1);
+    }
+
+    #[test]
+    fn a_flood_of_triggers_is_capped() {
+        assert_eq!(gated(&"loop until done. ".repeat(500)), 2 * SENTENCES);
+    }
+}

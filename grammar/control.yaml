@@ -11,7 +11,7 @@ lists:
     &(@pause | ? | $ | i | im | ill | ive | id | we | its | thats | this is | youre | you | because | since | so i | so we | thanks
     | and (let | tell | show | give | just | summari/se/ze | commit | revert | wait | explain | go | do | start | lets | ill | i | report | leave | undo | roll | keep | carry | finish | pick))
   end_it: >-
-    stop/ping | cancel/ling | end | exit | quit | kill | abort | halt | terminate | (shut | turn | switch | call | break) (off | down)
+    stop | cancel | mind (stopping | cancelling | canceling | killing | ending) | end | exit | quit | kill | abort | halt | terminate | (shut | turn | switch | call | break) (off | down)
     | disable | deactivate | leave | (get | drop | bail | come) out of | nix | scrap | ditch | abandon | axe | drop | wrap up | cease
     | pull the plug on | (thats | that is) enough [of] | enough [of | with] [the] | no more | (im | were | i am) done with | forget
   hold_it: pause | suspend | hold | freeze | park | hold off on | snooze
@@ -168,6 +168,7 @@ rules:
       - (make (it | that) | <adjust> (it | that | <the_loop> | <named_loop>) [up | down] (to | at | by {more:&_}) | go (up | down) to | extend (to | by {more:&_})) <measure> [<tops> | instead] <complete>
       - (give (it | yourself | <the_loop> | <named_loop>) | allow [it] | take | have | add | do | you (can have | get | have) | let (it | <the_loop> | ralph) (run | go) [for] | (keep going | go | run | continue) for) (<loop_measure> | &(another | <amount> <extra>) <measure> | up to <measure>) <complete>
       - give (yourself | <the_loop> | <named_loop>) <measure> <complete> | (only | just) <loop_measure> <complete>
+      - <adjust> [<loops>] [max] token/s [limit | cap | budget] [(on | for | of) (<the_loop> | <named_loop>)] [up | down] (to | at) {tokens} [tokens] <complete>
       - <adjust> <which_limit> [(on | for | of) (<the_loop> | <named_loop>)] [up | down] [from @number] [to | at | = | by {more:&_}] (<measure> | &_ {rounds}) [instead] <complete>
       - (remove | drop | lift | forget | ditch | scrap | kill | disable | get rid of | take off) {unlimited:[<loops>] [iteration/s | round/s | max] (limit | cap) | [the] max iterations} [(on | for) (<the_loop> | <named_loop> | <round_unit>)] <complete>
       - make it <no_limit> <complete>

@@ -66,6 +66,7 @@ cues:
     in: before
     has:
       - '(write | create | add | need | want | make | build | implement | give me | generate) (a | an | me | some) (!@pause _)* <artifact> (that | which | to | where | : | -)'
+      - '(implement | write | code) (!@pause _)* :'
       - (make | have | let) (it | the [_] [_] <artifact>) !(pass | work | build | compile | faster | green) @word
       - (it | they | <artifact>) (should | must | needs to | has to | will)
     weight: -9
@@ -306,7 +307,7 @@ cues:
     in: before
     has: <order> | <runtime_verb>
     lacks: <iterative_verb> | <work> | bug/s | error | failure | commit
-    weight: -1
+    weight: -2
 
   - name: in-the-code
     why: it is placed in a function or a language

@@ -5,7 +5,8 @@ lists:
   ralph: ralph [wiggum] | ralph-wiggum
   ralph_loop: <ralph> [loop | mode | run | session | looping] | ralph-loop | ralphloop | ralph-mode | ralph-style loop
   launch: >-
-    start/ing | begin | run/ning | launch | kick/ing off | kickoff | spin/ning up | fire (up | off) | set (up | off) | do | use
+    start | begin | run | launch | kick off | kickoff | spin up | mind (starting | running | kicking off | spinning up)
+    | fire (up | off) | set (up | off) | do | use
     | enter | activate | enable | engage | turn on | switch on | (go | switch | get | drop) (into | to) | start up | initiate
     | trigger | unleash | restart | boot up | crank up | invoke | open | need | (i | we) (need | want) | id like | gimme
     | give me | time for | go [full] | put | throw | sic | point | set | get
@@ -237,6 +238,7 @@ rules:
     score: 1
     tags: [implicit, bare]
     say:
+      - work on {task} <manner>* <until> {promise}
       - '{task:<iterative_verb> ...} <manner>* <until> {promise}'
     examples:
       - {text: fix the warnings until clippy is quiet, task: fix the warnings, promise: clippy is quiet}

@@ -2,7 +2,7 @@
 version: 1
 
 typos: [ralph, until, loop, start, stop, keep, going, working, trying, iterate, iterating, iterations,
-        cancel, pause, resume, status, repeat, continue, rounds, begin, drain, please]
+        cancel, pause, resume, status, repeat, continue, rounds, begin, drain, please, launch, epic, abort, unpause, minutes, tokens, attempts]
 
 lists:
   # Real words one slip away from a trigger word. A word that the grammar knows is never a typo.
@@ -11,6 +11,7 @@ lists:
     | round/ed | grounds | sounds | bounds | rounder | being | began | benin | drawn | brain | train | rain | repeal
     | repent | reheat | waking | worming | wording | forking | tying | typing | gong | goings | goring | spot | lop
     | pool | peek | literate | iterated | iterates | iterator | lease | pleas | pleased | unto | unit | ralphs | ralphie
+    | lunch | about | attempt/ed | minute | token | launched | launcher | continued | continues | repeats | resumed | paused
 
   # Too frequent to serve as a rule's keyword.
   common: >-
@@ -59,7 +60,8 @@ lists:
     | will | would | can | could | may | might | shall | do | does | did | i | we | they | you | he | she | ill | well
     | id | who | which | for | while | of | in | on | with | or | as | by | from | about | than | <copula> | event
     | main | infinite | inner | outer | game | render | retry | nested | always | often | usually | only | say | says
-    | said | type | typed | called | named | word | phrase | command | gonna | wanna | no | ralph | people | users
+    | said | type | typed | called | named | word | phrase | command | gonna | wanna | no | ralph | people | users | without | before
+    | after | when | if | since | than | like | try | tried | avoid | via | whether
 
   asks: >-
     how | why | what | whats | when (do | does | should | would | did | is | will) | where | which | who | whether | is
@@ -125,7 +127,7 @@ lists:
   # Words that hand what follows to some other subject.
   governs: >-
     (make | makes | have | let | force | tell | cause | teach) !(sure | you | yourself | a pass | changes | me | us) _
-    | !(you | u) _ (should | must | needs to | has to | is supposed to | ought to | shall) | so (that | it | they | the)
+    | !(you | u) _ (should | must | needs to | has to | is supposed to | ought to | shall) | !<lead> _ so (that | it | they | the)
     | <artifact> (that | which | to | where) | (want | need | like) (it | them | the _ [_]) to
 
   # Conditions about the state of the work.
@@ -145,6 +147,7 @@ lists:
     [<work_on>] (this | it | that | these | those | them | everything | things | here | stuff | all of (this | it | them)
     | it all | the (task | above | rest | same) | (this | that | the current | the same) (task | one | thing | work | job)
     | what (you | we) (are | were) (doing | working on) | what (youre | were) (doing | working on)) [for me | again | now]
+    | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff]
   work_on: work on | do | handle | take care of
 
   # Words round the edges of a slot that are no part of it.

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::compiler::tables::{Cue, Intent, List, Node::*, Rule, Run, Scope, Situation, Slot::*, Tables, Value::*};
+use super::compiler::tables::{
+    Cue, Intent, List, Node::*, Rule, Run, Scope, Situation, Slot::*, Tables, Value::*,
+};
 
 include!(concat!(env!("OUT_DIR"), "/grammar.rs"));

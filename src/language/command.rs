@@ -11,7 +11,11 @@ pub fn read(tables: &Tables, text: &str) -> Option<Reading> {
     let opened = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let name = opened.split(char::is_whitespace).next().filter(|name| name.len() < 80)?;
     let from = text.len() - opened.len() + name.len();
-    let mut reading = Reading { form: Form::Command, spans: vec![("trigger", from - name.len()..from)], ..Reading::default() };
+    let mut reading = Reading {
+        form: Form::Command,
+        spans: vec![("trigger", from - name.len()..from)],
+        ..Reading::default()
+    };
     match name.to_lowercase().replacen("/ralphloop:", "/", 1).as_str() {
         "/ralph-loop" => {}
         "*agent-loop" => reading.form = Form::AgentLoop,
@@ -20,7 +24,9 @@ pub fn read(tables: &Tables, text: &str) -> Option<Reading> {
             return Some(reading);
         }
         // A path has a second slash or a dot; anything else is somebody's command.
-        other if other.starts_with('/') && !other[1..].contains(['/', '.']) => return Some(Reading::default()),
+        other if other.starts_with('/') && !other[1..].contains(['/', '.']) => {
+            return Some(Reading::default());
+        }
         _ => return None,
     }
     Some(arguments(tables, text, from, reading))
@@ -31,10 +37,16 @@ pub fn arguments(tables: &Tables, text: &str, from: usize, mut reading: Reading)
     let flags = flags::find(text, from);
     let starts = flags.iter().map(|flag| flag.bytes.start).chain([text.len()]);
     let ends = [from].into_iter().chain(flags.iter().map(|flag| flag.bytes.end));
-    let pieces: Vec<_> = ends.zip(starts).map(|(a, b)| text[a..b].trim()).filter(|piece| !piece.is_empty()).collect();
+    let pieces: Vec<_> =
+        ends.zip(starts).map(|(a, b)| text[a..b].trim()).filter(|piece| !piece.is_empty()).collect();
     let body = pieces.join(" ");
-    let in_quotes = !body.starts_with('`') && flags::long_quote(&body).or_else(|| quoted("", &body)) == Some(body.len());
-    let body = if in_quotes { &body[body.ceil_char_boundary(1)..body.floor_char_boundary(body.len() - 1)] } else { &body };
+    let in_quotes =
+        !body.starts_with('`') && flags::long_quote(&body).or_else(|| quoted("", &body)) == Some(body.len());
+    let body = if in_quotes {
+        &body[body.ceil_char_boundary(1)..body.floor_char_boundary(body.len() - 1)]
+    } else {
+        &body
+    };
 
     let mut given = super::Frame::default();
     if let Err(error) = flags.iter().try_for_each(|flag| flag.apply(tables, &mut given)) {
@@ -53,10 +65,13 @@ pub fn arguments(tables: &Tables, text: &str, from: usize, mut reading: Reading)
     } else {
         sentence.frame.task = Some(body.trim().to_owned()).filter(|task| !task.is_empty());
         let mention = message.find("epic_mention", &(0..message.tokens.len())).next();
-        sentence.frame.epic = mention.and_then(|found| found.slot(Slot::Epic)).map(|id| message.code(&id).into());
+        sentence.frame.epic =
+            mention.and_then(|found| found.slot(Slot::Epic)).map(|id| message.code(&id).into());
     }
     if let Some(offset) = text[from..].find(body).map(|at| from + at) {
-        reading.spans.extend(sentence.spans.into_iter().map(|(name, span)| (name, offset + span.start..offset + span.end)));
+        reading.spans.extend(
+            sentence.spans.into_iter().map(|(name, span)| (name, offset + span.start..offset + span.end)),
+        );
     }
     reading.frame = sentence.frame;
     reading.frame.intent = Intent::Start;
@@ -92,7 +107,10 @@ mod tests {
     #[test]
     fn a_bad_flag_starts_nothing() {
         let reading = read(&TABLES, "/ralph-loop fix it --max-iterations").unwrap();
-        assert_eq!((reading.frame.intent, reading.error.as_deref()), (Intent::None, Some("--max-iterations needs a value")));
+        assert_eq!(
+            (reading.frame.intent, reading.error.as_deref()),
+            (Intent::None, Some("--max-iterations needs a value"))
+        );
     }
 
     #[test]

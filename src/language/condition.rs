@@ -4,10 +4,12 @@ use super::compiler::tables::Slot;
 use super::message::{Message, Span};
 
 /// The grammar has a `<kind>_subject` and a `<kind>_holds` list for each.
-const KINDS: [(&str, Kind); 4] = [("tests", Kind::Tests), ("build", Kind::Build), ("lint", Kind::Lint), ("types", Kind::Types)];
+const KINDS: [(&str, Kind); 4] =
+    [("tests", Kind::Tests), ("build", Kind::Build), ("lint", Kind::Lint), ("types", Kind::Types)];
 
 /// A kind of check that most projects have.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     /// The whole test suite.
     Tests,
@@ -101,9 +103,16 @@ fn referred(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -
 /// The commands in backticks that are said to succeed.
 pub fn commands(message: &Message, promise: &Span, task: Option<&Span>) -> Vec<Span> {
     let parts = parts(message, promise, task.map(|task| (message, task.clone())));
-    let lines: Vec<_> = parts.iter().filter_map(|(_, part)| if let Part::Command(line) = part { Some(line) } else { None }).collect();
+    let lines: Vec<_> = parts
+        .iter()
+        .filter_map(|(_, part)| if let Part::Command(line) = part { Some(line) } else { None })
+        .collect();
     let spans = lines.iter().map(|line| {
-        promise.clone().chain(task.cloned().unwrap_or_default()).map(|at| at..at + 1).find(|span| message.code(span) == *line)
+        promise
+            .clone()
+            .chain(task.cloned().unwrap_or_default())
+            .map(|at| at..at + 1)
+            .find(|span| message.code(span) == *line)
     });
     spans.flatten().collect()
 }
@@ -115,16 +124,39 @@ mod tests {
     use crate::language::Grammar;
 
     fn read(promise: &str) -> Vec<Part> {
-        Grammar::builtin().condition(promise, "")
+        about(promise, "")
+    }
+
+    fn about(promise: &str, task: &str) -> Vec<Part> {
+        Grammar::builtin().condition(promise, task).into_iter().map(|(_, part)| part).collect()
     }
 
     #[test]
     fn usual_checks_are_read_in_their_many_wordings() {
         for (kind, wordings) in [
-            (Tests, &["tests pass", "all the tests are passing again", "the suite is green", "there are no failing tests"][..]),
-            (Build, &["it builds", "the build succeeds", "everything compiles cleanly", "there are no compile errors"]),
+            (
+                Tests,
+                &[
+                    "tests pass",
+                    "all the tests are passing again",
+                    "the suite is green",
+                    "there are no failing tests",
+                ][..],
+            ),
+            (
+                Build,
+                &[
+                    "it builds",
+                    "the build succeeds",
+                    "everything compiles cleanly",
+                    "there are no compile errors",
+                ],
+            ),
             (Lint, &["lint is clean", "the linter is happy", "no more lint errors", "it lints"]),
-            (Types, &["types check", "it typechecks", "there are zero type errors", "the type checker passes"]),
+            (
+                Types,
+                &["types check", "it typechecks", "there are zero type errors", "the type checker passes"],
+            ),
         ] {
             for wording in wordings {
                 assert_eq!(read(wording), [Usual(kind, None)], "{wording}");
@@ -135,15 +167,24 @@ mod tests {
 
     #[test]
     fn joined_conditions_keep_every_part() {
-        assert_eq!(read("tests, lint and the build pass"), [Usual(Tests, None), Usual(Lint, None), Usual(Build, None)]);
+        assert_eq!(
+            read("tests, lint and the build pass"),
+            [Usual(Tests, None), Usual(Lint, None), Usual(Build, None)]
+        );
         assert_eq!(read("`make a` passes and the docs are updated"), [Command("make a".into()), Other]);
     }
 
     #[test]
     fn a_narrower_wider_or_opposite_condition_gets_no_usual_check() {
         for promise in [
-            "the auth tests pass", "the unit tests pass", "tests pass on Windows", "the tests fail", "CI is green",
-            "tests pass or the bug is found", "tests pass 20 times in a row", "`grep TODO` finds nothing",
+            "the auth tests pass",
+            "the unit tests pass",
+            "tests pass on Windows",
+            "the tests fail",
+            "CI is green",
+            "tests pass or the bug is found",
+            "tests pass 20 times in a row",
+            "`grep TODO` finds nothing",
         ] {
             assert_eq!(read(promise), [Other], "{promise}");
         }
@@ -152,10 +193,9 @@ mod tests {
 
     #[test]
     fn a_pronoun_takes_the_subject_of_the_task() {
-        let grammar = Grammar::builtin();
-        assert_eq!(grammar.condition("they pass", "fix the failing tests"), [Usual(Tests, None)]);
-        assert_eq!(grammar.condition("they pass", "fix the auth tests"), [Other]);
-        assert_eq!(grammar.condition("it's all done", "work through TODO.md"), [Checklist("TODO.md".into())]);
+        assert_eq!(about("they pass", "fix the failing tests"), [Usual(Tests, None)]);
+        assert_eq!(about("they pass", "fix the auth tests"), [Other]);
+        assert_eq!(about("it's all done", "work through TODO.md"), [Checklist("TODO.md".into())]);
     }
 
     #[test]

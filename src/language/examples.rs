@@ -21,12 +21,14 @@ pub fn run(grammar: &Grammar, file: &File) -> (usize, Vec<Mistake>) {
             let got = &reading.frame;
             let slots_agree = wanted.is_none_or(|w| {
                 (&w.task, &w.promise, &w.verify, &w.epic) == (&got.task, &got.promise, &got.verify, &got.epic)
-                    && (w.max_iterations, w.max_seconds, w.max_tokens) == (got.max_iterations, got.max_seconds, got.max_tokens)
+                    && (w.max_iterations, w.max_seconds, w.max_tokens)
+                        == (got.max_iterations, got.max_seconds, got.max_tokens)
             });
             let fault = if got.intent != rule.intent || !slots_agree {
                 Some(shown(got))
             } else {
-                let own = reading.matches.iter().any(|found| found.rule == rule.name.value && found.score > 0);
+                let own =
+                    reading.matches.iter().any(|found| found.rule == rule.name.value && found.score > 0);
                 (!own).then(|| format!("is not matched by `{}`", rule.name.value))
             };
             expect(example.referenced.line(), text, fault);
@@ -39,7 +41,8 @@ pub fn run(grammar: &Grammar, file: &File) -> (usize, Vec<Mistake>) {
     for cue in &file.cues {
         for text in &cue.counter_examples {
             let reading = grammar.read(&text.value, Situation::Active);
-            let applied = reading.matches.iter().flat_map(|found| &found.cues).any(|(name, ..)| *name == cue.name);
+            let applied =
+                reading.matches.iter().flat_map(|found| &found.cues).any(|(name, ..)| *name == cue.name);
             let fault = match reading.frame.intent {
                 Intent::None => (!applied).then(|| format!("is not stopped by `{}`", cue.name)),
                 _ => Some(shown(&reading.frame)),

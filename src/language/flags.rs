@@ -7,7 +7,8 @@ use super::compiler::token::quoted;
 use super::message::Message;
 use super::{Frame, quantity};
 
-const FLAGS: [&str; 6] = ["--max-iterations", "--completion-promise", "--max-time", "--max-tokens", "--verify", "--epic"];
+const FLAGS: [&str; 6] =
+    ["--max-iterations", "--completion-promise", "--max-time", "--max-tokens", "--verify", "--epic"];
 
 /// A flag and its value, which is empty if it has none.
 pub struct Flag<'a> {
@@ -54,7 +55,8 @@ pub fn long_quote(text: &str) -> Option<usize> {
 fn name(text: &str) -> Option<(&'static str, usize)> {
     let rest = text.strip_prefix("--").or_else(|| text.strip_prefix('—'))?;
     let len = rest.find(|c: char| c.is_whitespace() || c == '=').unwrap_or(rest.len());
-    let name = FLAGS.into_iter().find(|flag| flag[2..].eq_ignore_ascii_case(&rest[..len].replace('_', "-")))?;
+    let name =
+        FLAGS.into_iter().find(|flag| flag[2..].eq_ignore_ascii_case(&rest[..len].replace('_', "-")))?;
     Some((name, text.len() - rest.len() + len))
 }
 
@@ -71,7 +73,8 @@ fn value<'a>(text: &'a str, flag: &'static str, written: Range<usize>, prose_bef
     let words = line[..next_flag.map_or(line.len(), |(at, _)| at)].trim_end();
     let first = words.split_whitespace().next().unwrap_or_default();
     // After the task, nothing else could be meant by the words that follow a promise or a time.
-    let value = if prose_before && matches!(flag, "--completion-promise" | "--max-time") { words } else { first };
+    let value =
+        if prose_before && matches!(flag, "--completion-promise" | "--max-time") { words } else { first };
     made(value, value.len(), value.len() < words.len())
 }
 
@@ -93,8 +96,12 @@ impl Flag<'_> {
                 let rounds = count(tables, value).and_then(|n| u32::try_from(n).ok());
                 frame.max_iterations = Some(rounds.ok_or_else(|| wrong("a whole number (0 for no limit)"))?);
             }
-            "--max-tokens" => frame.max_tokens = Some(count(tables, value).ok_or_else(|| wrong("a number such as 500k"))?),
-            "--max-time" => frame.max_seconds = Some(seconds(tables, value).ok_or_else(|| wrong("a time such as 90m"))?),
+            "--max-tokens" => {
+                frame.max_tokens = Some(count(tables, value).ok_or_else(|| wrong("a number such as 500k"))?)
+            }
+            "--max-time" => {
+                frame.max_seconds = Some(seconds(tables, value).ok_or_else(|| wrong("a time such as 90m"))?)
+            }
             "--verify" if self.runs_on => return Err("put quotes round the command after --verify".into()),
             "--verify" => frame.verify = text(),
             "--epic" => frame.epic = text(),

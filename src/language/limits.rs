@@ -16,8 +16,10 @@ pub fn mark(message: &mut Message) -> Vec<Match> {
         let mut at = sentence.start;
         while at < sentence.end {
             let before = sentence.start..at;
-            let set_off = message.at("limit_clause", &sentence, at).filter(|_| message.has("limit_opens", &before));
-            let inline = || message.at("limit_inline", &sentence, at).filter(|_| !message.has("owns_number", &before));
+            let set_off =
+                message.at("limit_clause", &sentence, at).filter(|_| message.has("limit_opens", &before));
+            let inline =
+                || message.at("limit_inline", &sentence, at).filter(|_| !message.has("owns_number", &before));
             let Some(found) = set_off.or_else(inline) else {
                 at += 1;
                 continue;
@@ -37,7 +39,9 @@ pub fn apply(message: &Message, found: &Match, reading: &mut Reading) {
         let count = || quantity::count(message, span);
         match slot {
             // "0.2 rounds" must not round down to "no limit".
-            Slot::Rounds if count() == 0 && message.slice(span).contains('.') => frame.max_iterations = Some(1),
+            Slot::Rounds if count() == 0 && message.slice(span).contains('.') => {
+                frame.max_iterations = Some(1)
+            }
             Slot::Rounds => frame.max_iterations = Some(u32::try_from(count()).unwrap_or(u32::MAX)),
             Slot::Unlimited => frame.max_iterations = frame.max_iterations.or(Some(0)),
             Slot::Time => frame.max_seconds = Some(quantity::seconds(message, span)),

@@ -75,15 +75,22 @@ fn opens_fence(line: &str) -> Option<&'static str> {
 /// Whether a line is quoted, drawn, logged or source code, by its shape alone.
 fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
     let bytes = body.as_bytes();
-    let marked = [">", "//", "/*", "# ", "#!", "-- ", "$ ", "@@", "|", "{", "}", "% ", "; "].iter().any(|m| body.starts_with(m));
+    let marked = [">", "//", "/*", "# ", "#!", "-- ", "$ ", "@@", "|", "{", "}", "% ", "; "]
+        .iter()
+        .any(|m| body.starts_with(m));
     let drawn = body.starts_with(|c| matches!(c, '\u{2500}'..='\u{25a0}' | '⎿' | '⏺' | '●' | '❯'));
     let digits = bytes.iter().take_while(|b| b.is_ascii_digit()).count();
-    let stamped = matches!((digits, &bytes[digits..]), (1..=2, [b':', b'0'..=b'9', ..]) | (4, [b'-' | b'/', b'0'..=b'9', ..]));
-    let labelled = body.starts_with('[') && !body.starts_with("[Image") && bytes.iter().take(40).any(|&b| b == b']');
+    let stamped = matches!(
+        (digits, &bytes[digits..]),
+        (1..=2, [b':', b'0'..=b'9', ..]) | (4, [b'-' | b'/', b'0'..=b'9', ..])
+    );
+    let labelled =
+        body.starts_with('[') && !body.starts_with("[Image") && bytes.iter().take(40).any(|&b| b == b']');
     let levelled = ["INFO", "WARN", "DEBUG", "ERROR", "TRACE"].iter().any(|level| body.starts_with(level));
     let added = matches!(bytes, [b'+', next, ..] if !next.is_ascii_digit()) && bullet(body).is_none();
     let source = body.ends_with('{') || body.ends_with(");");
-    let indented = may_be_indented && (line.starts_with("    ") || line.starts_with('\t')) && bullet(body).is_none();
+    let indented =
+        may_be_indented && (line.starts_with("    ") || line.starts_with('\t')) && bullet(body).is_none();
     marked || drawn || stamped || labelled || levelled || added || source || indented && !body.is_empty()
 }
 
@@ -119,7 +126,9 @@ fn edges(text: &str, kept: Vec<Range<usize>>) -> Vec<Range<usize>> {
     }
     let (mut seen, mut edges) = (0, Vec::new());
     for span in kept {
-        let place = |offset: usize| text.floor_char_boundary(span.start + offset.saturating_sub(seen).min(span.len()));
+        let place = |offset: usize| {
+            text.floor_char_boundary(span.start + offset.saturating_sub(seen).min(span.len()))
+        };
         keep(&mut edges, span.start..place(EDGE));
         keep(&mut edges, place(total - EDGE)..span.end);
         seen += span.len();
@@ -137,7 +146,9 @@ mod tests {
 
     #[test]
     fn foreign_text_is_left_out() {
-        for foreign in ["```\nx\n```\n", "> x\n", "12:40 x\n", "║ x ║\n", "    x\n", "// x\n", "<a-b>\nx\n</a-b>"] {
+        for foreign in
+            ["```\nx\n```\n", "> x\n", "12:40 x\n", "║ x ║\n", "    x\n", "// x\n", "<a-b>\nx\n</a-b>"]
+        {
             assert_eq!(visible(&format!("one\n{foreign}two")), "one\ntwo", "{foreign}");
         }
     }

@@ -47,7 +47,13 @@ fn each(mut places: Places) -> impl Iterator<Item = usize> {
 
 impl<'a> Window<'a> {
     /// The window of `scope` that opens at `from`.
-    pub fn new(tables: &'a Tables, tokens: &'a [Token], scope: Range<usize>, from: usize, fuel: &'a Cell<u32>) -> Self {
+    pub fn new(
+        tables: &'a Tables,
+        tokens: &'a [Token],
+        scope: Range<usize>,
+        from: usize,
+        fuel: &'a Cell<u32>,
+    ) -> Self {
         let tokens = &tokens[from..scope.end.clamp(from, from + WINDOW)];
         Self { tables, tokens, offset: from, opens_scope: from == scope.start, scope_end: scope.end, fuel }
     }
@@ -114,7 +120,10 @@ impl<'a> Window<'a> {
     }
 
     fn in_order(&self, steps: &[u32], from: Places) -> Places {
-        steps.iter().try_fold(from, |at, &step| Some(self.ends(step, at)).filter(|&ends| ends != 0)).unwrap_or(0)
+        steps
+            .iter()
+            .try_fold(from, |at, &step| Some(self.ends(step, at)).filter(|&ends| ends != 0))
+            .unwrap_or(0)
     }
 
     fn beginnings(&self, node: u32, from: Places) -> Places {
@@ -132,7 +141,9 @@ impl<'a> Window<'a> {
             Node::List(at) => self.capture(self.tables.lists[at as usize].node, start, end, slots),
             Node::Opt(inner) if start < end => self.capture(inner, start, end, slots),
             Node::Alt(run) => {
-                if let Some(&choice) = self.tables.ids(run).iter().find(|&&n| reaches(self.ends(n, 1 << start))) {
+                if let Some(&choice) =
+                    self.tables.ids(run).iter().find(|&&n| reaches(self.ends(n, 1 << start)))
+                {
                     self.capture(choice, start, end, slots);
                 }
             }
@@ -143,7 +154,9 @@ impl<'a> Window<'a> {
                     if !self.is_free(step) {
                         ends.reverse();
                     }
-                    let Some(next) = ends.into_iter().find(|e| reaches(self.in_order(&steps[done + 1..], 1 << e))) else {
+                    let Some(next) =
+                        ends.into_iter().find(|e| reaches(self.in_order(&steps[done + 1..], 1 << e)))
+                    else {
                         return;
                     };
                     self.capture(step, at, next, slots);
@@ -175,7 +188,13 @@ mod tests {
         let node = parse(template, &mut tables).unwrap();
         tokenize(text, 0..text.len(), &mut tokens);
         let found = Window::new(&tables, &tokens, 0..tokens.len(), 0, &fuel).longest(node)?;
-        Some(found.slots.iter().map(|(_, s)| text[tokens[s.start].start..tokens[s.end - 1].end].into()).collect())
+        Some(
+            found
+                .slots
+                .iter()
+                .map(|(_, s)| text[tokens[s.start].start..tokens[s.end - 1].end].into())
+                .collect(),
+        )
     }
 
     #[test]

@@ -74,7 +74,10 @@ impl Grammar {
     /// Reads a user's message.
     pub fn read(&self, text: &str, situation: Situation) -> Reading {
         if text.len() > LONGEST_MESSAGE {
-            let error = format!("the message is over {}, so it was not read", crate::text::size(LONGEST_MESSAGE as u64));
+            let error = format!(
+                "the message is over {}, so it was not read",
+                crate::text::size(LONGEST_MESSAGE as u64)
+            );
             return Reading { error: Some(error), ..Reading::default() };
         }
         command::read(&self.tables, text).unwrap_or_else(|| phrase::read(&self.tables, text, situation))
@@ -89,11 +92,12 @@ impl Grammar {
         command::arguments(&self.tables, text, 0, Reading { form: Form::Command, ..Reading::default() })
     }
 
-    /// The things that a promise asks for. The task says what "it" or "they" in the promise means.
-    pub fn condition(&self, promise: &str, task: &str) -> Vec<Part> {
+    /// The things that a promise asks for, each with its words. The task says what "it" or "they" in the promise means.
+    pub fn condition(&self, promise: &str, task: &str) -> Vec<(String, Part)> {
         let [promise, task] = [promise, task].map(|text| Message::new(&self.tables, text, 0..text.len()));
-        let parts = condition::parts(&promise, &(0..promise.tokens.len()), Some((&task, 0..task.tokens.len())));
-        parts.into_iter().map(|(_, part)| part).collect()
+        let parts =
+            condition::parts(&promise, &(0..promise.tokens.len()), Some((&task, 0..task.tokens.len())));
+        parts.into_iter().map(|(span, part)| (promise.slice(&span).to_owned(), part)).collect()
     }
 
     /// Reads the agent's last message for the tags that it may give.
@@ -118,8 +122,12 @@ impl Grammar {
 
     /// Runs the built-in examples, which an overlay may have broken.
     pub fn check_builtin(&self) -> (usize, Vec<Mistake>) {
-        let results: Vec<_> = builtin::SOURCES.iter().map(|(name, source)| self.check(name, source)).collect();
-        (results.iter().map(|result| result.0).sum(), results.into_iter().flat_map(|result| result.1).collect())
+        let results: Vec<_> =
+            builtin::SOURCES.iter().map(|(name, source)| self.check(name, source)).collect();
+        (
+            results.iter().map(|result| result.0).sum(),
+            results.into_iter().flat_map(|result| result.1).collect(),
+        )
     }
 }
 
@@ -131,14 +139,17 @@ mod tests {
     fn an_overlay_adds_phrases_and_keeps_the_built_in_ones() {
         let source = "rules: [{name: de, intent: start, say: 'mach weiter bis {promise}'}]";
         let grammar = Grammar::builtin().overlay("g", source).unwrap();
-        for (text, promise) in [("Mach weiter bis es läuft", "es läuft"), ("loop until tests pass", "tests pass")] {
+        for (text, promise) in
+            [("Mach weiter bis es läuft", "es läuft"), ("loop until tests pass", "tests pass")]
+        {
             assert_eq!(grammar.read(text, Situation::Idle).frame.promise.as_deref(), Some(promise));
         }
     }
 
     #[test]
     fn a_message_past_the_limit_is_not_read() {
-        let reading = Grammar::builtin().read(&format!("run ralph{}", " ".repeat(LONGEST_MESSAGE)), Situation::Idle);
+        let reading =
+            Grammar::builtin().read(&format!("run ralph{}", " ".repeat(LONGEST_MESSAGE)), Situation::Idle);
         assert_eq!((reading.frame.intent, reading.error.unwrap().contains("16 MiB")), (Intent::None, true));
     }
 }

@@ -19,8 +19,11 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Reading {
     let candidates = weigh::candidates(&message, &gated);
     let named = |candidate: &Candidate| candidate.tagged(&message, "named");
     // A lone paste may be a prompt written elsewhere, or anything at all.
-    let opens = |c: &Candidate| named(c) && message.is("leads", &(message.sentences[0].start..c.found.span.start)).is_some();
-    let trusted = paste.is_none() || candidates.iter().any(|c| c.score >= OBEY && c.rule.intent == Intent::Start && opens(c));
+    let opens = |c: &Candidate| {
+        named(c) && message.is("leads", &(message.sentences[0].start..c.found.span.start)).is_some()
+    };
+    let trusted = paste.is_none()
+        || candidates.iter().any(|c| c.score >= OBEY && c.rule.intent == Intent::Start && opens(c));
     let heard = |c: &&Candidate| trusted && (paste.is_none() || c.rule.intent == Intent::Start);
     let scoring = |least| candidates.iter().filter(heard).filter(move |c| c.score >= least);
 
@@ -35,7 +38,11 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Reading {
         reading.spans.extend(triggers.first().map(|found| ("trigger", message.bytes(&found.span))));
         if matches!(intent, Intent::Start | Intent::Amend | Intent::Resume) {
             let amends = scoring(OBEY).filter(|c| c.rule.intent == Intent::Amend).map(|c| &c.found);
-            limits.iter().chain(triggers.iter().copied()).chain(amends).for_each(|found| limits::apply(&message, found, &mut reading));
+            limits
+                .iter()
+                .chain(triggers.iter().copied())
+                .chain(amends)
+                .for_each(|found| limits::apply(&message, found, &mut reading));
         }
         if matches!(intent, Intent::Start | Intent::Amend) {
             slots::fill(&message, &triggers, &mut reading);
@@ -65,15 +72,22 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Reading {
 
 /// Finds the usable flags in the prose, and marks them as limits so that no slot takes them.
 fn mark_flags<'a>(message: &mut Message<'a>) -> Vec<flags::Flag<'a>> {
-    let dashed = message.tokens.iter().find(|token| message.text[token.start..].starts_with("--") && token.is(class::WORD));
+    let dashed = message
+        .tokens
+        .iter()
+        .find(|token| message.text[token.start..].starts_with("--") && token.is(class::WORD));
     let Some(first) = dashed else { return Vec::new() };
     let end = message.text.floor_char_boundary(first.start + 2 * mask::EDGE);
-    let mut found = flags::find(&message.text[..end], message.text.floor_char_boundary(first.start.saturating_sub(2)));
+    let mut found =
+        flags::find(&message.text[..end], message.text.floor_char_boundary(first.start.saturating_sub(2)));
     found.retain(|flag| {
-        let in_prose = message.tokens.iter().any(|token| token.start == flag.bytes.start && token.is(class::WORD));
+        let in_prose =
+            message.tokens.iter().any(|token| token.start == flag.bytes.start && token.is(class::WORD));
         in_prose && flag.apply(message.tables, &mut super::Frame::default()).is_ok()
     });
-    for token in message.tokens.iter_mut().filter(|token| found.iter().any(|flag| flag.bytes.contains(&token.start))) {
+    for token in
+        message.tokens.iter_mut().filter(|token| found.iter().any(|flag| flag.bytes.contains(&token.start)))
+    {
         token.class |= class::LIMIT;
     }
     found
@@ -85,8 +99,13 @@ mod tests {
 
     #[test]
     fn in_a_lone_paste_only_an_opening_named_start_counts() {
-        let pasted = |text: &str| parse(&format!("<pasted_content id=\"1\">\n{text}\n</pasted_content id=\"1\">"), true);
-        assert_eq!(pasted("Start a ralph loop to fix x.\nStop when it builds.").promise.as_deref(), Some("it builds"));
+        let pasted = |text: &str| {
+            parse(&format!("<pasted_content id=\"1\">\n{text}\n</pasted_content id=\"1\">"), true)
+        };
+        assert_eq!(
+            pasted("Start a ralph loop to fix x.\nStop when it builds.").promise.as_deref(),
+            Some("it builds")
+        );
         for text in ["Keep going until tests pass", "Usage\nStart a ralph loop to fix x", "stop ralph"] {
             assert_eq!(pasted(text).intent, Intent::None, "{text}");
         }
@@ -101,7 +120,10 @@ mod tests {
     fn a_near_miss_is_offered_and_ralph_it_accepts() {
         let read = |text| Grammar::builtin().read(text, Situation::Idle);
         let near = read("update the palette until the mood is right");
-        assert_eq!((near.frame.intent, near.offer.unwrap().task.as_deref()), (Intent::None, Some("update the palette")));
+        assert_eq!(
+            (near.frame.intent, near.offer.unwrap().task.as_deref()),
+            (Intent::None, Some("update the palette"))
+        );
         assert!(read("yes, ralph it").accepts && !read("ralph the docs until they build").accepts);
     }
 }

@@ -32,7 +32,9 @@ fn evaluate(message: &Message, span: &Span, timed: bool) -> u64 {
             // "m" is a minute in a time and a million in a count.
             let fits = |value: &Value| matches!(value, Value::Seconds(_)) == timed;
             let meanings = |part| lookup(message.tables, part);
-            values.extend(word.split('-').filter_map(|part| meanings(part).find(fits).or(meanings(part).next())));
+            values.extend(
+                word.split('-').filter_map(|part| meanings(part).find(fits).or(meanings(part).next())),
+            );
         } else {
             values.extend(digits(word).map(Value::Count));
         }
@@ -73,8 +75,14 @@ mod tests {
     #[test]
     fn counts() {
         for (text, value) in [
-            ("010", 10), ("twenty-five", 25), ("half a dozen", 6), ("1.5m", 1_500_000), ("200,000", 200_000),
-            ("two hundred and fifty thousand", 250_000), ("half a million", 500_000), ("a couple of", 2),
+            ("010", 10),
+            ("twenty-five", 25),
+            ("half a dozen", 6),
+            ("1.5m", 1_500_000),
+            ("200,000", 200_000),
+            ("two hundred and fifty thousand", 250_000),
+            ("half a million", 500_000),
+            ("a couple of", 2),
         ] {
             assert_eq!(read(text, count), value, "{text}");
         }
@@ -83,8 +91,14 @@ mod tests {
     #[test]
     fn times() {
         for (text, value) in [
-            ("half an hour", 1800), ("an hour and a half", 5400), ("1h30m", 5400), ("1h30", 5400),
-            ("two and a half hours", 9000), ("a quarter of an hour", 900), ("1,5 hours", 5400), ("90s", 90),
+            ("half an hour", 1800),
+            ("an hour and a half", 5400),
+            ("1h30m", 5400),
+            ("1h30", 5400),
+            ("two and a half hours", 9000),
+            ("a quarter of an hour", 900),
+            ("1,5 hours", 5400),
+            ("90s", 90),
         ] {
             assert_eq!(read(text, seconds), value, "{text}");
         }

@@ -27,8 +27,11 @@ pub fn read(tables: &Tables, reply: &str, promise: &str) -> Signals {
     let same = |given: &str| given.lines().map(str::trim_end).eq(promise.trim().lines().map(str::trim_end));
     Signals {
         promised: stated(tables, reply, "promise", "withholds_promise").any(same),
-        blocked: stated(tables, reply, "blocked", "withholds_tag").find(|why| !why.is_empty()).map(str::to_owned),
-        rounds: stated(tables, reply, "max-iterations", "withholds_tag").find_map(|rounds| rounds.parse().ok()),
+        blocked: stated(tables, reply, "blocked", "withholds_tag")
+            .find(|why| !why.is_empty())
+            .map(str::to_owned),
+        rounds: stated(tables, reply, "max-iterations", "withholds_tag")
+            .find_map(|rounds| rounds.parse().ok()),
     }
 }
 
@@ -48,7 +51,9 @@ fn is_stated(tables: &Tables, reply: &str, tag: Range<usize>, withholds: &str) -
     let text = format!("{}{STAND_IN}{after}", &reply[..tag.start]);
     let message = Message::new(tables, &text, 0..text.len());
     // In code, a quotation or a banner, the stand-in is no token of its own.
-    let Some(at) = message.tokens.iter().position(|token| token.start == tag.start + 1 && token.is(class::IDENT)) else {
+    let Some(at) =
+        message.tokens.iter().position(|token| token.start == tag.start + 1 && token.is(class::IDENT))
+    else {
         return false;
     };
     let mut sentence = message.sentence_at(at);
@@ -67,15 +72,24 @@ mod tests {
     use crate::language::Grammar;
 
     fn promised(reply: &str) -> bool {
-        Grammar::builtin().signals(&reply.replace("TAG", "<promise>it's `ok`</promise>"), "it's `ok`").promised
+        Grammar::builtin()
+            .signals(&reply.replace("TAG", "<promise>it's `ok`</promise>"), "it's `ok`")
+            .promised
     }
 
     #[test]
     fn a_statement_counts() {
         for reply in [
-            "TAG", "All green.\n\nTAG", "Done! **TAG**", "There are no failures left, so: TAG", "```\nlog\n```\nTAG",
-            "I did not touch the tests. TAG", "<promise>\n it's `ok` \n</promise>", "Nothing fails any more TAG",
-            "I couldn't say TAG before. Now I can:\nTAG", "The tests no longer fail and I didn't skip any: TAG",
+            "TAG",
+            "All green.\n\nTAG",
+            "Done! **TAG**",
+            "There are no failures left, so: TAG",
+            "```\nlog\n```\nTAG",
+            "I did not touch the tests. TAG",
+            "<promise>\n it's `ok` \n</promise>",
+            "Nothing fails any more TAG",
+            "I couldn't say TAG before. Now I can:\nTAG",
+            "The tests no longer fail and I didn't skip any: TAG",
         ] {
             assert!(promised(reply), "{reply}");
         }
@@ -84,10 +98,21 @@ mod tests {
     #[test]
     fn a_mention_does_not() {
         for reply in [
-            "I must not say TAG yet.", "I'll output TAG when it is done.", "``TAG``", "```\nTAG\n```", "> TAG",
-            "│ Exit: TAG │", "Exit: TAG", "You asked for \"TAG\".", "TAG would be a lie", "Should I say TAG?",
-            "Once it is fixed I will write:\n\nTAG", "<promise>It's `ok`</promise>", "I can’t give TAG, two fail",
-            "Not yet: TAG", "The loop ends with TAG",
+            "I must not say TAG yet.",
+            "I'll output TAG when it is done.",
+            "``TAG``",
+            "```\nTAG\n```",
+            "> TAG",
+            "│ Exit: TAG │",
+            "Exit: TAG",
+            "You asked for \"TAG\".",
+            "TAG would be a lie",
+            "Should I say TAG?",
+            "Once it is fixed I will write:\n\nTAG",
+            "<promise>It's `ok`</promise>",
+            "I can’t give TAG, two fail",
+            "Not yet: TAG",
+            "The loop ends with TAG",
         ] {
             assert!(!promised(reply), "{reply}");
         }

@@ -9,10 +9,12 @@ use super::{Reading, condition};
 /// Fills the frame's text slots from the triggers that were obeyed, in the order of the message.
 pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
     let clauses = |list| -> Vec<Match> {
-        let heads = |found: &Match| opens_clause(message, found.span.start) && !is_limit(message, &found.span);
+        let heads =
+            |found: &Match| opens_clause(message, found.span.start) && !is_limit(message, &found.span);
         message.sentences.iter().flat_map(|sentence| message.find(list, sentence)).filter(heads).collect()
     };
-    let (conditions, labels, checks) = (clauses("condition"), clauses("task_label"), clauses("verify_clause"));
+    let (conditions, labels, checks) =
+        (clauses("condition"), clauses("task_label"), clauses("verify_clause"));
     let parts = || triggers.iter().copied().chain(&conditions).chain(&labels).chain(&checks);
     let cutter = Cutter { message, starts: parts().map(|part| part.span.start).collect() };
 
@@ -39,7 +41,11 @@ pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
     promise = promise.or_else(loose).filter(|span| !span.is_empty());
 
     let mentions = task.iter().chain(&promise).flat_map(|span| message.find("epic_mention", span));
-    let epic = triggers.iter().map(|&trigger| trigger.clone()).chain(mentions).find_map(|part| part.slot(Slot::Epic));
+    let epic = triggers
+        .iter()
+        .map(|&trigger| trigger.clone())
+        .chain(mentions)
+        .find_map(|part| part.slot(Slot::Epic));
     if epic.is_some() {
         task = task.filter(|span| !message.has("epic_mention", span));
         promise = promise.filter(|span| !message.has("epic_done", span));
@@ -50,7 +56,9 @@ pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
     }
 
     let named = [("task", &task), ("promise", &promise), ("epic", &epic)];
-    reading.spans.extend(named.iter().filter_map(|(name, span)| Some((*name, message.bytes(span.as_ref()?)))));
+    reading
+        .spans
+        .extend(named.iter().filter_map(|(name, span)| Some((*name, message.bytes(span.as_ref()?)))));
     reading.spans.extend(commands.iter().map(|span| ("verify", message.bytes(span))));
     let frame = &mut reading.frame;
     frame.task = task.map(|span| unquoted(message, &span).to_owned());
@@ -80,7 +88,8 @@ pub fn promise_span(message: &Message, span: Span) -> Span {
 fn split_at_until(message: &Message, span: Span) -> (Span, Option<Span>) {
     let Some(until) = message.find("until", &span).last() else { return (span, None) };
     let task = span.start..until.span.start;
-    let promise = promise_span(message, until.span.end..message.sentence_at(until.span.start).end.min(span.end));
+    let promise =
+        promise_span(message, until.span.end..message.sentence_at(until.span.start).end.min(span.end));
     if promise.is_empty() || message.has("governs", &task) && !message.has("work", &promise) {
         return (span, None);
     }
@@ -127,7 +136,9 @@ impl Cutter<'_, '_> {
         let colon = span.is_empty() || tokens[span.end - 1].key == key(":");
         let in_list = tokens[self.message.sentence_at(span.start).start].is(class::BULLET) && !colon;
         let mut listing = false;
-        for next in self.message.sentences.iter().filter(|next| next.start >= span.end).cloned().collect::<Vec<_>>() {
+        for next in
+            self.message.sentences.iter().filter(|next| next.start >= span.end).cloned().collect::<Vec<_>>()
+        {
             let breaks = tokens[span.end..next.start].iter().filter(|token| token.is(class::NEWLINE)).count();
             let bullet = tokens[next.start].is(class::BULLET) && !in_list;
             if !(bullet || breaks == 0 && listing || colon && !listing && (breaks < 2 || span.is_empty())) {
@@ -141,11 +152,15 @@ impl Cutter<'_, '_> {
 
     fn task(&self, span: Span) -> Span {
         let span = self.with_list(span);
-        if self.starts.iter().filter(|&&at| at == span.start).count() > 1 || span.is_empty() || is_limit(self.message, &span) {
+        if self.starts.iter().filter(|&&at| at == span.start).count() > 1
+            || span.is_empty()
+            || is_limit(self.message, &span)
+        {
             return span.start..span.start;
         }
         let span = self.cut(span);
-        let end = self.message.find("task_end", &span).map(|found| found.span.start).find(|&at| at > span.start);
+        let end =
+            self.message.find("task_end", &span).map(|found| found.span.start).find(|&at| at > span.start);
         trim(self.message, span.start..end.unwrap_or(span.end), "task_opens")
     }
 
@@ -158,8 +173,10 @@ impl Cutter<'_, '_> {
 
     fn orders(&self, within: Span) -> impl Iterator<Item = usize> {
         let message = self.message;
-        let sentences = message.sentences.iter().filter(move |s| s.end > within.start && s.start < within.end);
-        let found = sentences.flat_map(|sentence| message.find("order", sentence)).map(|found| found.span.start);
+        let sentences =
+            message.sentences.iter().filter(move |s| s.end > within.start && s.start < within.end);
+        let found =
+            sentences.flat_map(|sentence| message.find("order", sentence)).map(|found| found.span.start);
         found.filter(|&at| !message.tokens[at].is(class::LIMIT) && opens_clause(message, at))
     }
 
@@ -167,6 +184,12 @@ impl Cutter<'_, '_> {
     fn order_before(&self, trigger: usize) -> Option<Span> {
         let tokens = &self.message.tokens;
         let bullet = (0..self.message.sentence_at(trigger).start).find(|&at| tokens[at].is(class::BULLET));
+        // A line that ends in a colon is the list's heading.
+        let heading = |at: usize| {
+            Some(self.message.sentence_at(at.checked_sub(1)?))
+                .filter(|s| s.end <= at && tokens[s.end - 1].key == key(":"))
+        };
+        let bullet = bullet.map(|at| heading(at).map_or(at, |sentence| sentence.start));
         let order = self.orders(0..trigger).find(|at| *at < trigger && !self.starts.contains(at));
         let span = self.cut(order.into_iter().chain(bullet).min()?..trigger);
         Some(trim(self.message, span, "task_opens"))
@@ -187,7 +210,11 @@ mod tests {
 
     #[test]
     fn a_task_may_come_before_or_after_its_trigger() {
-        for text in ["Port the lexer. Then ralph it.", "Start a ralph loop.\nPort the lexer.", "ralph loop:\n\nPort the lexer"] {
+        for text in [
+            "Port the lexer. Then ralph it.",
+            "Start a ralph loop.\nPort the lexer.",
+            "ralph loop:\n\nPort the lexer",
+        ] {
             assert_eq!(parse(text, false).task.as_deref(), Some("Port the lexer"), "{text}");
         }
     }
@@ -195,12 +222,18 @@ mod tests {
     #[test]
     fn an_until_that_the_code_owns_stays_in_the_task() {
         let frame = parse("start a ralph loop to make the client retry until it connects", false);
-        assert_eq!((frame.task.as_deref(), frame.promise), (Some("make the client retry until it connects"), None));
+        assert_eq!(
+            (frame.task.as_deref(), frame.promise),
+            (Some("make the client retry until it connects"), None)
+        );
     }
 
     #[test]
     fn outer_quotes_and_brackets_are_trimmed() {
         let frame = parse("run ralph on “the docs” (until links resolve)", false);
-        assert_eq!((frame.task.as_deref(), frame.promise.as_deref()), (Some("the docs"), Some("links resolve")));
+        assert_eq!(
+            (frame.task.as_deref(), frame.promise.as_deref()),
+            (Some("the docs"), Some("links resolve"))
+        );
     }
 }

@@ -23,7 +23,8 @@ fn is_slip(typed: &[char], target: &str) -> bool {
     let same = typed.iter().zip(target.chars()).take_while(|(a, b)| **a == *b).count();
     let rest = |skip| target.chars().skip(same + skip);
     let typed_rest = |skip| typed.iter().copied().skip(same + skip);
-    let swapped = rest(0).take(2).eq(typed.iter().skip(same).take(2).rev().copied()) && rest(2).eq(typed_rest(2));
+    let swapped =
+        rest(0).take(2).eq(typed.iter().skip(same).take(2).rev().copied()) && rest(2).eq(typed_rest(2));
     let (dropped, added) = (rest(1).eq(typed_rest(0)), rest(0).eq(typed_rest(1)));
     let previous = same.checked_sub(1).map(|at| typed[at]);
     let doubled = dropped && rest(0).next() == previous || added && typed_rest(0).next() == previous;
@@ -37,7 +38,9 @@ mod tests {
     #[test]
     fn short_words_forgive_only_swaps_and_doubles() {
         let slip = |typed: &str, target| is_slip(&typed.chars().collect::<Vec<_>>(), target);
-        for (typed, target) in [("stpo", "stop"), ("kep", "keep"), ("looop", "loop"), ("untl", "until"), ("rslph", "ralph")] {
+        for (typed, target) in
+            [("stpo", "stop"), ("kep", "keep"), ("looop", "loop"), ("untl", "until"), ("rslph", "ralph")]
+        {
             assert!(slip(typed, target), "{typed}");
         }
         for (typed, target) in [("step", "stop"), ("look", "loop"), ("doing", "going"), ("unit", "until")] {

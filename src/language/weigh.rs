@@ -1,7 +1,7 @@
 //! Finds where rules match, and weighs each match by the cues around it.
 
-use super::compiler::tables::{Cue, Rule, Scope, Situation, Slot};
-use super::compiler::token::key;
+use super::compiler::tables::{Cue, Intent, Rule, Scope, Situation, Slot};
+use super::compiler::token::{class, key};
 use super::matcher::Match;
 use super::message::{Message, Span};
 use super::{Weighed, slots};
@@ -47,7 +47,8 @@ pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&
         let opens = |rule: &&Rule| {
             let keywords = tables.ids(rule.keywords);
             let has = |key| keywords.binary_search(&key).is_ok();
-            rule.when <= situation && (keywords.is_empty() || tokens.iter().any(|t| has(t.key) || has(t.meant)))
+            rule.when <= situation
+                && (keywords.is_empty() || tokens.iter().any(|t| has(t.key) || has(t.meant)))
         };
         let rules: Vec<_> = tables.rules.iter().filter(opens).collect();
         if !rules.is_empty() {
@@ -65,9 +66,14 @@ pub fn candidates<'a>(message: &Message<'a>, gated: &[(Span, Vec<&'a Rule>)]) ->
     let mut all = Vec::new();
     for (sentence, rules) in gated {
         for &rule in rules {
-            for found in message.matches(rule.node, sentence).take(MATCHES_IN_A_SENTENCE) {
+            // The "loop" in "cap the loop at 8 rounds" starts nothing.
+            let in_limit = |found: &Match| message.tokens[found.span.start].is(class::LIMIT);
+            let usable =
+                |found: &Match| !found.span.is_empty() && !(rule.intent == Intent::Start && in_limit(found));
+            for found in message.matches(rule.node, sentence).filter(usable).take(MATCHES_IN_A_SENTENCE) {
                 let score = rule.score;
-                let mut candidate = Candidate { rule, found, sentence: sentence.clone(), score, cues: Vec::new() };
+                let mut candidate =
+                    Candidate { rule, found, sentence: sentence.clone(), score, cues: Vec::new() };
                 weigh(message, &mut candidate);
                 all.push(candidate);
             }

@@ -78,7 +78,9 @@ impl Layer<'_, '_> {
         for (at, rule) in self.file.rules.iter().enumerate() {
             let name = &rule.name.value;
             if self.file.rules[..at].iter().any(|other| other.name.value == *name) {
-                return Err(self.file.mistake(rule.name.referenced.line(), format!("two rules are called `{name}`")));
+                return Err(self
+                    .file
+                    .mistake(rule.name.referenced.line(), format!("two rules are called `{name}`")));
             }
             let implied = [name.clone(), format!("{:?}", rule.intent), "all".into()];
             let compiled = Rule {

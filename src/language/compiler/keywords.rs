@@ -38,7 +38,8 @@ impl<'a> Finder<'a> {
         Ok(match tables.nodes[node as usize] {
             Node::Words(run) => (Some(tables.ids(run).to_vec()), 0),
             Node::Seq(run) | Node::Alt(run) => {
-                let parts: Vec<_> = tables.ids(run).iter().map(|&n| self.visit(n, depth)).collect::<Result<_, _>>()?;
+                let parts: Vec<_> =
+                    tables.ids(run).iter().map(|&n| self.visit(n, depth)).collect::<Result<_, _>>()?;
                 let height = parts.iter().map(|part| part.1).max().unwrap_or(0);
                 let parts = parts.into_iter().map(|part| part.0);
                 let keys = if matches!(tables.nodes[node as usize], Node::Seq(_)) {

@@ -133,17 +133,20 @@ impl<'de> Deserialize<'de> for Templates {
 /// Reads YAML; an error comes as its line and a one-line cause. An empty document is the default.
 pub fn from_yaml<T: de::DeserializeOwned + Default>(source: &str) -> Result<T, (u64, String)> {
     let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
-    serde_saphyr::from_str_with_options::<Option<T>>(source, options).map(Option::unwrap_or_default).map_err(|error| {
-        let line = error.location().map_or(1, |at| at.line());
-        let cause = error.to_string();
-        let cause = cause.lines().next().unwrap_or_default();
-        (line, cause.rsplit_once(" at line ").map_or(cause, |(cause, _)| cause).to_owned())
-    })
+    serde_saphyr::from_str_with_options::<Option<T>>(source, options).map(Option::unwrap_or_default).map_err(
+        |error| {
+            let line = error.location().map_or(1, |at| at.line());
+            let cause = error.to_string();
+            let cause = cause.lines().next().unwrap_or_default();
+            (line, cause.rsplit_once(" at line ").map_or(cause, |(cause, _)| cause).to_owned())
+        },
+    )
 }
 
 impl File {
     pub fn parse(name: &str, source: &str) -> Result<Self, Mistake> {
-        let mut file: Self = from_yaml(source).map_err(|(line, cause)| Mistake { file: name.into(), line, cause })?;
+        let mut file: Self =
+            from_yaml(source).map_err(|(line, cause)| Mistake { file: name.into(), line, cause })?;
         file.name = name.into();
         match &file.version {
             Some(version) if version.value > VERSION => {

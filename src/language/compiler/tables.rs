@@ -77,9 +77,17 @@ pub enum Slot {
 
 impl Slot {
     pub const NAMES: [(&str, Slot); 11] = [
-        ("task", Slot::Task), ("promise", Slot::Promise), ("verify", Slot::Verify), ("epic", Slot::Epic),
-        ("rounds", Slot::Rounds), ("time", Slot::Time), ("tokens", Slot::Tokens), ("unlimited", Slot::Unlimited),
-        ("more", Slot::More), ("tool", Slot::Tool), ("file", Slot::File),
+        ("task", Slot::Task),
+        ("promise", Slot::Promise),
+        ("verify", Slot::Verify),
+        ("epic", Slot::Epic),
+        ("rounds", Slot::Rounds),
+        ("time", Slot::Time),
+        ("tokens", Slot::Tokens),
+        ("unlimited", Slot::Unlimited),
+        ("more", Slot::More),
+        ("tool", Slot::Tool),
+        ("file", Slot::File),
     ];
 }
 

@@ -82,7 +82,9 @@ impl<'a> Parser<'a> {
 
     fn sequence(&mut self) -> Result<u32, String> {
         let mut steps = Vec::new();
-        while !(self.rest.trim_start().is_empty() || self.rest.trim_start().starts_with(['|', ')', ']', '}', '>'])) {
+        while !(self.rest.trim_start().is_empty()
+            || self.rest.trim_start().starts_with(['|', ')', ']', '}', '>']))
+        {
             let step = self.step()?;
             steps.push(if self.eat("*") { self.tables.add(Node::Star(step)) } else { step });
         }
@@ -132,7 +134,9 @@ impl<'a> Parser<'a> {
         } else if self.eat("&") {
             Node::Peek(self.step()?)
         } else if let Some(&(_, node)) =
-            [("...", Node::Gap), ("_", Node::Any), ("^", Node::Begin), ("$", Node::End)].iter().find(|m| self.eat(m.0))
+            [("...", Node::Gap), ("_", Node::Any), ("^", Node::Begin), ("$", Node::End)]
+                .iter()
+                .find(|m| self.eat(m.0))
         {
             node
         } else {
@@ -166,7 +170,8 @@ impl<'a> Parser<'a> {
         let stem = parts.next().filter(|stem| !stem.is_empty()).unwrap_or(text);
         let mut choices = Vec::new();
         for ending in parts.filter(|_| stem != text).chain([""]) {
-            let steps: Vec<_> = keys(&format!("{stem}{ending}")).iter().map(|&k| words(vec![k], self.tables)).collect();
+            let steps: Vec<_> =
+                keys(&format!("{stem}{ending}")).iter().map(|&k| words(vec![k], self.tables)).collect();
             if steps.is_empty() {
                 let found: String = text.chars().chain(self.rest.chars()).take(1).collect();
                 return Err(format!("expected a word, found `{found}`"));

@@ -29,9 +29,21 @@ pub mod class {
     pub const NEWLINE: u16 = 1 << 14;
 
     pub const NAMES: [(&str, u16); 15] = [
-        ("word", WORD), ("number", NUMBER), ("code", CODE), ("command", COMMAND), ("quote", QUOTE),
-        ("ident", IDENT), ("path", PATH), ("id", ID), ("capital", CAPITAL), ("pause", PAUSE),
-        ("stop", STOP), ("bullet", BULLET), ("block", BLOCK), ("limit", LIMIT), ("newline", NEWLINE),
+        ("word", WORD),
+        ("number", NUMBER),
+        ("code", CODE),
+        ("command", COMMAND),
+        ("quote", QUOTE),
+        ("ident", IDENT),
+        ("path", PATH),
+        ("id", ID),
+        ("capital", CAPITAL),
+        ("pause", PAUSE),
+        ("stop", STOP),
+        ("bullet", BULLET),
+        ("block", BLOCK),
+        ("limit", LIMIT),
+        ("newline", NEWLINE),
     ];
 }
 
@@ -79,7 +91,8 @@ fn stands_alone(c: char) -> bool {
 }
 
 fn in_word(c: char) -> bool {
-    (c.is_alphanumeric() || matches!(c, '_' | '\u{0300}'..='\u{036f}' | '\u{0900}'..='\u{0963}')) && !stands_alone(c)
+    (c.is_alphanumeric() || matches!(c, '_' | '\u{0300}'..='\u{036f}' | '\u{0900}'..='\u{0963}'))
+        && !stands_alone(c)
 }
 
 /// Appends the tokens of `text[span]`.
@@ -170,7 +183,8 @@ fn is_command(code: &str) -> bool {
     let plain = program.starts_with(|c: char| c.is_ascii_lowercase())
         && program.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
     let script = program.starts_with("./") || program.starts_with("bin/") || program.ends_with(".sh");
-    let with_arguments = program.len() < code.len() && program.contains(['/', '=', '.']) && !program.contains('(');
+    let with_arguments =
+        program.len() < code.len() && program.contains(['/', '=', '.']) && !program.contains('(');
     (plain || script || with_arguments) && !code.contains('\n')
 }
 
@@ -185,12 +199,14 @@ fn word_len(rest: &str) -> Option<usize> {
     loop {
         end += rest[end..].find(|c| !in_word(c)).unwrap_or(rest.len() - end);
         let tail = &rest[end..];
-        let joint = ["://", "::", "/.", "-", ".", "/", "\\", "'", "’", "‘", "´", "@", ",", ":"].iter().find(|joint| {
-            tail.strip_prefix(**joint).is_some_and(|after| match **joint {
-                "," | ":" => numeric && after.starts_with(|c: char| c.is_ascii_digit()),
-                _ => after.starts_with(in_word),
-            })
-        });
+        let joint = ["://", "::", "/.", "-", ".", "/", "\\", "'", "’", "‘", "´", "@", ",", ":"].iter().find(
+            |joint| {
+                tail.strip_prefix(**joint).is_some_and(|after| match **joint {
+                    "," | ":" => numeric && after.starts_with(|c: char| c.is_ascii_digit()),
+                    _ => after.starts_with(in_word),
+                })
+            },
+        );
         match joint {
             Some(joint) => end += joint.len(),
             None if tail.starts_with("()") => return Some(end + 2),
@@ -270,7 +286,8 @@ mod tests {
 
     #[test]
     fn paths_quotes_and_code_are_single_tokens() {
-        let words: Vec<_> = split("move a/run-ralph.sh, say 'don't stop' `x y`").iter().map(|t| t.0).collect();
+        let words: Vec<_> =
+            split("move a/run-ralph.sh, say 'don't stop' `x y`").iter().map(|t| t.0).collect();
         assert_eq!(words, ["move", "a/run-ralph.sh", ",", "say", "'don't stop'", "`x y`"]);
     }
 
@@ -288,7 +305,9 @@ mod tests {
 
     #[test]
     fn a_name_in_backticks_is_no_command() {
-        for (code, command) in [("`make`", true), ("`./ci.sh`", true), ("`test_login`", false), ("`a.spec.ts`", false)] {
+        for (code, command) in
+            [("`make`", true), ("`./ci.sh`", true), ("`test_login`", false), ("`a.spec.ts`", false)]
+        {
             assert_eq!(split(code)[0].1 & class::COMMAND != 0, command, "{code}");
         }
     }

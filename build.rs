@@ -14,7 +14,8 @@ use compiler::tables::Tables;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=grammar");
-    let mut paths = fs::read_dir("grammar")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    let mut paths =
+        fs::read_dir("grammar")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "yaml"));
     paths.sort();
     let (mut files, mut sources) = (Vec::new(), Vec::new());
@@ -29,8 +30,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let Tables { nodes, ids, text, lists, rules, cues, values, forgiven, known } = &tables;
     let mut code = format!("pub static TABLES: Tables = Tables {{ text: Cow::Borrowed({text:?}),\n");
     let fields: [(&str, &dyn std::fmt::Debug); 8] = [
-        ("nodes", nodes), ("ids", ids), ("lists", lists), ("rules", rules), ("cues", cues),
-        ("values", values), ("forgiven", forgiven), ("known", known),
+        ("nodes", nodes),
+        ("ids", ids),
+        ("lists", lists),
+        ("rules", rules),
+        ("cues", cues),
+        ("values", values),
+        ("forgiven", forgiven),
+        ("known", known),
     ];
     for (name, items) in fields {
         let mut items = format!("{items:?}");

@@ -30,6 +30,15 @@ pub fn read(path: &Path, limit: u64) -> io::Result<String> {
     Ok(decode(&bytes))
 }
 
+/// True or false, in any of the ways that people write them in YAML.
+pub fn flag(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
 /// A limit in bytes, as people say it.
 pub fn size(bytes: u64) -> String {
     match bytes {

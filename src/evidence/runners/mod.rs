@@ -9,45 +9,17 @@ mod tasks;
 mod world;
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::language::Kind;
 use offers::{Offer, Place};
 pub(super) use table::could_not_start;
 use table::{ECOSYSTEMS, Ecosystem};
 pub use world::acts_on_the_world;
 
-/// What a check is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// The tests pass.
-    Tests,
-    /// It builds.
-    Build,
-    /// The linter is clean.
-    Lint,
-    /// The types check.
-    Types,
-}
-
-impl FromStr for Kind {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        match name {
-            "tests" => Ok(Self::Tests),
-            "build" => Ok(Self::Build),
-            "lint" => Ok(Self::Lint),
-            "types" => Ok(Self::Types),
-            _ => Err(format!("{name:?} is not one of tests, build, lint and types")),
-        }
-    }
-}
-
 /// The check that the user's words ask for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Want {
     /// What it is about.
     pub kind: Kind,

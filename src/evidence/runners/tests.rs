@@ -14,7 +14,7 @@ const PYTEST: (&str, &str) = ("pyproject.toml", "[tool.pytest.ini_options]\n[too
 /// The files must read the same with a byte-order mark and CRLF.
 fn ask_in(start: &str, files: Files, want: &str) -> String {
     let (kind, tool) = want.split_once(' ').map_or((want, None), |(kind, tool)| (kind, Some(tool.into())));
-    let want = Want { kind: kind.parse().unwrap(), tool };
+    let want = Want { kind: serde_json::from_value(kind.into()).unwrap(), tool };
     let [plain, windows] = [("", "\n"), ("\u{FEFF}", "\r\n")].map(|(mark, ending)| {
         let outer = tempfile::tempdir().unwrap();
         let root = outer.path().join("project");
@@ -188,5 +188,4 @@ fn a_bad_manifest_is_named() {
     assert_eq!(ask(&[("package.json", "{\n,")], "tests"), "! package.json is not valid JSON (line 2)");
     let huge = " ".repeat(1 << 20) + "{}";
     assert_eq!(ask(&[("package.json", &huge)], "tests"), "! package.json: larger than the limit of 1 MiB");
-    assert!("test".parse::<Kind>().is_err());
 }

@@ -1,0 +1,219 @@
+//! Decides, after each round, whether a loop goes on or ends, and why.
+//!
+//! This module is pure: no files, no clock, no processes.
+
+mod judge;
+mod progress;
+
+use serde::{Deserialize, Serialize};
+
+pub use judge::{Advice, Evidence, Verdict};
+
+/// The promise when the user names none.
+pub const DEFAULT_PROMISE: &str = "COMPLETE";
+/// How many past rounds a loop remembers.
+const HISTORY: usize = 500;
+
+/// How a loop ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    /// The check passed, and was not weakened.
+    Proven,
+    /// The agent gave the promise, and no honest check stands behind it.
+    Claimed,
+    /// Rounds, time, tokens or money ran out.
+    Limit,
+    /// There was no progress.
+    Stalled,
+    /// The agent needs the user.
+    Blocked,
+    /// It was ended from outside.
+    Cancelled,
+    /// It could not go on.
+    Error,
+}
+
+impl Ending {
+    /// The name used in banners and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proven => "proven",
+            Self::Claimed => "claimed",
+            Self::Limit => "limit",
+            Self::Stalled => "stalled",
+            Self::Blocked => "blocked",
+            Self::Cancelled => "cancelled",
+            Self::Error => "error",
+        }
+    }
+
+    /// Whether "resume ralph" picks the loop up again.
+    pub fn is_resumable(self) -> bool {
+        matches!(self, Self::Limit | Self::Stalled | Self::Blocked)
+    }
+}
+
+/// What finishes a loop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Goal {
+    /// The agent's promise, and the check if there is one.
+    #[default]
+    Promise,
+    /// Every item of a checklist.
+    Checklist,
+    /// Every issue of an epic.
+    Epic,
+    /// A number of refinement passes.
+    Passes,
+}
+
+/// What a loop may spend. Zero means no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Limits {
+    /// Rounds in all; for an epic, rounds without progress.
+    pub iterations: u32,
+    /// Time, not counting pauses.
+    pub seconds: u64,
+    /// Input, cache-write and output tokens.
+    pub tokens: u64,
+    /// Money, which only the outer loop can see.
+    pub dollars: f64,
+}
+
+/// What a loop has spent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Spent {
+    /// Rounds that were finished.
+    pub rounds: u32,
+    /// Time, not counting pauses.
+    pub millis: u64,
+    /// Input, cache-write and output tokens.
+    pub tokens: u64,
+    /// Money, by the client's own figures.
+    pub dollars: f64,
+}
+
+/// How many rounds of each kind of standstill are borne. Zero turns a rule off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Patience {
+    /// Rounds with nothing new before the agent is nudged.
+    pub nudge: u32,
+    /// Rounds with nothing new before the loop ends.
+    pub stall: u32,
+    /// Rounds with the same failing tests before the advice changes.
+    pub rethink: u32,
+    /// Rounds with the same failing tests before the loop ends.
+    pub give_up: u32,
+    /// Rounds in all for an epic.
+    pub epic_ceiling: u32,
+}
+
+impl Default for Patience {
+    fn default() -> Self {
+        Self { nudge: 2, stall: 3, rethink: 5, give_up: 10, epic_ceiling: 200 }
+    }
+}
+
+/// What the check said.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// There is no check, or it was not run.
+    #[default]
+    Unchecked,
+    /// It passed.
+    Passed,
+    /// It failed, or items are still open.
+    Failed,
+    /// It could not start or ran out of time.
+    Broken,
+}
+
+/// What is remembered of a round.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Round {
+    /// Counted from 1.
+    pub number: u32,
+    /// What the check said.
+    pub check: Outcome,
+    /// Failing tests or open items, where they can be counted.
+    pub failures: Option<u32>,
+    /// The same failures give the same signature.
+    pub signature: u64,
+    /// The signature is of failing tests' names.
+    pub named: bool,
+    /// The fingerprint of the project's content, if there is a tree to compare. Zero is the start.
+    pub tree: Option<u64>,
+    /// The agent gave the promise.
+    pub promised: bool,
+    /// The check passed only after being weakened.
+    pub weakened: bool,
+    /// What was decided, and why.
+    pub decision: String,
+}
+
+/// All that the rules know of a loop.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Loop {
+    /// What finishes it.
+    pub goal: Goal,
+    /// The round in progress; for an epic, counted from the last progress.
+    pub iteration: u32,
+    /// What it may spend.
+    pub limits: Limits,
+    /// What it has spent.
+    pub spent: Spent,
+    /// The agent is to set the limit on rounds in its first round, up to the present one.
+    pub agent_sets_limit: bool,
+    /// For an epic, the issues that were open at the last look.
+    pub open: Option<u32>,
+    /// The latest rounds, oldest first.
+    pub rounds: Vec<Round>,
+}
+
+impl Loop {
+    /// Which budget has run out, if one has. Rounds are judged only when one ends.
+    pub fn exhausted(&self) -> Option<&'static str> {
+        let (limits, spent) = (self.limits, self.spent);
+        let budgets = [
+            (limits.seconds > 0 && spent.millis / 1000 >= limits.seconds, "the time budget ran out"),
+            (limits.tokens > 0 && spent.tokens >= limits.tokens, "the token budget ran out"),
+            (limits.dollars > 0.0 && spent.dollars >= limits.dollars, "the budget in dollars ran out"),
+        ];
+        budgets.into_iter().find_map(|(over, why)| over.then_some(why))
+    }
+
+    /// The same loop with a fresh allowance.
+    pub fn renewed(&self) -> Self {
+        Self { goal: self.goal, iteration: 1, limits: self.limits, ..Self::default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_zero_budget_never_runs_out() {
+        let mut state =
+            Loop { spent: Spent { millis: 5000, tokens: 10, ..Spent::default() }, ..Loop::default() };
+        assert_eq!(state.exhausted(), None);
+        state.limits.seconds = 5;
+        assert_eq!(state.exhausted(), Some("the time budget ran out"));
+        assert_eq!(state.renewed().exhausted(), None);
+    }
+
+    #[test]
+    fn an_endings_name_is_its_json() {
+        use Ending::*;
+        for ending in [Proven, Claimed, Limit, Stalled, Blocked, Cancelled, Error] {
+            assert_eq!(serde_json::to_value(ending).unwrap(), ending.name());
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! The loops that have not ended: reading them, and changing them under the project's lock.
+//!
+//! A loop is two files. The new state file is staged first, the record is then replaced, and the
+//! staged file is put in place last. After a kill, the record says whether to finish that last step.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::record::{End, Origin, Record};
+use super::state_file::{self, StateFile};
+use super::{Place, disk, journal, mirror};
+use crate::evidence::tree;
+use crate::rules::Ending;
+
+/// A loop, with whatever was edited in its state file already obeyed.
+#[derive(Clone, Debug)]
+pub struct Live {
+    pub record: Record,
+    /// Why the loop cannot go on: its state file is gone or broken.
+    pub fault: Option<Fault>,
+    file: StateFile,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Removed,
+    Broken(String),
+}
+
+impl Live {
+    pub fn new(record: Record) -> Self {
+        Self { record, fault: None, file: StateFile::default() }
+    }
+}
+
+impl Place {
+    fn record_path(&self, id: &str) -> PathBuf {
+        self.live().join(format!("{id}.json"))
+    }
+
+    fn staged_path(&self, record: &Record) -> PathBuf {
+        self.states().join(format!(".ralphloop-{}.new", record.file))
+    }
+
+    pub fn state_path(&self, record: &Record) -> PathBuf {
+        self.states().join(&record.file)
+    }
+
+    /// Whether there is any sign of a loop. This is all that an ordinary message pays for.
+    pub fn has_loops(&self) -> bool {
+        disk::names(&self.live()).iter().any(|name| name.ends_with(".json"))
+            || disk::names(&self.states()).iter().any(|name| mirror::is_state_file(name))
+    }
+
+    fn records(&self) -> Vec<Record> {
+        // A record that does not open leaves its state file to be adopted, without a check.
+        let names = disk::names(&self.live()).into_iter().filter(|name| name.ends_with(".json"));
+        names.filter_map(|name| journal::read_record(&self.live().join(name)).ok()).collect()
+    }
+
+    /// Every loop, oldest first, including those that only a state file describes. Nothing is written.
+    pub fn loops(&self) -> Vec<Live> {
+        let mut names = disk::names(&self.states());
+        let mut records = self.records();
+        records.sort_by_key(|record| record.started_at);
+        names.retain(|name| mirror::is_state_file(name) && records.iter().all(|record| record.file != *name));
+        let known = records.into_iter().filter(|record| record.end.is_none()).map(|record| self.open(record));
+        known.chain(names.iter().filter_map(|name| self.adopt(name))).collect()
+    }
+
+    /// One loop by its id, if it has not ended.
+    pub fn reload(&self, id: &str) -> Option<Live> {
+        journal::read_record(&self.record_path(id))
+            .ok()
+            .filter(|record| record.end.is_none())
+            .map(|record| self.open(record))
+    }
+
+    fn unfinished_write(&self, record: &Record) -> Option<PathBuf> {
+        let path = self.staged_path(record);
+        let text = crate::text::read(&path, state_file::LIMIT).ok()?;
+        (xxh3_64(text.as_bytes()) == record.staged).then_some(path)
+    }
+
+    fn open(&self, record: Record) -> Live {
+        let path = self.unfinished_write(&record).unwrap_or_else(|| self.state_path(&record));
+        let mut live = Live::new(record);
+        live.record.tick();
+        // Without the lock, the staged file may be put in place between the two looks.
+        let read = |path: &PathBuf| crate::text::read(path, state_file::LIMIT);
+        match read(&path).or_else(|_| read(&self.state_path(&live.record))) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                live.fault = Some(Fault::Removed)
+            }
+            text => {
+                let file = text.map_err(Into::into).and_then(|text| StateFile::parse(&text));
+                match file.and_then(|file| mirror::read(&file, &mut live.record).map(|()| file)) {
+                    Ok(file) => live.file = file,
+                    Err(error) => live.fault = Some(Fault::Broken(format!("{error:#}"))),
+                }
+            }
+        }
+        live
+    }
+
+    fn adopt(&self, name: &str) -> Option<Live> {
+        let path = self.states().join(name);
+        let file = match crate::text::read(&path, state_file::LIMIT) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return None,
+            text => text.map_err(Into::into).and_then(|text| StateFile::parse(&text)),
+        };
+        let mut live = match file.and_then(|file| Ok((mirror::adopt(name, &file)?, file))) {
+            Ok((record, file)) => Live { record, fault: None, file },
+            Err(error) => Live {
+                fault: Some(Fault::Broken(format!("{error:#}"))),
+                ..Live::new(Record { file: name.into(), ..Record::new(Origin::File) })
+            },
+        };
+        live.record.dir.clone_from(&self.root);
+        // One that came with a clone is nobody's loop.
+        Some(live).filter(|live| live.record.session.is_some() || !tree::is_tracked(&self.root, &path))
+    }
+
+    /// Takes the project's lock, and finishes whatever a killed process left half done.
+    pub fn lock(&self) -> Result<Locked<'_>> {
+        let path = self.own.join("lock");
+        let file = fs::create_dir_all(self.live()).and_then(|()| disk::lock(&path));
+        let locked =
+            Locked { place: self, _file: file.with_context(|| format!("cannot lock {}", path.display()))? };
+        for record in self.records() {
+            // A failure here is met again, and reported, by the session that the loop belongs to.
+            if record.end.is_some() {
+                let _ = locked.clear_away(&record);
+            } else if let Some(staged) = self.unfinished_write(&record) {
+                let _ = fs::rename(staged, self.state_path(&record));
+            }
+        }
+        Ok(locked)
+    }
+}
+
+/// The right to change a project's loops.
+pub struct Locked<'a> {
+    place: &'a Place,
+    _file: File,
+}
+
+impl Locked<'_> {
+    /// A name for a new state file that no other loop has.
+    pub fn free_name(&self, record: &Record) -> String {
+        let taken = self.place.states().join(mirror::MAIN).symlink_metadata().is_ok()
+            || self.place.records().iter().any(|other| other.file == mirror::MAIN);
+        if taken { format!("ralph-loop.{}.local.md", record.id) } else { mirror::MAIN.into() }
+    }
+
+    pub fn save(&self, live: &mut Live) -> Result<()> {
+        let (place, before) = (self.place, live.file.clone());
+        mirror::write(&live.record, &mut live.file);
+        if live.file == before {
+            return self.save_record(&live.record);
+        }
+        let (staged, path) = (place.staged_path(&live.record), place.state_path(&live.record));
+        let cannot = || format!("cannot write {}", path.display());
+        if live.record.staged == 0 {
+            // At worst the file shows in `git status`, which is no reason to refuse the loop.
+            let _ = disk::exclude_from_git(&place.root);
+            if !place.states().is_dir() {
+                fs::create_dir(place.states()).with_context(cannot)?;
+            }
+        }
+        let text = live.file.render();
+        live.record.staged = xxh3_64(text.as_bytes());
+        disk::create(&staged, text.as_bytes()).with_context(cannot)?;
+        self.save_record(&live.record).inspect_err(|_| drop(disk::remove(&staged)))?;
+        fs::rename(&staged, &path).with_context(cannot)
+    }
+
+    fn save_record(&self, record: &Record) -> Result<()> {
+        let path = self.place.record_path(&record.id);
+        disk::replace(&path, &serde_json::to_vec(record)?)
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Ends the loop: it goes in the journal, and its state file is removed.
+    pub fn end(&self, mut record: Record, ending: Ending, reason: String) -> Result<Record> {
+        record.end = Some(End { ending, reason, at: Timestamp::now() });
+        self.save_record(&record)?;
+        // The loop has ended even so. In a read-only project, the next lock tries again.
+        let _ = self.clear_away(&record);
+        Ok(record)
+    }
+
+    /// Ends a loop whose state file is gone or broken. A broken one is kept under another name.
+    pub fn end_faulty(&self, record: Record, fault: &Fault) -> Result<Record> {
+        let Fault::Broken(cause) = fault else {
+            return self.end(record, Ending::Cancelled, "the state file was removed".into());
+        };
+        let (path, aside) = (self.place.state_path(&record), format!("{}.broken-{}", record.file, record.id));
+        let _ = disk::exclude_from_git(&self.place.root);
+        fs::rename(&path, path.with_file_name(&aside))
+            .with_context(|| format!("{} is broken ({cause}) and cannot be moved", path.display()))?;
+        self.end(
+            record,
+            Ending::Error,
+            format!("the state file is broken ({cause}); it is kept as .claude/{aside}"),
+        )
+    }
+
+    fn clear_away(&self, record: &Record) -> Result<()> {
+        disk::remove(&self.place.state_path(record))?;
+        disk::remove(&self.place.staged_path(record))?;
+        journal::file(self.place, &self.place.record_path(&record.id), &record.id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn started() -> (tempfile::TempDir, Place, Live) {
+        let dir = tempfile::tempdir().unwrap();
+        let place = Place::new(&dir.path().join("config"), dir.path());
+        let mut live =
+            Live::new(Record { file: mirror::MAIN.into(), promise: "A".into(), ..Record::new(Origin::Chat) });
+        place.lock().unwrap().save(&mut live).unwrap();
+        (dir, place, live)
+    }
+
+    #[test]
+    fn a_kill_before_the_last_rename_leaves_the_new_state() {
+        let (_dir, place, mut live) = started();
+        let path = place.state_path(&live.record);
+        let old = fs::read(&path).unwrap();
+        live.record.promise = "B".into();
+        place.lock().unwrap().save(&mut live).unwrap();
+        fs::rename(&path, place.staged_path(&live.record)).unwrap();
+        fs::write(&path, old).unwrap();
+
+        assert_eq!((place.loops()[0].record.promise(), place.loops()[0].record.is_edited()), ("B", false));
+        drop(place.lock().unwrap());
+        assert!(fs::read_to_string(&path).unwrap().contains("\"B\""));
+    }
+
+    #[test]
+    fn a_kill_while_ending_leaves_the_loop_ended() {
+        let (_dir, place, mut live) = started();
+        live.record.end = Some(End { ending: Ending::Limit, reason: String::new(), at: Timestamp::now() });
+        place.lock().unwrap().save_record(&live.record).unwrap();
+        assert!(place.loops().is_empty());
+        drop(place.lock().unwrap());
+        assert_eq!((place.has_loops(), journal::past(&place).count()), (false, 1));
+    }
+
+    #[test]
+    fn a_broken_file_is_kept_aside() {
+        let (_dir, place, live) = started();
+        fs::write(place.state_path(&live.record), "my notes").unwrap();
+        let broken = place.loops().remove(0);
+        place.lock().unwrap().end_faulty(broken.record, &broken.fault.unwrap()).unwrap();
+        let kept = place.states().join(&disk::names(&place.states())[0]);
+        assert_eq!((fs::read_to_string(kept).unwrap().as_str(), place.has_loops()), ("my notes", false));
+    }
+}

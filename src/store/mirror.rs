@@ -1,0 +1,144 @@
+//! Keeps a record and its state file in step: edits flow in, our own changes flow out.
+//!
+//! No key here names a command. A state file cannot make us run one.
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+
+use super::record::{Origin, Record};
+use super::state_file::StateFile;
+use crate::rules::{DEFAULT_PROMISE, Goal};
+
+/// The state file of a project's first loop.
+pub const MAIN: &str = "ralph-loop.local.md";
+pub const AGENT: &str = "agent-loop.local.md";
+pub const EPIC: &str = "bd-epic-loop.local.md";
+/// The limit of a file that states none. For an epic it is the default of the script that writes such files.
+const ROUNDS: u32 = 50;
+const EPIC_ROUNDS: u32 = 10;
+
+pub fn is_state_file(name: &str) -> bool {
+    name == AGENT || name == EPIC || name.starts_with("ralph-loop.") && name.ends_with(".local.md")
+}
+
+/// The loop that a file written by something else describes.
+pub fn adopt(name: &str, file: &StateFile) -> Result<Record> {
+    let mut record =
+        Record { file: name.into(), session: file.text("session_id")?, ..Record::new(Origin::File) };
+    let promise = file.text("completion_promise")?;
+    record.state.limits.iterations = if name == EPIC { EPIC_ROUNDS } else { ROUNDS };
+    if name == EPIC {
+        let epic = file.text("epic_id")?.context("`epic_id` is missing")?;
+        record.task = Some(format!("drain epic {epic}"));
+        (record.state.goal, record.check.epic) = (Goal::Epic, Some(epic));
+    } else if name == AGENT
+        && promise.is_none()
+        && file.number::<u32>("max_iterations")?.is_some_and(|n| n > 0)
+    {
+        record.state.goal = Goal::Passes;
+    } else {
+        anyhow::ensure!(file.has("iteration") || !file.body.trim().is_empty(), "it holds no loop");
+        record.state.agent_sets_limit = name == AGENT && !file.has("max_iterations");
+    }
+    record.promise = promise.unwrap_or_else(|| DEFAULT_PROMISE.into());
+    record.started_at = started_at(file).unwrap_or(record.started_at);
+    read(file, &mut record)?;
+    record.task =
+        record.task.or_else(|| record.prompt.lines().find(|line| !line.trim().is_empty()).map(Into::into));
+    Ok(record)
+}
+
+fn started_at(file: &StateFile) -> Option<Timestamp> {
+    file.text("started_at").ok()??.parse().ok()
+}
+
+/// Obeys what was edited. A key that was deleted leaves its value as it was.
+pub fn read(file: &StateFile, record: &mut Record) -> Result<()> {
+    let state = &mut record.state;
+    record.paused = file.flag("active")?.map_or(record.paused, |active| !active);
+    state.iteration = file.number("iteration")?.unwrap_or(state.iteration);
+    state.limits.iterations = file.number("max_iterations")?.unwrap_or(state.limits.iterations);
+    state.limits.seconds = file.number("max_seconds")?.unwrap_or(state.limits.seconds);
+    state.limits.tokens = file.number("max_tokens")?.unwrap_or(state.limits.tokens);
+    if let Some(epic) = &record.check.epic {
+        state.open =
+            file.number::<i64>("last_open_count")?.map_or(state.open, |count| u32::try_from(count).ok());
+        record.edited_epic = file.text("epic_id")?.filter(|edited| edited != epic);
+    }
+    record.edited_promise =
+        file.text("completion_promise")?.filter(|edited| edited.trim() != record.promise.trim());
+    if let Some(edited) = started_at(file).filter(|edited| *edited != record.started_at) {
+        let earlier = record.started_at.as_millisecond().saturating_sub(edited.as_millisecond());
+        state.spent.millis = state.spent.millis.saturating_add_signed(earlier);
+        record.started_at = edited;
+    }
+    record.prompt.clone_from(&file.body);
+    Ok(())
+}
+
+pub fn write(record: &Record, file: &mut StateFile) {
+    let state = &record.state;
+    file.set("active", !record.paused);
+    file.set("iteration", state.iteration);
+    file.set("max_iterations", state.limits.iterations);
+    for (key, limit) in [("max_seconds", state.limits.seconds), ("max_tokens", state.limits.tokens)] {
+        if limit > 0 || file.has(key) {
+            file.set(key, limit);
+        }
+    }
+    if let Some(epic) = &record.check.epic {
+        file.set("epic_id", record.edited_epic.as_deref().unwrap_or(epic));
+        file.set("last_open_count", state.open.map_or(-1, i64::from));
+    }
+    if matches!(state.goal, Goal::Promise | Goal::Checklist)
+        || file.text("completion_promise").is_ok_and(|old| old.is_some())
+    {
+        file.set("completion_promise", record.promise());
+    }
+    if started_at(file) != Some(record.started_at) {
+        file.set("started_at", record.started_at.to_string());
+    }
+    if record.session.is_some() || file.has("session_id") {
+        file.set("session_id", record.session.clone());
+    }
+    file.body.clone_from(&record.prompt);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn adopted(name: &str, front: &str) -> Result<Record> {
+        adopt(name, &StateFile::parse(&format!("---\n{front}\n---\ntask")).unwrap())
+    }
+
+    #[test]
+    fn foreign_files_get_their_defaults_and_never_a_command() {
+        let epic = adopted(EPIC, "epic_id: t-1").unwrap();
+        assert_eq!(
+            (epic.state.goal, epic.state.iteration, epic.state.limits.iterations, epic.state.open),
+            (Goal::Epic, 1, 10, None)
+        );
+        assert_eq!(adopted(EPIC, "iteration: 1").unwrap_err().to_string(), "`epic_id` is missing");
+        assert_eq!(
+            adopted(AGENT, "max_iterations: 3 # passes\ncompletion_promise: null").unwrap().state.goal,
+            Goal::Passes
+        );
+        assert_eq!(
+            adopted(MAIN, "completion_promise: tests pass\nverify: rm x").unwrap().check.label(),
+            None
+        );
+    }
+
+    #[test]
+    fn an_edited_promise_is_obeyed_but_remembered_as_edited() {
+        let mut record = adopted(MAIN, "completion_promise: A").unwrap();
+        let mut file = StateFile::default();
+        write(&record, &mut file);
+        for (promise, edited) in [("B", true), ("A", false)] {
+            file.set("completion_promise", promise);
+            read(&file, &mut record).unwrap();
+            assert_eq!((record.promise(), record.is_edited()), (promise, edited));
+        }
+    }
+}

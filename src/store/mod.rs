@@ -1,0 +1,16 @@
+//! Everything that is kept on disk: state files, records, the journal and settings.
+
+mod disk;
+pub mod journal;
+mod loops;
+mod mirror;
+mod offer;
+mod place;
+pub mod record;
+mod settings;
+mod state_file;
+
+pub use loops::{Fault, Live, Locked};
+pub use offer::Offer;
+pub use place::Place;
+pub use settings::{Detection, Grammars, Settings};

@@ -1,0 +1,59 @@
+//! The near miss that a session was last offered a loop for.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Place, disk, state_file};
+use crate::language::Frame;
+
+/// Offers that no session took up are cleared once there are this many.
+const KEPT: usize = 32;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub message: String,
+    pub frame: Frame,
+}
+
+impl Place {
+    fn offer_path(&self, session: &str) -> PathBuf {
+        self.own.join("offers").join(format!("{:016x}", xxh3_64(session.as_bytes())))
+    }
+
+    pub fn make_offer(&self, session: &str, offer: &Offer) -> Result<()> {
+        let dir = self.own.join("offers");
+        if disk::names(&dir).len() >= KEPT {
+            std::fs::remove_dir_all(&dir)?;
+        }
+        std::fs::create_dir_all(dir)?;
+        Ok(disk::create(&self.offer_path(session), &serde_json::to_vec(offer)?)?)
+    }
+
+    /// An offer stands for one message only.
+    pub fn take_offer(&self, session: &str) -> Option<Offer> {
+        let path = self.offer_path(session);
+        let text = crate::text::read(&path, 4 * state_file::LIMIT).ok()?;
+        disk::remove(&path).ok()?;
+        serde_json::from_str(&text).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_offer_is_taken_once_and_only_by_its_session() {
+        let dir = tempfile::tempdir().unwrap();
+        let (place, offer) =
+            (Place::new(dir.path(), dir.path()), Offer { message: "x".into(), frame: Frame::default() });
+        place.make_offer("../a", &offer).unwrap();
+        assert_eq!(
+            [place.take_offer("b"), place.take_offer("../a"), place.take_offer("../a")],
+            [None, Some(offer), None]
+        );
+    }
+}

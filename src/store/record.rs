@@ -1,0 +1,226 @@
+//! A loop's private record. It lives outside the project, and becomes its journal entry.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::evidence::checklist::Item;
+use crate::evidence::runners::Runner;
+use crate::evidence::tree::Baseline;
+use crate::platform;
+use crate::rules::{Ending, Loop, Round};
+
+/// The format of records that this program writes.
+pub const VERSION: u32 = 1;
+
+/// The door through which a loop was started.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    #[default]
+    Chat,
+    Terminal,
+    /// The agent, through MCP.
+    Agent,
+    /// A state file that something else wrote.
+    File,
+    /// The outer loop.
+    Run,
+}
+
+/// How the condition is checked. It is fixed when the user states the condition.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Check {
+    pub runners: Vec<Runner>,
+    /// One of the runners is a test suite, which proves nothing if it runs no test.
+    pub runs_tests: bool,
+    pub checklist: Option<Checklist>,
+    pub epic: Option<String>,
+    /// Why the agent's word is needed for all or part of the condition.
+    pub doubt: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Checklist {
+    /// As the user named it.
+    pub name: String,
+    pub path: PathBuf,
+    pub at_start: Vec<Item>,
+}
+
+impl Check {
+    pub fn lines(&self) -> Vec<String> {
+        self.runners.iter().map(|runner| runner.line.clone()).collect()
+    }
+
+    /// What is looked at, for people. `None` if nothing is.
+    pub fn label(&self) -> Option<String> {
+        let lists = self
+            .checklist
+            .iter()
+            .map(|list| list.name.clone())
+            .chain(self.epic.iter().map(|id| format!("epic {id}")));
+        Some(lists.chain(self.lines()).collect::<Vec<_>>().join(", ")).filter(|label| !label.is_empty())
+    }
+}
+
+/// The latest result of the check.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Finding {
+    pub round: Round,
+    /// What the agent is shown: failures, open items, or why the check could not run.
+    pub detail: String,
+    /// The names of what is failing or open, for the user.
+    pub left: Vec<String>,
+    pub weakened: Vec<String>,
+    /// Nothing that is open can be worked on.
+    pub stuck: bool,
+    /// The suite passed without running a test.
+    pub empty: bool,
+    pub slow: bool,
+    /// The tree's fingerprint once the check had run, since a check may write files itself.
+    pub tree_after: Option<u64>,
+}
+
+/// How far the host's account of the session has been followed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Watch {
+    /// For each transcript: the bytes read, and the last reply with the tokens counted for it.
+    pub read: BTreeMap<String, (u64, String, u64)>,
+    /// The turn that started the loop, until the agent has answered it.
+    pub unanswered: Option<String>,
+    pub used_tools: bool,
+    /// Continuations since the last tool call.
+    pub continuations: u32,
+    /// Background commands that were waited for already.
+    pub waited: Vec<String>,
+    /// Stops in a row that spent no round.
+    pub free_stops: u32,
+    /// Hashes of messages that were obeyed, and may yet turn up in the transcript.
+    pub obeyed: Vec<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct End {
+    pub ending: Ending,
+    pub reason: String,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    pub version: u32,
+    pub id: String,
+    pub origin: Origin,
+    /// The state file's name.
+    pub file: String,
+    /// The hash of the state file as it was last written.
+    pub staged: u64,
+    pub session: Option<String>,
+    /// The process that hosts the session.
+    pub host: Option<u32>,
+    /// The session has ended.
+    pub left: bool,
+    /// A later session has been told of the loop.
+    pub told: bool,
+    pub paused: bool,
+    pub started_at: Timestamp,
+    /// The wall clock and the monotonic one, in milliseconds, when time was last counted.
+    pub clock: (i64, Option<u64>),
+    /// Where the user started.
+    pub dir: PathBuf,
+    pub prompt: String,
+    pub task: Option<String>,
+    /// The condition as the user stated it.
+    pub promise: String,
+    /// The condition in the state file, while that differs.
+    pub edited_promise: Option<String>,
+    pub check: Check,
+    /// The epic in the state file, while that differs.
+    pub edited_epic: Option<String>,
+    pub baseline: Option<Baseline>,
+    #[serde(flatten)]
+    pub state: Loop,
+    pub finding: Option<Finding>,
+    /// How many files differ from the start, and the first few of them.
+    pub changed: Option<(usize, Vec<String>)>,
+    pub watch: Watch,
+    /// What the outer loop hands from one round to the next.
+    pub notes: Vec<String>,
+    pub end: Option<End>,
+}
+
+impl Record {
+    /// A running loop in its first round.
+    pub fn new(origin: Origin) -> Self {
+        let now = Timestamp::now();
+        let mut record = Self { version: VERSION, origin, ..Self::default() };
+        let unique = (now.as_nanosecond(), std::process::id());
+        record.id = format!("{:08x}", xxhash_rust::xxh3::xxh3_64(format!("{unique:?}").as_bytes()) as u32);
+        record.started_at = Timestamp::from_second(now.as_second()).unwrap_or(now);
+        record.clock = (now.as_millisecond(), platform::monotonic_ms());
+        record.state.iteration = 1;
+        record
+    }
+
+    /// The promise that the agent must give.
+    pub fn promise(&self) -> &str {
+        self.edited_promise.as_deref().unwrap_or(&self.promise)
+    }
+
+    /// Whether the condition was changed in the state file, so that nothing can prove it.
+    pub fn is_edited(&self) -> bool {
+        self.edited_promise.is_some() || self.edited_epic.is_some()
+    }
+
+    /// Its session has ended or crashed.
+    pub fn is_abandoned(&self) -> bool {
+        self.left || self.host.is_some_and(|pid| !platform::is_alive(pid))
+    }
+
+    /// Counts the time since the last call.
+    pub fn tick(&mut self) {
+        self.advance((Timestamp::now().as_millisecond(), platform::monotonic_ms()));
+    }
+
+    /// The wall clock can be set and the monotonic one starts again at a boot, so the smaller step is believed.
+    fn advance(&mut self, now: (i64, Option<u64>)) {
+        let wall = u64::try_from(now.0.saturating_sub(self.clock.0)).ok();
+        let steady = now.1.zip(self.clock.1).and_then(|(now, then)| now.checked_sub(then));
+        if !self.paused {
+            let step = wall.into_iter().chain(steady).min().unwrap_or(0);
+            self.state.spent.millis = self.state.spent.millis.saturating_add(step);
+        }
+        self.clock = now;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_that_jumps_neither_spends_nor_refunds_time() {
+        let mut record = Record { clock: (1_000_000, Some(50_000)), ..Record::default() };
+        for now in [(9_000_000, Some(51_000)), (5, Some(52_000)), (1005, Some(3))] {
+            record.advance(now);
+        }
+        assert_eq!(record.state.spent.millis, 3000);
+        record.paused = true;
+        record.advance((9005, Some(8003)));
+        assert_eq!(record.state.spent.millis, 3000);
+    }
+
+    #[test]
+    fn a_record_survives_json() {
+        let mut record = Record::new(Origin::Run);
+        record.state.rounds.push(Round { signature: u64::MAX, ..Round::default() });
+        assert_eq!(serde_json::from_str::<Record>(&serde_json::to_string(&record).unwrap()).unwrap(), record);
+    }
+}

@@ -1,0 +1,264 @@
+//! The user's and the project's `config.yaml` and `grammar.yaml`.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value;
+use serde_saphyr::Spanned;
+
+use super::Place;
+use crate::language::{Grammar, from_yaml};
+use crate::rules::{Limits, Patience};
+
+/// The largest settings or grammar file that is read.
+const LIMIT: u64 = 1 << 20;
+/// A check must end well before the host gives up on the hook, which is after a day.
+const LONGEST_WAIT: u64 = 11 * 3600;
+const KEYS: [&str; 16] = [
+    "version",
+    "detection",
+    "max_iterations",
+    "max_time",
+    "max_tokens",
+    "detect_checks",
+    "checks",
+    "check_timeout",
+    "background_wait",
+    "nudge_after",
+    "stall_after",
+    "rethink_after",
+    "give_up_after",
+    "epic_max_iterations",
+    "epic_ceiling",
+    "notify",
+];
+
+/// Which phrases are acted on. Slash commands always are.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Detection {
+    Off,
+    Named,
+    On,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub detection: Detection,
+    pub limits: Limits,
+    pub epic_iterations: u32,
+    pub patience: Patience,
+    pub detect_checks: bool,
+    /// Conditions in the user's words, each with the command that checks it.
+    pub checks: BTreeMap<String, String>,
+    pub check_timeout: Duration,
+    pub background_wait: Duration,
+    pub notify: bool,
+    /// What is wrong with the files. Every other setting still holds.
+    pub faults: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            detection: Detection::On,
+            limits: Limits { iterations: 50, ..Limits::default() },
+            epic_iterations: 10,
+            patience: Patience::default(),
+            detect_checks: true,
+            checks: BTreeMap::new(),
+            check_timeout: Duration::from_secs(30 * 60),
+            background_wait: Duration::from_secs(60),
+            notify: true,
+            faults: Vec::new(),
+        }
+    }
+}
+
+/// The file's text; `None` if there is no such file.
+fn source(path: &Path) -> Option<Result<String, String>> {
+    match crate::text::read(path, LIMIT) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
+        read => Some(read.map_err(|error| format!("{}: {error}", path.display()))),
+    }
+}
+
+impl Settings {
+    pub fn load(place: &Place) -> Self {
+        let mut settings = Self::default();
+        for path in place.layers("config.yaml") {
+            match source(&path) {
+                Some(Ok(text)) => settings.lay(&path.display().to_string(), &text),
+                Some(Err(fault)) => settings.distrust(fault),
+                None => {}
+            }
+        }
+        settings
+    }
+
+    /// What could not be read may have turned detection off, so only a phrase that names ralph is safe.
+    fn distrust(&mut self, fault: String) {
+        self.faults.push(fault);
+        if self.detection == Detection::On {
+            self.detection = Detection::Named;
+        }
+    }
+
+    fn lay(&mut self, name: &str, text: &str) {
+        let entries: BTreeMap<String, Spanned<Value>> = match from_yaml(text) {
+            Ok(entries) => entries,
+            Err((line, cause)) => return self.distrust(format!("{name}:{line}: {cause}")),
+        };
+        for (key, value) in entries {
+            let key = key.trim().to_lowercase().replace('-', "_");
+            if let Err(cause) = self.set(&key, &value.value) {
+                let fault = format!("{name}:{}: {cause}", value.referenced.line());
+                if nearest(&key) == Some("detection") {
+                    self.distrust(fault)
+                } else {
+                    self.faults.push(fault)
+                }
+            }
+        }
+    }
+
+    fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
+        let text = text.strip_suffix(".0").unwrap_or(&text);
+        let wrong = |kind: &str| format!("`{key}` must be {kind}, not `{text}`");
+        let grammar = Grammar::builtin();
+        let count = || grammar.count(text).ok_or_else(|| wrong("a whole number"));
+        let rounds = || count().and_then(|n| u32::try_from(n).map_err(|_| wrong("a smaller number")));
+        let time = || grammar.seconds(text).ok_or_else(|| wrong("a time with its unit, such as 30m"));
+        let wait = |least| match time()? {
+            seconds if (least..=LONGEST_WAIT).contains(&seconds) => Ok(Duration::from_secs(seconds)),
+            _ => Err(wrong(&format!("from {least}s to 11h"))),
+        };
+        let flag = || crate::text::flag(text).ok_or_else(|| wrong("true or false"));
+        match key {
+            _ if value.is_null() && KEYS.contains(&key) => {}
+            "version" if count()? > 1 => return Err(format!("version {text} needs a newer ralphloop")),
+            "version" => {}
+            "detection" if text.eq_ignore_ascii_case("named") => self.detection = Detection::Named,
+            "detection" => {
+                let on = flag().map_err(|_| wrong("on, named or off"))?;
+                self.detection = if on { Detection::On } else { Detection::Off };
+            }
+            "max_iterations" => self.limits.iterations = rounds()?,
+            "max_time" => self.limits.seconds = time()?,
+            "max_tokens" => self.limits.tokens = count()?,
+            "detect_checks" => self.detect_checks = flag()?,
+            "checks" => {
+                let checks: BTreeMap<String, String> = serde_json::from_value(value.clone())
+                    .map_err(|_| wrong("a map from conditions to commands"))?;
+                if let Some((condition, _)) = checks.iter().find(|(_, command)| command.trim().is_empty()) {
+                    return Err(format!("the check for `{condition}` has no command"));
+                }
+                self.checks.extend(checks);
+            }
+            "check_timeout" => self.check_timeout = wait(1)?,
+            "background_wait" => self.background_wait = wait(0)?,
+            "nudge_after" => self.patience.nudge = rounds()?,
+            "stall_after" => self.patience.stall = rounds()?,
+            "rethink_after" => self.patience.rethink = rounds()?,
+            "give_up_after" => self.patience.give_up = rounds()?,
+            "epic_max_iterations" => self.epic_iterations = rounds()?,
+            "epic_ceiling" => self.patience.epic_ceiling = rounds()?,
+            "notify" => self.notify = flag()?,
+            _ => {
+                let hint = nearest(key).map(|known| format!("; did you mean `{known}`?")).unwrap_or_default();
+                return Err(format!("`{key}` is not a setting{hint}"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn nearest(key: &str) -> Option<&'static str> {
+    let scored = KEYS.into_iter().map(|known| (strsim::jaro_winkler(key, known), known));
+    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, known)| known)
+}
+
+/// The grammar in force, and the files that went into it.
+pub struct Grammars {
+    pub grammar: Grammar,
+    /// The name and text of each file that could be read.
+    pub sources: Vec<(String, String)>,
+    /// A file with a mistake is left out whole.
+    pub faults: Vec<String>,
+}
+
+impl Grammars {
+    pub fn load(place: &Place) -> Self {
+        Self::from_files(&place.layers("grammar.yaml"))
+    }
+
+    pub fn from_files(paths: &[std::path::PathBuf]) -> Self {
+        let mut all = Self { grammar: Grammar::builtin(), sources: Vec::new(), faults: Vec::new() };
+        for path in paths {
+            let name = || path.display().to_string();
+            match source(path) {
+                Some(Ok(text)) => {
+                    match all.grammar.overlay(&name(), &text) {
+                        Ok(grammar) => all.grammar = grammar,
+                        Err(mistake) => all.faults.push(mistake.to_string()),
+                    }
+                    all.sources.push((name(), text));
+                }
+                Some(Err(fault)) => all.faults.push(fault),
+                None => {}
+            }
+        }
+        all
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn laid(layers: &[&str]) -> Settings {
+        let mut settings = Settings::default();
+        layers.iter().for_each(|text| settings.lay("c", text));
+        settings
+    }
+
+    #[test]
+    fn the_later_file_outranks_the_earlier_key_by_key() {
+        let settings = laid(&[
+            "max_iterations: 9\nmax_time: 2h\ndetection: off",
+            "max_iterations: 010\nmax_tokens: 500k",
+        ]);
+        assert_eq!(settings.limits, Limits { iterations: 10, seconds: 7200, tokens: 500_000, dollars: 0.0 });
+        assert_eq!((settings.detection, settings.faults.len()), (Detection::Off, 0));
+    }
+
+    #[test]
+    fn a_bad_key_is_named_and_the_rest_hold() {
+        let settings = laid(&["max_iteration: 3\nmax_time: 30\nstall_after: 7"]);
+        assert_eq!(
+            settings.faults,
+            [
+                "c:1: `max_iteration` is not a setting; did you mean `max_iterations`?",
+                "c:2: `max_time` must be a time with its unit, such as 30m, not `30`",
+            ]
+        );
+        assert_eq!((settings.patience.stall, settings.detection), (7, Detection::On));
+    }
+
+    #[test]
+    fn doubt_about_detection_narrows_it() {
+        for text in ["detection: of", "detecton: off", "detection: [off"] {
+            assert_eq!(laid(&[text]).detection, Detection::Named, "{text}");
+        }
+    }
+
+    #[test]
+    fn every_listed_key_is_a_setting() {
+        for key in KEYS {
+            let fault = Settings::default().set(key, &Value::from("?")).unwrap_err();
+            assert!(fault.contains("must be"), "{fault}");
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The state file: YAML front matter, then the prompt. People and scripts edit it too.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::Value;
+
+use crate::language::from_yaml;
+
+/// Room for the longest message that is read, and its front matter.
+pub const LIMIT: u64 = 20 << 20;
+const FRONT_LIMIT: usize = 1 << 20;
+
+/// A state file as it was read. Lines that we do not set are kept as they are, comments included.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StateFile {
+    lines: Vec<String>,
+    values: BTreeMap<String, Value>,
+    pub body: String,
+}
+
+impl StateFile {
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = text.trim_start();
+        // We write LF. Another ending on the first line means that an editor converted the file.
+        let converted = match text.find(['\r', '\n']).map(|at| &text[at..]) {
+            Some(end) if end.starts_with('\r') => {
+                Some(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+            }
+            _ => None,
+        };
+        let mut lines = converted.as_deref().unwrap_or(text).split_inclusive('\n');
+        let is_rule = |line: &str| line.trim_end() == "---";
+        if !lines.next().is_some_and(is_rule) {
+            bail!("line 1: it does not begin with `---`");
+        }
+        let (mut front, mut size) = (Vec::new(), 0);
+        loop {
+            let line = lines.next().context("the front matter has no closing `---`")?;
+            size += line.len();
+            if is_rule(line) {
+                break;
+            } else if size > FRONT_LIMIT {
+                bail!("the front matter is larger than the limit of 1 MiB");
+            }
+            front.push(line.trim_end_matches(['\r', '\n']).to_owned());
+        }
+        let values =
+            from_yaml(&front.join("\n")).map_err(|(line, cause)| anyhow!("line {}: {cause}", line + 1))?;
+        let body: String = lines.collect();
+        let body = body.strip_prefix('\n').unwrap_or(&body);
+        Ok(Self { lines: front, values, body: body.strip_suffix('\n').unwrap_or(body).to_owned() })
+    }
+
+    pub fn render(&self) -> String {
+        format!("---\n{}\n---\n\n{}\n", self.lines.join("\n"), self.body)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.values.contains_key(key)
+    }
+
+    fn line(&self, key: &str) -> Option<usize> {
+        let opens = |line: &String| {
+            line.trim_start_matches(['"', '\''])
+                .strip_prefix(key)
+                .is_some_and(|rest| rest.trim_start_matches(['"', '\'', ' ']).starts_with(':'))
+        };
+        self.lines
+            .iter()
+            .position(opens)
+            .or_else(|| self.lines.iter().position(|line| opens(&line.trim_start().to_owned())))
+    }
+
+    /// Any scalar as text. A missing, null or empty value is `None`.
+    pub fn text(&self, key: &str) -> Result<Option<String>> {
+        Ok(match self.values.get(key) {
+            None | Some(Value::Null) => None,
+            Some(Value::String(text)) => Some(text.clone()).filter(|text| !text.trim().is_empty()),
+            Some(Value::Array(_) | Value::Object(_)) => bail!("`{key}` must be a single value"),
+            Some(other) => Some(other.to_string()),
+        })
+    }
+
+    pub fn number<T: std::str::FromStr>(&self, key: &str) -> Result<Option<T>> {
+        let parse = |text: String| {
+            let digits = text.trim().strip_suffix(".0").unwrap_or(text.trim());
+            digits.parse().map_err(|_| anyhow!("`{key}` must be a whole number, not `{text}`"))
+        };
+        self.text(key)?.map(parse).transpose()
+    }
+
+    pub fn flag(&self, key: &str) -> Result<Option<bool>> {
+        let parse = |text: String| {
+            crate::text::flag(&text).with_context(|| format!("`{key}` must be true or false, not `{text}`"))
+        };
+        self.text(key)?.map(parse).transpose()
+    }
+
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        let value = value.into();
+        if self.values.get(key) == Some(&value) {
+            return;
+        }
+        // JSON is YAML, once the characters that YAML will not take raw are escaped.
+        let raw = |c: char| {
+            !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        };
+        let escape = |c: char| if raw(c) { c.to_string() } else { format!("\\u{:04x}", c as u32) };
+        let written: String = value.to_string().chars().map(escape).collect();
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let margin = self
+            .lines
+            .iter()
+            .find(|line| !line.trim().is_empty() && !line.trim().starts_with('#'))
+            .map_or(0, |line| indent(line));
+        let mut line = format!("{}{key}: {written}", " ".repeat(margin));
+        match self.line(key) {
+            Some(at) => {
+                if let Some((_, comment)) =
+                    self.lines[at].split_once(" #").filter(|(old, _)| !old.contains(['"', '\'']))
+                {
+                    line = format!("{line} #{comment}");
+                }
+                let continued = self.lines[at + 1..].iter().take_while(|next| indent(next) > margin).count();
+                self.lines.splice(at..=at + continued, [line]);
+            }
+            None => self.lines.push(line),
+        }
+        self.values.insert(key.into(), value);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const SAMPLE: &str = "---\n# mine\niteration: 010 # so far\nowner:\n  name: x\ncompletion_promise: >\n  a\n  b\n---\n\none\ntwo\n";
+
+    #[test]
+    fn unknown_keys_and_comments_survive() {
+        let mut file = StateFile::parse(SAMPLE).unwrap();
+        assert_eq!(file.number("iteration").unwrap(), Some(10));
+        file.set("iteration", 11);
+        file.set("completion_promise", "c");
+        assert_eq!(
+            file.render(),
+            "---\n# mine\niteration: 11 # so far\nowner:\n  name: x\ncompletion_promise: \"c\"\n---\n\none\ntwo\n"
+        );
+    }
+
+    #[test]
+    fn other_line_endings_read_the_same() {
+        for ending in ["\r\n", "\r"] {
+            assert_eq!(
+                StateFile::parse(&SAMPLE.replace('\n', ending)).unwrap(),
+                StateFile::parse(SAMPLE).unwrap()
+            );
+        }
+    }
+
+    #[test]
+    fn faults_are_named() {
+        let fault = |text: &str| {
+            StateFile::parse(text).and_then(|file| file.number::<u32>("n")).unwrap_err().to_string()
+        };
+        assert_eq!(fault(""), "line 1: it does not begin with `---`");
+        assert_eq!(fault("---\nn: 1\n"), "the front matter has no closing `---`");
+        assert_eq!(fault("---\nn: -1\n---\n"), "`n` must be a whole number, not `-1`");
+        assert!(fault("---\na: 1\nn: [\n---\n").starts_with("line "));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_text_survives(body in "(?s)(.|---|\r|\n|\u{feff})*", promise in "(?s)x(.|[\"'#:\\\\\n\u{85}\u{7f}])*") {
+            let mut file = StateFile { body: body.clone(), ..StateFile::default() };
+            file.set("completion_promise", promise.as_str());
+            let read = StateFile::parse(&crate::text::decode(file.render().as_bytes())).unwrap();
+            prop_assert_eq!((read.text("completion_promise").unwrap(), read.body), (Some(promise), body));
+        }
+    }
+}

@@ -1,49 +1,134 @@
 # Ways of steering a loop. Phrases that name ralph work at any time; the rest only while a loop exists.
+# So each wording is one list, which two rules share.
 version: 1
 
 lists:
-  named_loop: '[the | this | that | my | your | our] [current | running | active | damn | stupid | whole | fucking | bloody] (<ralph_loop> | ralphing | ralph thing)'
-  the_loop: (the | this | that | your | my) [current | running | damn | stupid | whole | fucking | bloody | agent] (loop | looping | iterations | iterating) | looping | iterating | loop
+  ralph_name: ralph | ralphs | ralph-loop | ralphloop | ralphing | ralph-mode | ralph-wiggum | cancel-ralph
+  names_ralph: '&(... <ralph_name>)'
+  loop_adjective: current | running | active | paused | damn | stupid | whole | fucking | bloody | goddamn | last | previous
+  named_loop: '[the | this | that | my | your | our | all | any] [<loop_adjective>] (<ralph_loop> | ralphing | ralph (thing | loops))'
+  the_loop: (the | this | that | your | my | our) [<loop_adjective> | agent] (loop | looping | iterations | iterating) | looping | iterating | loop
+  any_loop: <named_loop> | <the_loop>
   # After these the order is complete. "Stop the loop when i is 3" goes on to describe code.
   complete: >-
     [now | right now | here | there | please | pls | plz | already | immediately | for now | for me | asap | thanks | then | again
-    | for good | entirely | completely | for today | for tonight | right away | ok | lol | man | dude]*
+    | for good | entirely | completely | for today | for tonight | right away | ok | lol | man | dude | at once | altogether
+    | instead | thx | ty | ffs | too | though | kindly | anyway | this instant | (when | if) you (can | could | would | get a _)]*
     &(@pause | ? | $ | i | im | ill | ive | id | we | its | thats | this is | youre | you | because | since | so i | so we | thanks
-    | and (let | tell | show | give | just | summari/se/ze | commit | revert | wait | explain | go | do | start | lets | ill | i | report | leave | undo | roll | keep | carry | finish | pick))
+    | thank you | cause | cuz | coz | were | theres | it (is | keeps | has | looks) | before (it | you) | lets | as (i | we) | wrong
+    | and (let | tell | show | give | just | summari/se/ze | commit | revert | wait | explain | go | do | start | lets | ill | i | report
+    | leave | undo | roll | keep | carry | finish | pick | well | we | dont | push | stash | hand | list | answer | listen | talk | run ralph))
   end_it: >-
-    stop | cancel | mind (stopping | cancelling | canceling | killing | ending) | end | exit | quit | kill | abort | halt | terminate | (shut | turn | switch | call | break) (off | down)
-    | disable | deactivate | leave | (get | drop | bail | come) out of | nix | scrap | ditch | abandon | axe | drop | wrap up | cease
-    | pull the plug on | (thats | that is) enough [of] | enough [of | with] [the] | no more | (im | were | i am) done with | forget
-  hold_it: pause | suspend | hold | freeze | park | hold off on | snooze
+    stop | cancel | mind (stopping | cancelling | canceling | killing | ending) | end | exit | quit | kill | abort | halt | terminate
+    | (shut | turn | switch | call | break | wind | tear) (off | down) | disable | deactivate | leave | (get | drop | bail | come) out of
+    | nix | scrap | ditch | abandon | axe | drop | wrap up | cease | pull the plug on | [thats | that is] enough [of | with] | no more
+    | (im | were | i am | we are) done with | forget [about] | bail on | give up on | shutdown | nuke | discontinue | put (an end | a stop) to
+  cancels:
+    - <end_it> <any_loop> <complete>
+    - (shut | turn | switch | call | knock | wind) <any_loop> (off | down) <complete> | wrap <any_loop> up <complete>
+    - <named_loop> [, | :] [please | you can | can | should | needs to] (stop | cancel | off | quit | abort | halt | exit | end | kill | enough | stand down) [it] <complete>
+    - (make | tell) <any_loop> [to] (stop | quit) <complete> | cancel-ralph <complete> | loop (off | stop | cancel) $
+    - break [out of] (the | this) loop [now | please]* $
+    - (no more | [thats] enough) (rounds | iterations | loops) <complete>
+    - i dont (want | need) <any_loop> [running] (anymore | any more | any longer) <complete>
+
+  hold_it: pause | suspend | hold | freeze | park | hold off on | snooze | mind pausing | (hit | press) pause on | take a (break | breather) from
+  a_while: >-
+    for (a | one | just a | a few | a couple [of] | a little | a quick) (sec/s | second/s | moment | mo | min/s | minute/s | bit | while | hours)
+    | (a | one) (sec | second | moment | minute | bit) | for (lunch | the night | the weekend | the moment | the time being) | temporarily | briefly
   briefly: >-
-    for (a | one | just a | a few | a couple [of]) (sec/s | second/s | moment | min/s | minute/s | bit | while) | a (sec | second | moment | minute | bit)
-    | for (lunch | now | the night | today) | for @number (min/s | minutes | hours) | real quick | temporarily | briefly
-    | (while | until | till | til | so | whilst) (i | im | ive | we | weve | ill | my | tomorrow | after | lunch | morning) ...
-  go_on: resume | unpause | un-pause | continue [with] | carry on with | unfreeze | pick up | (get | go) back to | reactivate | proceed with | unsuspend | wake [up]
-  from_there: '[back] [up | on] [again] [(from | at) where ... | where ... | with @limit ...]'
+    (<a_while> | for (now | today) | for [about | like] (<amount> (min/s | minute/s | hour/s) | [half] an hour) | real quick | overnight) <complete>
+    | [<a_while> | please] (while | <until> | so | whilst) _ ...
+  pauses:
+    - <hold_it> <any_loop> (<complete> | <briefly>)
+    - (put | set | place) <any_loop> on (hold | pause | ice | standby) (<complete> | <briefly>)
+    - <named_loop> [, | :] [please] (pause | hold [on] | hang on | wait | take a break | take five) (<complete> | <briefly>)
+    - (stop | halt) <any_loop> <a_while> (<complete> | <briefly>) | temporarily (stop | halt | pause | suspend) <any_loop> (<complete> | <briefly>)
+    - give <any_loop> a (break | rest | breather) (<complete> | <briefly>) | loop pause $
+
+  go_on: >-
+    resume | unpause | un-pause | continue [with] | carry on with | unfreeze | pick [back] up | (get | go) back to | reactivate
+    | proceed with | unsuspend | wake [up] | mind resuming | (go on | keep going) with | unhold
+  from_there: '[back] [up | on] [again] [[right] [from | at] where ... | with @limit ... | from (there | here | before | earlier | yesterday | last _ | this morning | (round | iteration) @number)]'
+  resumes:
+    - <go_on> <any_loop> <from_there> <complete>
+    - (pick | start | turn | switch | fire | wake | bring | kick | spin) <any_loop> (back | up again | off again | on again) <from_there> <complete>
+    - (pick | wake) <any_loop> up <from_there> <complete> | (get | set) <any_loop> (going | running | moving) again <complete>
+    - '<named_loop> [, | :] [you] [can | may | please] (resume | continue | unpause | carry on | go on | keep going) <from_there> <complete>'
+    - (let <any_loop> (continue | carry on | resume | go on | (run | go) again | keep going | pick up) <from_there> | take <any_loop> off (hold | pause)) <complete>
+    - (restart <the_loop> | start <the_loop> again | the loop can (continue | resume | go on | carry on) | loop resume) <from_there> <complete>
+    - restart <named_loop> [from] where ...
+
+  report: status [update | report | check] | progress [update | report] | state | update | news | eta
+  faring: doing | going | getting on | coming [along] | at | up to | progressing | along | looking | getting along | holding up
+  spent: done | used | left | have | got | run | running | spent | taken | burned | burnt | been | gone | completed | remaining | do | use | in | on | through
+  asks_status:
+    - (<named_loop> | [the] loop/s | ralphs) [:] [current] (status [update | report | check] | progress | state | update) <complete>
+    - <report> [of | on | for | from | with] <any_loop> <complete> | (check | check in) on <any_loop> <complete>
+    - (hows | how is | how far [along] is | where is | wheres | whats | what is) <any_loop> <faring> [so far] (<complete> | &(with | on) <any_loop> | over there)
+    - (hows | how is | how far [along] is | where is | wheres) (<the_loop> | (the | my | our) <ralph_loop>) [so far] [now] (? | $ | ,)
+    - (hows it going | how are (we | you | things) (doing | going) | where are (we | you) [at] | how far [along] are (we | you) | whats (happening | going on)) (with | in | on | into) <any_loop> <complete>
+    - how far [along] (is | has | did) <any_loop> [got | gotten | get | come] <complete> | how did <named_loop> (go | do | end | get on) <complete>
+    - (where | how | how far [along] | what <round_unit>) <any_loop> (is [<faring> | on] | stands | has (got | gotten) [to]) <complete>
+    - >-
+      (is | are | did | has) (<any_loop> | [there] (a | any) (ralph [loop/s] | loop/s)) [still | currently | already | even]
+      (running | going | active | on | done | finish/ed | stop/ped | paused | looping | alive | stuck | working | end/ed | making [any] progress)
+      [yet | at the moment | here | in (this | the) (project | repo | session)] (<complete> | &or)
+    - (if | whether) <any_loop> is [still] (running | going | active | on | done | finished | paused) (<complete> | &or)
+    - (any (ralph [loop/s] | loops) | <named_loop> still | loop still) (running | going | active) [right now] ?
+    - (what | which) (iteration | round | pass | loop) (is | has) <any_loop> [on | at | in | up to | reached] <complete>
+    - how (many (<round_unit> | tokens | tries | attempts) | much (time | budget | longer) | long) [left] (is | are | has | have | did | does | will) [left (in | on | for)] <any_loop> <spent>* [for] [so far] <complete>
+    - (whats | what is) (the loops | ralphs) [current] [stop | exit] (condition | limit | promise | goal | task | iteration | round) [count] <complete>
+
   loops: '[the] (loop/s | ralph/s [loop/s]) | its | your | the'
+  of_the_loop: (on | for | of) <any_loop>
   which_limit: >-
-    [<loops>] [max | maximum] (<try_unit> | time | token/s) (limit | cap | budget | count | max | ceiling)
-    | [<loops>] (max | maximum) [number of] [iterations | rounds | time | tokens] | <loops> (limit | cap | budget | ceiling)
-    | [<loops>] [number of] (iterations | rounds) | limit | cap | budget
+    [<loops>] [max | maximum] (<round_unit> | attempt/s | time | token/s) (limit | cap | budget | count | max | ceiling | allowance)
+    | [<loops>] (max | maximum) [number of] [iterations | rounds | time | tokens | attempts] | <loops> (limit | cap | budget | ceiling | deadline)
+    | [<loops>] [number of] (iterations | rounds) | limit | cap | budget | [<loops>] (max-iterations | max_iterations)
   adjust: >-
     set | change | raise | bump | increase | up | lower | reduce | drop | cut | extend | make | update | push | bring | put
-    | decrease | shorten | take | move | cap | limit | knock | crank | dial | double | adjust | switch
+    | decrease | shorten | take | move | cap | limit | knock | crank | dial | double | adjust | switch | restrict | trim | amend | timebox
+  not_as_before: '[<tops> | in (total | all)] [[,] (instead of | rather than | not) [the] (<amount> [<try_unit> | <time_unit> | tokens] | that)] <complete>'
+  loop_time: '{time: (<amount> [and a half] | a | an | [a] half [of] [a | an]) (h | hr/s | hour/s | min/s | minute/s) [and a half]}'
+  sets_limit:
+    - (make (it | that | <any_loop>) | <adjust> (it | that | <any_loop>) [up | down] (to | at | by {more:&_}) | go (up | down) to | extend (to | by {more:&_})) [<at_most>] (<measure> | <no_limit>) <not_as_before>
+    - (give (it | yourself | <any_loop>) | allow [it | <any_loop>] | take | have | add | do | (you | ralph) (can have | get/s | have) | (keep going | go | run | continue) for) (<loop_measure> | &(another | <amount> <extra>) <measure> | <at_most> <measure>) [to <any_loop>] <not_as_before>
+    - (give (yourself | <any_loop>) | let (it | <any_loop>) (run | go | use | have | do | keep going) [for | to]) [<at_most>] <measure> <not_as_before> | (only | just) <loop_measure> <complete>
+    - (give (it | yourself | <any_loop>) | put | set | add) (a | an) [new] ((<time_name> | <token_name> | <limit_name>) (of | at) <measure> | <measure> [time | token] (limit | cap | budget)) [<of_the_loop> | on it] <not_as_before>
+    - <adjust> [<loops>] [max] token/s [limit | cap | budget] [<of_the_loop>] [up | down] (to | at) {tokens} [tokens] <not_as_before>
+    - <adjust> <which_limit> [<of_the_loop>] [up | down] [from <amount> [_]] [to | at | = | by {more:&_}] (<measure> | &_ {rounds} | <no_limit>) [<of_the_loop>] <not_as_before>
+    - (remove | drop | lift | forget | ditch | scrap | kill | disable | get rid of | take off | turn off) {unlimited:[<loops>] [iteration/s | round/s | max] (limit | cap) | [the] max iterations} [<of_the_loop> | on <round_unit> | from <any_loop>] <complete>
+    - instead of <amount> <round_unit> [,] (do | make it | use | go [for | with]) {rounds} [<round_unit>] <complete>
+    - (stop | end | cancel) (<named_loop> | looping) after <measure> <not_as_before> | <named_loop> [, | :] (<at_most> <measure> | <measure> <tops>) <complete>
+    - let (it | <any_loop>) (run | go) [with] <no_limit> <complete>
   new_condition: >-
     [<loops> | a] [new] ((stop | stopping | exit | end | completion | success | done | finish) (condition | criteria | criterion | promise)
     | definition of done | promise | goal | finish line) | (the loops | ralphs | the loop) condition
+  sets_condition:
+    - '(change | update | set | switch | make | amend | replace | swap | tighten | relax | loosen) <new_condition> [<of_the_loop>] (to [be] | with | : | so [that] | =) [:] {promise}'
+    - make [<loops>] (stop | exit | completion) (condition | promise) {promise}
+    - '(new (stop | exit | completion) (condition | criteria | promise) | new (condition | promise | finish line)) [<of_the_loop>] [is] [: | - | =] {promise}'
+    - <new_condition> (is now | should [now] be | becomes) [:] {promise}
+    - (stop | finish) (when | once) {promise} instead [of ...] <complete>
+    - (actually | instead | change of plan/s | from now on) [,] [just | only] (stop | finish) (when | once) {promise:... <work> ...}
+    - ((change | update | tell | set) <named_loop> to | (have | make) <named_loop> | <named_loop> should) [only | now] (stop | finish | end) (when | once) {promise}
+    - ((change | update | tell | set) <the_loop> to | (have | make) <the_loop> | <the_loop> should) [only | now] (stop | finish | end) (when | once) {promise:... <work> ...}
 
 rules:
   - name: cancel-ralph
     intent: cancel
     score: 3
-    tags: [named]
-    say:
-      - <end_it> <named_loop> <complete>
-      - (shut | turn | switch | call | knock) <named_loop> (off | down) <complete>
-      - <named_loop> [, | :] (stop | cancel | off | quit | abort | halt | exit | end | kill | enough) [it] <complete>
-      - (make | tell) ralph [to] stop <complete> | cancel-ralph <complete>
-    examples: [stop ralph, exit ralph mode, ralph cancel, "this is hopeless, STPO RALPH", stop ralph and start a ralph loop on the docs]
+    tags: [named, steers]
+    say: <names_ralph> <cancels>
+    examples:
+      - stop ralph
+      - exit ralph mode
+      - ralph cancel
+      - this is hopeless, STPO RALPH
+      - stop ralph and start a ralph loop on the docs
+      - I want to cancel ralph
+      - ralph can stop now
     counter_examples:
       - stop Ralph from pushing to main
       - cancel Ralph's invite
@@ -52,11 +137,8 @@ rules:
     intent: cancel
     when: active
     tags: [unnamed]
-    say:
-      - <end_it> <the_loop> <complete>
-      - (shut | turn | switch | call) <the_loop> (off | down) <complete>
-      - break [out of] (the | this) loop [now | please]* $
-    examples: [cancel the loop, "stop looping, I'll finish it"]
+    say: <cancels>
+    examples: [cancel the loop, "stop looping, I'll finish it", no more rounds]
     counter_examples:
       - stop the loop when the buffer is full
 
@@ -66,44 +148,41 @@ rules:
     tags: [unnamed, alone]
     say:
       - >-
-          (stop | cancel | abort | halt | quit | enough | thats enough | that is enough | kill it | shut it down | make it stop | give up | call it off | stahp | pull the plug)
-          (stop | it | that | this | everything | now | right now | here | there | please | pls | already | for now | for today | working | thanks | enough | ,)*
+          (stop | cancel | abort | halt | quit | enough | thats enough | that is enough | kill it | shut it down | make it stop | give up
+          | call it off | stahp | pull the plug | end it | knock it off | cut it out | stand down)
+          (stop | abort | cancel | it | that | this | everything | now | right now | here | there | please | pls | already | for now
+          | for today | working | thanks | enough | ffs | ,)*
           &($ | ? | (, | -) (i | im | ill | thats | this | its | youre | we | thanks | good enough | stop))
-    examples: [stop, "ok, that's enough", STOP STOP STOP]
+    examples: [stop, "ok, that's enough", STOP STOP STOP, abort abort]
     counter_examples:
       - stop using unwrap
 
   - name: pause-ralph
     intent: pause
     score: 3
-    tags: [named]
-    say:
-      - <hold_it> <named_loop> (<complete> | <briefly>)
-      - (put | set) <named_loop> on (hold | pause | ice) | <named_loop> [, | :] (pause | hold on | hang on | wait | take a break) (<complete> | <briefly>)
-    examples: [pause ralph, "put ralph on hold while I rebase"]
+    tags: [named, steers]
+    say: <names_ralph> <pauses>
+    examples: [pause ralph, "put ralph on hold while I rebase", pause ralph until the proxy is back]
 
   - name: pause-the-loop
     intent: pause
     when: active
     tags: [unnamed]
     say:
-      - <hold_it> <the_loop> (<complete> | <briefly> &<edge>)
-      - (put | set) (<the_loop> | it | this) on (hold | pause | ice) (<complete> | <briefly>)
-      - (pause | hit pause) [it | this | here | there | everything | that] ([please | pls | now]* &($ | ? | , | -) | <briefly> &<edge>)
-    examples: [pause, pause the loop for a sec]
+      - <pauses>
+      - (put | set) (it | this) on (hold | pause | ice) (<complete> | <briefly>)
+      - (pause | hit pause) [it | this | here | there | everything | that | right there] [please | pls | now]* (&($ | ? | , | -) | <briefly>)
+    examples: [pause, pause the loop for a sec, put the loop on hold while I look, stop the loop for a moment]
     counter_examples:
       - pause the video when the tab is hidden
+      - pause the loop until the user presses a key
 
   - name: resume-ralph
     intent: resume
     score: 3
-    tags: [named]
-    say:
-      - <go_on> <named_loop> <from_there> <complete>
-      - (pick | start | turn | switch | fire | wake | bring) <named_loop> (back | up again) <from_there> <complete>
-      - '<named_loop> [, | : | can] (resume | continue | unpause | carry on | go on | keep going) <from_there> <complete>'
-      - (let <named_loop> (continue | carry on | resume | go on) | take <named_loop> off (hold | pause)) <complete>
-    examples: [resume ralph, pick ralph back up]
+    tags: [named, steers]
+    say: <names_ralph> <resumes>
+    examples: [resume ralph, pick ralph back up, get ralph going again]
     counter_examples:
       - resume Ralph's upload
 
@@ -112,10 +191,8 @@ rules:
     when: active
     tags: [unnamed]
     say:
-      - (<go_on> | restart) <the_loop> <from_there> <complete>
-      - (pick | start | turn | switch | fire | kick) <the_loop> (back | up again | off again | again) <from_there> <complete>
-      - (resume | unpause) [it | work | working] <from_there> <complete>
-      - (let <the_loop> (continue | carry on | resume | go on | run [again]) | take (<the_loop> | it) off (hold | pause)) <complete>
+      - <resumes>
+      - (resume | unpause) [it | work | working] <from_there> <complete> | take it off (hold | pause) <complete>
     examples: [resume, "back now, continue the loop"]
     counter_examples:
       - continue the loop if the row is blank
@@ -131,16 +208,9 @@ rules:
 
   - name: status-ralph
     intent: status
-    tags: [named, asking]
-    say:
-      - <named_loop> [:] (status | progress | state | update) <complete> | status [of | on | for] <named_loop> <complete>
-      - (status | state | progress | update | news | eta) (of | on | for | from | with) (<ralph> (loop | run) | [the] ralph-loop | the ralph loop | !@capital ralph) <complete>
-      - ralphs (status | progress) <complete> | (check | check in) on [the] !@capital <ralph_loop> <complete>
-      - (hows | how is | how far [along] is | where is | wheres | whats | what is) <named_loop> (doing | going | getting on | coming along | at | up to | progressing | along) [so far] <complete>
-      - how far [along] (is | has | did) <named_loop> [got | gotten | get | come] <complete>
-      - (is | did | has) (<named_loop> | a <ralph_loop> | there a <ralph_loop>) [still | currently | already] (running | going | active | on | done | finish/ed | stop/ped | paused | looping | alive | stuck | working | end/ed) [yet] (<complete> | &or)
-      - (what | which | how many) <round_unit> (is | has | did | does) <named_loop> | how (many <round_unit> | much _) ... <named_loop> (done | used | left | have | got | run | spent | taken | burned)
-    examples: [ralph status, "is ralph still running?"]
+    tags: [named, steers, asking]
+    say: <names_ralph> <asks_status>
+    examples: [ralph status, "is ralph still running?", "how's it going with ralph?"]
     counter_examples:
       - add a ralph status badge
 
@@ -149,33 +219,38 @@ rules:
     when: active
     tags: [asking]
     say:
-      - '[the] loop/s (status | progress) <complete> | (status | state | progress | update) (of | on) <the_loop> <complete>'
+      - <asks_status>
       - (status | progress) [update | check | report] [please | pls] (? | $) | whats the status (? | $)
-      - (hows | how is | how far [along] is | where is | wheres | whats | what is) <the_loop> [doing | going | getting on | coming along | at | up to | progressing] [so far] [now] (? | $ | ,)
-      - (is | did | has) <the_loop> [still] (running | going | active | on | done | finish/ed | paused | alive) [yet] (? | $ | , | or)
-      - (what | which) (iteration | round) (is (<the_loop> | this | it) | are (we | you)) [on | at | in | up to] <complete>
-      - how (many (iterations | rounds | loops) | much (time | budget) | many tokens) [(are | is | do | does | have | has | did) [we | you | there | it | <the_loop>]] [have | got] (left | remain/ing | so far | done | used | to go | run | been | burned | spent) [so far] [(in | on | for) <the_loop>] <complete>
+      - (what | which) (iteration | round) (is (this | it) | are (we | you)) [on | at | in | up to] <complete>
+      - >-
+          how (many [more] (iterations | rounds | loops) | much (time | budget) | many tokens) [(are | is | do | does | have | has | did) [we | you | there | it]]
+          [have | got] (left | remain/ing | so far | done | used | to go | run | been | burned | spent | in) [are we] [so far] [(in | on | for) <any_loop>] <complete>
       - are (you | we) still looping
-    examples: ["what round are we on?", "status?"]
+    examples: ["what round are we on?", "status?", give me a status update on the loop]
     counter_examples:
       - what is the loop doing on line 40?
+
+  - name: amend-ralph
+    intent: amend
+    score: 3
+    tags: [named, steers]
+    say: <names_ralph> (<sets_limit> | <sets_condition>)
+    examples:
+      - {text: give ralph a time limit of three hours instead, max_seconds: 10800}
+      - {text: have ralph stop when the docs build, promise: the docs build}
+    counter_examples:
+      - give Ralph two hours to reply
 
   - name: amend-limit
     intent: amend
     when: active
     tags: [unnamed]
-    say:
-      - (make (it | that) | <adjust> (it | that | <the_loop> | <named_loop>) [up | down] (to | at | by {more:&_}) | go (up | down) to | extend (to | by {more:&_})) <measure> [<tops> | instead] <complete>
-      - (give (it | yourself | <the_loop> | <named_loop>) | allow [it] | take | have | add | do | you (can have | get | have) | let (it | <the_loop> | ralph) (run | go) [for] | (keep going | go | run | continue) for) (<loop_measure> | &(another | <amount> <extra>) <measure> | up to <measure>) <complete>
-      - give (yourself | <the_loop> | <named_loop>) <measure> <complete> | (only | just) <loop_measure> <complete>
-      - <adjust> [<loops>] [max] token/s [limit | cap | budget] [(on | for | of) (<the_loop> | <named_loop>)] [up | down] (to | at) {tokens} [tokens] <complete>
-      - <adjust> <which_limit> [(on | for | of) (<the_loop> | <named_loop>)] [up | down] [from @number] [to | at | = | by {more:&_}] (<measure> | &_ {rounds}) [instead] <complete>
-      - (remove | drop | lift | forget | ditch | scrap | kill | disable | get rid of | take off) {unlimited:[<loops>] [iteration/s | round/s | max] (limit | cap) | [the] max iterations} [(on | for) (<the_loop> | <named_loop> | <round_unit>)] <complete>
-      - make it <no_limit> <complete>
+    say: <sets_limit>
     examples:
       - {text: make it 40 rounds, max_iterations: 40}
       - {text: "give it another half an hour", max_seconds: 1800}
       - {text: "bump the iteration limit to 80", max_iterations: 80}
+      - {text: "make the loop 30 rounds instead of 10", max_iterations: 30}
     counter_examples:
       - set the retry limit to 5
       - make it 40 pixels
@@ -185,34 +260,38 @@ rules:
     when: active
     tags: [unnamed]
     say:
-      - '[new] &@limit (<at_most> | <give_up>) <loop_measure> [instead] <complete>'
-      - '&@limit (<loop_measure> <tops> | {rounds} <extra> <round_unit> | [set] (max | maximum) (iterations | rounds) [: | = | to] {rounds}) [instead] <complete>'
-      - ^ <leads> ((stop | give up) (after | in) <measure> | {time} (max | tops) | <no_limit>) [instead | from now on] [please] $
+      - '[new] &@limit (<at_most> | <give_up>) <loop_measure> <not_as_before>'
+      - '&@limit (<loop_measure> <tops> | [only] {rounds} <extra> <try_unit> [and] [then stop] | [set] (max | maximum) (iterations | rounds) [: | = | to] {rounds}) <not_as_before>'
+      - ^ <leads> ((stop | give up) (after | in) <measure> | <loop_time> (max | tops) | <no_limit>) [instead | from now on] [please] $
       - 'new (limit | cap | max | budget | time limit) [: | is] (<measure> | {rounds}) <complete>'
     examples:
       - {text: "actually max 5 iterations", max_iterations: 5}
+      - {text: "only 5 more rounds then stop", max_iterations: 5}
 
   - name: amend-condition
     intent: amend
     when: active
     tags: [unnamed]
-    say:
-      - '(change | update | set | switch | make | amend | replace | swap | tighten | relax | loosen) <new_condition> [(of | for | on) (<the_loop> | <named_loop>)] (to [be] | with | : | so | =) [:] {promise}'
-      - '(new (stop | exit | completion) (condition | criteria | promise) | new condition) [is] [: | - | =] {promise}'
-      - <new_condition> (is now | should [now] be | becomes) [:] {promise}
-      - (stop | finish) (when | once) {promise} instead [of ...] <complete>
-      - (actually | instead | change of plan/s | from now on) [,] [just | only] (stop | finish) (when | once) {promise:... <work> ...}
+    say: <sets_condition>
     examples:
       - {text: change the stop condition to lint is clean, promise: lint is clean}
+      - {text: the loop should stop when lint is clean instead, promise: lint is clean}
     counter_examples:
       - change the condition to i < n
 
 cues:
+  - name: no-loop-named
+    why: without ralph's name, these words steer only a loop that exists
+    for: [steers]
+    in: trigger
+    lacks: <ralph_name>
+    weight: -9
+
   - name: not-alone
     why: a bare word steers the loop only when it is all that is asked
     for: [alone]
     in: before
-    has: '<order> | (button/s | option/s | label/s | state/s | command/s | action/s | start | play | ok) (: | , | and) $'
+    has: '<order> | (button/s | option/s | label/s | state/s | command/s | action/s | start | play | ok) (: | , | and) $ | _ (and | then) $'
     lacks: ^ <leads> $
     weight: -9
     counter_examples:
@@ -229,17 +308,31 @@ cues:
     why: the sentence is about a loop in the code
     for: [unnamed]
     in: sentence
-    has: <the_loop> [,] (when | if | once | as soon as | after | on | at | early | in | inside) | @ident ... <the_loop> | (if | when | once) ... (, | then) <lead>* _ <the_loop>
-    lacks: (if | when) you (can | could | get) | @limit | <which_limit>
+    has:
+      - <the_loop> [,] (when | if | once | as soon as | after | on !(hold | pause | ice | standby) | at !(once | <edge>) | early | in | inside)
+      - '@ident ... <the_loop> | (if | when | once) ... (, | then) <lead>* _ <the_loop>'
+      - (<until> | while) [the | a | an] [_] !(i !(= | \< | \> | is | reaches)) (<runtime_thing> | user | player | @ident | @code | tab | window | modal | menu | game | animation | video)
+    lacks: (if | when) you (can | could | get) | @limit | <which_limit> | (when | once) ... <work> | is back
     weight: -9
+
+  - name: a-setting-of-the-code
+    why: retries and seconds are a program's settings
+    for: [amend-limit]
+    in: trigger
+    has: retries | times | runs | s | sec/s | second/s
+    lacks: <any_loop>
+    weight: -9
+    counter_examples:
+      - make it 3 retries
 
   - name: not-a-question
     why: the words are part of another clause
     for: [asking]
     in: before
     lacks: >-
-      (^ | @pause | and | but | so) (<lead> | (whats | what is | hows | show [me] | give me | tell me | check | get | any | can i (get | have | see))
-      [a | an | the] | quick | current)* $
+      (^ | @pause | and | but | so) (<lead> | (whats | what is | hows | show [me] | give me | gimme | tell me | check | get | any | remind me
+      | let me know | send me | (can | could | may) i (get | have | see) | i (want | need) | id like | do you know) [to (know | see)] [a | an | the]
+      | quick | current | curious | wondering | checking)* $
     weight: -9
     counter_examples:
       - the endpoint returns ralph status

@@ -11,6 +11,14 @@ lists:
     | error | log | pseudocode | instruction/s | translate | proofread | rephrase | trigger | input | subject | lyrics | copy
   # Dictation has no commas: after a whole clause, a new order may simply begin.
   runs_on: (<order> | <copula> | broke | failing | fails | going) ... !<binder> _ <lead>* $
+  subordinator: that | which | who | where | why | how | whether | if | when | so | because | <until> | make/s | let | have | sure
+  dictated_steps: >-
+    ^ <leads> <work_verb> (!<subordinator> _)* <any_verb> (<determiner> | it | them | what | one | again) (!<subordinator> _)* $
+  # What a program does at each turn of its own loop.
+  runtime_step: >-
+    poll | ping | ask (for | the user) | prompt | read (a | the next | each | from | in) | pop | dequeue | increment | decrement | roll | draw
+    | sleep | wait | send | fetch | request | call | guess | divide | multiply | subtract | append | flip | shuffle | connect | step
+    | halve | play | print | scroll | swap | consume | receive | listen | paginate | spawn
   data: >-
     list/s | array/s | dict/s | dictionary | dictionaries | map | hashmap | set | vector | vec | slice | tuple/s | string
     | rows | columns | keys | values | items | elements | entries | records | lines | characters | chars | bytes | nodes
@@ -44,8 +52,44 @@ cues:
     why: nothing marks the start of a clause before it
     for: [implicit, name-alone, block, unnamed]
     in: before
-    lacks: <clause_opens>
+    lacks: <clause_opens> | <dictated_steps>
     weight: -2
+
+  - name: has-a-subject
+    why: the words just before it are its subject
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has: (why | how | whether | if | when | where | because | sure | ensure | that &(<determiner> | _ $)) [<determiner> [@word]] !<lead> @word [really | just | still] $
+    lacks: <clause_opens>
+    weight: -9
+    counter_examples:
+      - find out why the runners keep going until the tests pass
+
+  - name: no-verb-to-hang-on
+    why: a verb in -ing is an order only after "mind" or another order
+    for: [participle]
+    in: before
+    lacks: (mind | how about) <lead>* $ | ^ <leads> <work_verb> ... , $
+    weight: -9
+
+  - name: own-wish
+    why: the speaker may mean to do it, or to write it
+    for: [implicit]
+    in: before
+    has: <wish> <lead>* $
+    weight: -4
+    counter_examples:
+      - I need to loop until the tests pass
+
+  - name: runtime-steps
+    why: the steps before it are what a program does
+    for: [implicit]
+    in: before
+    has: (^ | @pause | and | then) <leads> <runtime_step> | (in | inside | within) (@ident | the [_] [_] (loop | handler | function | method | callback)) , <lead>* $
+    lacks: <iterative_verb> | <work>
+    weight: -2
+    counter_examples:
+      - poll the endpoint and keep trying until it returns 200
 
   - name: someone-else-loops
     why: it is the code that is told to do this
@@ -79,6 +123,7 @@ cues:
     for: [implicit]
     in: before
     has: <governs>
+    lacks: (so | please) <lead>* $ | (make | get) ... (pass | work | green | compile | build) (, | and) <lead>* $
     weight: -2
 
   - name: specifies-a-program
@@ -98,6 +143,8 @@ cues:
     weight: -9
     counter_examples:
       - how do I fix it and keep going until tests pass
+      - how to pause and resume ralph
+      - do people really keep going until the tests pass
 
   - name: asked
     why: it ends in a question mark, and asks nobody to do it
@@ -138,7 +185,8 @@ cues:
     has:
       - '<reports> [me | us | it | him | her | them | this | something] [like] (, | : | -) (!(; | -) _)* $'
       - '<quoting> [is | was | like | to | here] (: | =) ...'
-      - (<reports> | <quoting> like | such as | things like) <lead>* $
+      - (<reports> | <quoting> like | such as | things like) !(and | then | so | but) <lead>* $
+      - '^ @path : @number | ^ (warning | note | hint | help | usage | info) : | ^ @ident @number'
       - '^ [@bullet] (user | assistant | human | me | bot | ai | system | q | a | @capital [@capital] \( ... \) | @capital [@capital] \[ ... \]) : ...'
       - (told | asked) (it | him | her | them | claude | me | the _) to ... (and | then) $
     lacks: (like | as) i said | ^ <leads> i said
@@ -184,6 +232,18 @@ cues:
     weight: -9
     counter_examples:
       - keep going until tests pass is what I typed yesterday
+
+  - name: asks-for-advice
+    why: the user is asking whether or how to do it
+    for: [start]
+    in: message
+    has:
+      - (ralph | loop | until) ... (how (do | would | can) i (do | start | go) | (good | bad) idea (? | or) | is (that | it) (possible | wise | safe | overkill | a thing | worth it) | (what do you think | thoughts) ? | or (should | would | is))
+      - (until | ralph) ... (put | print | add | use | write | make) (that | this | it) (on | in | as | into) (the | a | our) [_] (<quoting> | screen | page | poster | slide | shirt)
+    weight: -9
+    counter_examples:
+      - I want to run ralph on the docs, is that overkill?
+      - never give up until it is done - put that on the splash screen
 
   - name: not-yet
     why: it is for another time
@@ -250,9 +310,10 @@ cues:
     in: promise
     has:
       - ^ [the | a | an] (user | player | customer | visitor | caller | client | someone | somebody) (_ $ | <user_acts>)
-      - ^ [the | a | an | its] [_] (<runtime_thing> | @ident | @code) (is | are | becomes | gets | has been | goes) [not] (empty | full | exhausted | drained | true | false | null | nil | none | zero | set | met | reached | found | pressed | clicked | released | acquired | available | closed | ready | received | entered | free | up | valid | @number $)
+      - ^ [the | a | an | its] [_] (<runtime_thing> | @ident | @code) (is | are | becomes | gets | has been | goes) [not] (empty | full | exhausted | drained | true | false | null | nil | none | zero | set | met | reached | found | pressed | clicked | released | acquired | available | closed | sorted | ready | received | entered | free | up | valid | @number $)
       - ^ [the | a | an | its] [_] (<runtime_thing> | @ident) (reaches | hits | equals | exceeds | expires | elapses | fires | closes | arrives | ends | empties | drains | runs out | converges | responds | changes | appears | exists | returns (true | false | null | nil | none | @number))
       - ^ (it | we | you) (reach/es | hit/s | receive/s | see/s | encounter/s | read/s) (a | an | the end | eof | @ident | @quote | @code)
+      - ^ [the] [next] (line @number | breakpoint) | ^ _ (is | equals) @number $
       - ^ (_ | @ident _) (= | \< | \>) | eof | sigint | sigterm | sighup | ctrl-c | keypress | end of [the] (file | input | stream | list | string | line | array)
       - ^ (empty | null | true | false | sorted | convergence | cancelled | canceled | interrupted | killed | stopped | timeout | connected | success | condition ... | a certain ... | a specific ...) $
     lacks: (test/s | lint | build | ci | coverage | suite) &(<succeeds> | $)
@@ -273,6 +334,15 @@ cues:
     weight: -3
     counter_examples:
       - patch the header until upstream releases a fix
+
+  - name: a-verb-for-data
+    why: programs do this to their data, too
+    for: [bare]
+    in: task
+    has: ^ (trim | shrink | prune | shave | resolve | play | go through) | ^ _ (the | a | each) <data> $
+    weight: -1
+    counter_examples:
+      - trim the array until it has 5 items
 
   - name: stopgap
     why: it is a stopgap, not work to repeat
@@ -306,7 +376,7 @@ cues:
     for: [codeish]
     in: before
     has: <order> | <runtime_verb>
-    lacks: <iterative_verb> | <work> | bug/s | error | failure | commit
+    lacks: <iterative_verb> | <work> | bug/s | error | failure | commit | implement | @path | mind
     weight: -2
 
   - name: in-the-code
@@ -374,7 +444,7 @@ cues:
     why: a goal with no check beside it is a heading
     for: [block]
     in: message
-    lacks: '(@stop | @pause) [@bullet] ((<condition_name> | check | verify | verification | test) (: | =) | (stop | done) when)'
+    lacks: '(@stop | @pause) [@bullet] ((<condition_name> | check | verify | verification | test) (: | = | -) | (stop | done) when)'
     weight: -9
 
   - name: no-maximum

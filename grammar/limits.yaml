@@ -52,7 +52,7 @@ lists:
   no_limit: >-
     {unlimited: [with] (no | without [a | any]) [iteration | round | upper] (limit/s | cap | max | maximum | ceiling)
     [on [the] [number of] <try_unit>] | (unlimited | infinite | uncapped | unbounded | endless) [<try_unit>]
-    | no max <try_unit> | (as many | however many) <try_unit> [as] (it takes | you need | needed | necessary | you like)
+    | no max <try_unit> | [take | use | do] (as many | however many) <try_unit> [as] (it takes | you need | needed | necessary | you like)
     | <limit_name> [: | =] (none | unlimited | infinite | no limit)}
   limit_ends: >-
     <edge> | and | or | then | but | <until> | please | pls | thanks | whichever | ok | okay | if | on (it | this) | though
@@ -64,11 +64,14 @@ lists:
   limit_clause:
     - '[for | in | within | with] [<at_most> | <give_up>] [<at_most>] <measure> [<tops>] &<limit_ends>'
     - '[with] [a | an] <measure> <tops> &<limit_ends>'
-    - '[set] [the] <limit_name> [: | = | of | is | to | at] {rounds} [<try_unit>] &<limit_ends>'
+    - '[set] [the] <limit_name> [: | = | - | of | is | to | at] {rounds} [<try_unit>] &<limit_ends>'
     - '(<give_up> | <at_most>) {rounds} &<edge> | {rounds} (max | tops) &<edge>'
-    - '[with] [a | the] <time_name> [: | = | of | is] {time} &<limit_ends>'
+    - '[with] [a | the] <time_name> [: | = | - | of | is] {time} &<limit_ends>'
     - '[with] [a | the] <token_name> [: | = | of | is] {tokens} [<token_unit>] &<limit_ends>'
     - <no_limit> &<limit_ends>
+    - >-
+      if (you | it | its | youre | theyre | they | that | this | still | not) (!<edge> _)* (in | after | within) <measure> [,] [then | just]*
+      (stop | give up | bail [out] | quit | call it) &<limit_ends>
   limit_opens: (^ | @pause | @bullet | @limit | and | but | or) (<lead> | only)* $
   # A limit plain enough to need no comma, unless `owns_number` comes before it.
   limit_inline:

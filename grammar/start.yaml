@@ -3,22 +3,22 @@ version: 1
 
 lists:
   ralph: ralph [wiggum] | ralph-wiggum
-  ralph_loop: <ralph> [loop | mode | run | session | looping] | ralph-loop | ralphloop | ralph-mode | ralph-style loop
+  ralph_loop: <ralph> [loop | mode | run | session | looping] | ralph-loop | ralphloop | ralph-mode | ralph-style loop | (ralf | ralphs | rlph) (loop | mode)
   launch: >-
     start | begin | run | launch | kick off | kickoff | spin up | mind (starting | running | kicking off | spinning up)
     | fire (up | off) | set (up | off) | do | use
     | enter | activate | enable | engage | turn on | switch on | (go | switch | get | drop) (into | to) | start up | initiate
     | trigger | unleash | restart | boot up | crank up | invoke | open | need | (i | we) (need | want) | id like | gimme
-    | give me | time for | go [full] | put | throw | sic | point | set | get
+    | (star | stat | make | create | want) &(a | an) | give me | time for | go [full] | put | throw | sic | point | set | get
   a_loop: '[a | an | the | another | one | one more] [new | quick | little | fresh | small | long | big | good old | proper | overnight]'
   # What introduces the task after a trigger.
   with_task: >-
     [going | up | running | loose | please | now | here | again | for me] (@limit | ,)*
-    ((to | on | for | over | against | at | with | that will | and | about | across | through) [: | -] {task}
+    ((to | on | for | over | against | at | with | that will | (that | which) &_ | and | about | across | through) [: | -] {task}
     | (: | - | ,) [{task}] | &<until> {task} | &<edge> | &(and | so | then | thanks))
   it: it | this | that | them | these | those | things
   persist: >-
-    keep [on] (going | at (<it> | er) | trying | iterating | pushing | grinding | cranking | plugging | hammering | chipping
+    keepgoing | see <it> through | go &<until> | keep [on] (going | at (<it> | er) | trying | iterating | pushing | grinding | cranking | plugging | hammering | chipping
     | hacking | working | plowing | ploughing | churning | digging | slogging | chugging | banging | bashing | poking | goin
     | beating | whacking | tinkering | fiddling | soldiering | powering | rolling | cooking | trucking | moving | attacking)
     [away | along | ahead | forward]
@@ -41,7 +41,7 @@ lists:
   repeat: >-
     loop | iterate | repeat | retry | rinse and repeat | [lather ,] rinse [,] repeat | cycle | go again | try again | rerun
     | re-run | redo | continue | go round | go around | go back | start over | keep (repeating | retrying | rerunning | re-running | cycling)
-    | do (<it> | so) (again | over and over | repeatedly | in a loop) | keep doing (<it> | so) | run <it> again | again
+    | run <it> in a loop | do (<it> | so) (again | over and over | repeatedly | in a loop) | keep doing (<it> | so) | run <it> again | again
   other_gerund: >-
     adding | running | writing | making | removing | deleting | replacing | updating | changing | building | rebuilding
     | testing | doing | checking | splitting | moving | reducing | cutting | bumping | rerunning | re-running | retrying
@@ -67,9 +67,9 @@ lists:
     (stop | stopping | exit | end | completion | success | done | finish | acceptance) (condition/s | criteria | criterion | promise | when)
     | condition | promise | definition of done | dod | done | success | until | stop | exit | acceptance
   loose_condition: '<until> [:] {promise} | (check | verify | verification | test) (: | =) !(@code $) {promise}'
-  task_label: '[the] (task | goal | objective | job | todo | mission | work | aim) (: | = | is to) ({task} | {task:$})'
+  task_label: '[the] (task | goal | objective | job | todo | mission | work | aim) (: | = | - | is to) ({task} | {task:$})'
   verify_clause: >-
-    (check | verify | verification | test | validate | gate | command | cmd) [it | command | cmd] (: | = | with | using | via | by running | is)
+    (check | verify | verification | test | validate | gate | command | cmd) [it | command | cmd] (: | = | - | with | using | via | by running | is)
     {verify:@code} &(<edge> | and) | use {verify} (to (check | verify) | as the (check | gate))
 
 rules:
@@ -83,13 +83,14 @@ rules:
       - '[new] (<ralph> (loop | mode | time) | ralph-loop | ralphloop) [on &<edge> | engage | go | start | this | it] ((: | -) ({task} | {task:$}) | &<until> {task} | [please] (@limit | ,)* $)'
       - <ralph> (loop | mode) [please] (to | on | for | this) {task}
       - <ralph> [,] (start | go | begin) &(<edge> | on | to) <with_task>
-      - (let | have | get) ralph [to] (loose on | loop on | run on | work on | iterate on | grind (on | through) | at | have a go at) {task}
+      - (let | have | get) ralph [to] (loose on | loop on | run on | work on | iterate on | grind (on | through) | at | have a (go | crack) at | handle | take care of | loose with) {task}
     examples:
       - {text: "Start a ralph loop to build a REST API", task: build a REST API}
       - {text: "Start a ralph loop to fix auth bugs, stop when tests pass", task: fix auth bugs, promise: tests pass}
       - {text: "Run ralph on this task until tests pass", promise: tests pass}
       - {text: "start ralph loop"}
       - {text: "could you fire up ralph on the lexer, max 20 iterations?", task: the lexer, max_iterations: 20}
+      - {text: Please to start ralph loop}
       - {text: "strat a rlaph loop: drop the old flags", task: drop the old flags}
       - {text: "run ralph to port the CLI --verify 'make ci'", task: port the CLI, verify: make ci}
     counter_examples:
@@ -109,6 +110,8 @@ rules:
       - ralph &<until> {task}
     examples:
       - {text: ralph it}
+      - {text: "The footer overlaps the form, ralph it", task: The footer overlaps the form}
+      - {text: "that sounds good, ralph it"}
       - {text: "ralph the import errors until it boots", task: the import errors, promise: it boots}
     counter_examples:
       - Ralph this morning said the deploy was fine
@@ -181,12 +184,13 @@ rules:
       - <persist> <on_task> <until_promise>
       - (stay | stick) (on | with | at) {task:... (bug/s | task | issue/s | problem | <work>) ...} <until_promise>
       - keep at {task} <until_promise>
-      - (keep [on] | continue | carry on | go on) {task:<work_gerund> ...} <manner>* <until_promise>
+      - (keep [on] | continue | carry on | go on) <work_gerund> [{task}] <manner>* <until_promise>
       - <persist> (and | to) {task:(<any_verb> | <work_gerund>) ...} <until_promise>
       - keep trying {task:(to | different | things | fixes | stuff | other | new) ...} <until_promise>
     examples:
       - {text: "keep working on this until the demo runs", promise: the demo runs}
       - {text: "fix the flaky upload and keep going until CI is green", task: fix the flaky upload, promise: CI is green}
+      - {text: "keep tuning the query until it takes under 50 ms", task: the query, promise: it takes under 50 ms}
       - {text: "can you keep at it until it builds?", promise: it builds}
       - {text: "- add a flag\n- document it\nkeep going until lint is clean", task: "- add a flag\n- document it", promise: lint is clean}
       - {text: "keep going until it loads in 2 seconds", promise: it loads in 2 seconds}
@@ -195,6 +199,18 @@ rules:
     counter_examples:
       - keep the flag until Friday
       - keep going
+
+  - name: keeping-at-it
+    intent: start
+    score: 1
+    tags: [implicit, codeish, participle]
+    say:
+      - (keeping (going | at <it> | on | working | trying) | iterating | looping | repeating | continuing | carrying on | not stopping | sticking with <it>) <on_task> <until_promise>
+    examples:
+      - {text: "would you mind keeping at it until the suite passes?", promise: the suite passes}
+      - {text: "Fix the specs, looping until rspec is green", task: Fix the specs, promise: rspec is green}
+    counter_examples:
+      - looping until tests pass is a waste of money
 
   - name: dont-stop-until
     intent: start
@@ -217,6 +233,8 @@ rules:
       - <repeat> [<steps>] [(on | with) {task}] <manner>* <until_promise>
     examples:
       - {text: loop until tests pass, promise: tests pass}
+      - {text: lopp until tests pass, promise: tests pass}
+      - {text: run the fuzzer fix the crash repeat until none are left, task: run the fuzzer fix the crash, promise: none are left}
       - {text: "run the suite, fix what fails, repeat until green", task: "run the suite, fix what fails", promise: green}
     counter_examples:
       - loop over the pages until one is empty
@@ -261,7 +279,7 @@ rules:
     tags: [implicit]
     say:
       - <until> {promise} <leads> (<persist> | <never_stop>) [(on | at | with) {task}] <manner>* &<edge>
-      - <until> {promise} <leads> keep {task:<work_gerund> ...}
+      - <until> {promise} <leads> keep <work_gerund> [{task}]
       - <until> {promise:... <work> ...} <leads> (loop | iterate | repeat) &<edge>
       - (as long as | while) _ ... (fail/s/ing | red | broken | errors | warnings) <leads> <persist> &<edge>
     examples:
@@ -282,7 +300,7 @@ rules:
     score: 1
     tags: [block]
     say:
-      - '(goal | task | objective | mission) (: | =) ({task} | {task:$})'
+      - '(goal | task | objective | mission) (: | = | -) ({task} | {task:$})'
     examples:
       - text: "goal: port the parser\ncheck: `cargo test`\nmaximum: 15"
         task: port the parser
@@ -296,7 +314,7 @@ rules:
     say:
       - >-
         (drain | burn (down | through) | (work | grind | plow | plough | churn | chew | power | go | run) through | finish [off]
-        | clear [out] | knock out | empty | complete | work off | close out | <persist> [on | at | through] | loop (on | over | through))
+        | clear [out] | knock out | empty | complete | work off | close out | ralph | <persist> [on | at | through] | loop (on | over | through))
         [(everything | all [of] [the] [open] (issues | tasks | beads) | every [open] (issue | task | bead)) (in | under | of)]
         <epic_id> [<manner>* <until_promise>]
       - drain (beads | bead | bd) {epic} [<until_promise>]

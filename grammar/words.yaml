@@ -11,7 +11,7 @@ lists:
     | round/ed | grounds | sounds | bounds | rounder | being | began | benin | drawn | brain | train | rain | repeal
     | repent | reheat | waking | worming | wording | forking | tying | typing | gong | goings | goring | spot | lop
     | pool | peek | literate | iterated | iterates | iterator | lease | pleas | pleased | unto | unit | ralphs | ralphie
-    | lunch | about | attempt/ed | minute | token | launched | launcher | continued | continues | repeats | resumed | paused
+    | stoop | steep | lunch | about | attempt/ed | minute | token | launched | launcher | continued | continues | repeats | resumed | paused
 
   # Too frequent to serve as a rule's keyword.
   common: >-
@@ -31,7 +31,10 @@ lists:
     (can | could | would | will | cud) (you | u | ya) [mind] | (can | could | shall) we | please | pls | plz | kindly
     | why dont you | any chance you (can | could) | (do you think | i wonder if | wondering if) you (can | could)
     | (would | do) you mind | are you able to | would you be (able | so kind as | willing) to | mind
-    | (would | could) it be possible (for you to | to)
+    | (would | could) it be possible (for you to | to) | (please | kindly) to | (how about | what about) (you | we) | why not
+    | do me a (favor | favour) and | be a (dear | pal) and | think you (can | could) | would you care to | if you (could | would)
+    | is it possible for you to | (i | we) (request | ask) you to | (may | can) i ask you to
+  wish: (i | we) [really | just] (want to | need to | would like to | wanna | have to) | id like to | i think we should
   lead:
     - <polite>
     - >-
@@ -41,6 +44,7 @@ lists:
       | honestly | literally | anyway | anyways | first | next | finally | again | claude | dude | man | mate | bro
       | buddy | like | fucking | damn | quickly | immediately | definitely | instead | otherwise | meanwhile | wait
       | tonight | overnight | today | sorry | nah | nope | whoa | woah | oops | no no | omg | pretty | ffs | sigh
+    - <wish> | the thing is | heres the (thing | deal) | look | listen | this time | at this point | either way | if you can
     - go ahead [and] | go on and | feel free to | lets | let us | time to | its time to | you know [what] | i mean
     - (i | we) [really | just | do] (want | need | would like | expect) (you | u) to
     - id [really] (like | love) (you | for you | it if you) [to | could | would]
@@ -52,7 +56,7 @@ lists:
     - while (im | i am) (away | out | gone | asleep | afk | at _ | in _ _) | while i (sleep | eat) | no matter what
   leads: (<lead> | @pause | @bullet)*
   clause_opens: >-
-    (^ | @pause | @bullet | @limit | @block | and | then | but | so | <polite> | (want | need) you to) <lead>* $
+    (^ | @pause | @bullet | @limit | @block | and | then | but | so | <polite> | (want | need) you to | (dont | do not) _ ... just) <lead>* $
 
   # After one of these, a verb has another subject or is no verb at all.
   binder: >-
@@ -65,7 +69,8 @@ lists:
 
   asks: >-
     how | why | what | whats | when (do | does | should | would | did | is | will) | where | which | who | whether | is
-    | are !you | does | did | do (i | we | they | you !(think | mind)) | should | shouldnt | isnt | was | has
+    | are !you | does | did | do (i | we | they | people | folks | others | users | you !(think | mind)) | do _ (really | actually | ever | usually)
+    | should | shouldnt | isnt | was | has
     | (can | could | would | will) (i | it | ralph | the | a | this | that | someone | one) | explain | wondering
     | (tell | show | teach) me (how | what | why | whether) | i wonder !if | any idea
 
@@ -141,13 +146,13 @@ lists:
   finished: >-
     done | finished | complete/d | fixed | works | working | work | gone | resolved | solved | you | youre | youve
     | right | correct/ly | good | perfect | properly | left | remain/s | anymore | any more | no more | no longer
-    | match/es | validates | everything | nothing | all | every | under | below | above | least | stops | cleanly
+    | none | ^ (it | they) (is | are | does | do) $ | match/es | validates | everything | nothing | all | every | under | below | above | least | stops | cleanly
 
   pointer: >-
     [<work_on>] (this | it | that | these | those | them | everything | things | here | stuff | all of (this | it | them)
     | it all | the (task | above | rest | same) | (this | that | the current | the same) (task | one | thing | work | job)
     | what (you | we) (are | were) (doing | working on) | what (youre | were) (doing | working on)) [for me | again | now]
-    | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff]
+    | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | do the needful
   work_on: work on | do | handle | take care of
 
   # Words round the edges of a slot that are no part of it.
@@ -157,7 +162,7 @@ lists:
     (, | ; | : | - | \( | \[ | \| | @stop | and | then | but | so | or | just | please | pls | plz | thanks | thx | ta
     | ty | cheers | thank you | ok | okay | for me | for us | now | also | with [a] | for | <polite> | uh | um | yeah
     | you know | go ahead | lets | (i want | i need | id like) you to | will you | would you | lol | if (needed | necessary)
-    | over and over | repeatedly | in a loop | again and again | as needed | overnight | tonight | @bullet $)* $
+    | (and | then | so | but) <lead>* | instead | over and over | repeatedly | in a loop | again and again | as needed | overnight | tonight | @bullet $)* $
   aside: >-
     <polite> | thanks | thx | ty | ta | cheers | thank you | i | im | ill | id | ive | we | brb | gotta | going | heading
     | off to | back in | see you | cya | bye | night | goodnight | good (night | luck) | no (rush | cheating | matter | need
@@ -178,5 +183,12 @@ lists:
   task_end:
     - (, | ; | -) (i | im | ill | id | brb | thanks | thx | cheers | gotta | heading | going to | back in | no rush | see you)
     - (, | ; | - | and | but) (dont | do not) (stop | ask | wait) | @stop (thanks | thank you | thx | cheers | best | regards)
+  # "The export drops rows, ralph it": a fault that is described is the task.
+  points_back: ralph (<it> | this (task | one | thing))
+  a_fault: >-
+    broke/n | fail/s/ed/ing | crash/es/ed/ing | bug/s/gy | flaky | slow | wrong | missing | leak/s/ing | hang/s/ing | throw/s/ing
+    | error/s/ing | red | drop/s/ping | overlap/s/ping | doesnt | dont | isnt | arent | wont | cant | not | never | keeps | still
+    | mess | stale | off | out of | times out | timing out | lose/s | breaks | need/s | too | returns | ignores | warnings | has | have
+  describes_a_fault: '!(i | im | ill | ive | you | youre | that | thats | <asks> | <lead>) _ ... <a_fault>'
   leads_to_task: >-
     (ralph | ralph-loop | loop | mode | this | following | it | on | <until> _ ... ,) (@pause | @stop | @limit | <lead>)* $

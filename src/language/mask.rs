@@ -91,7 +91,26 @@ fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
     let source = body.ends_with('{') || body.ends_with(");");
     let indented =
         may_be_indented && (line.starts_with("    ") || line.starts_with('\t')) && bullet(body).is_none();
-    marked || drawn || stamped || labelled || levelled || added || source || indented && !body.is_empty()
+    marked
+        || drawn
+        || is_test_result(body)
+        || stamped
+        || labelled
+        || levelled
+        || added
+        || source
+        || indented && !body.is_empty()
+}
+
+/// Whether a line opens or ends as test runners mark a result.
+fn is_test_result(line: &str) -> bool {
+    let first = line.split([' ', ':', '\t']).next().unwrap_or_default();
+    let timed = line.strip_suffix("ms)").is_some_and(|rest| rest.trim_end().ends_with(char::is_numeric));
+    line.starts_with(['✓', '✔', '✗', '✘', '✕', '✖', '×', '√', '❌'])
+        || ["FAIL", "FAILED", "PASS", "PASSED", "SKIP"].contains(&first)
+        || ["--- FAIL", "--- PASS", "not ok ", "E   "].iter().any(|mark| line.starts_with(mark))
+        || [" ... ok", " ... FAILED"].iter().any(|mark| line.ends_with(mark))
+        || timed && line.rsplit_once('(').is_some_and(|(_, time)| time.starts_with(char::is_numeric))
 }
 
 /// The first `<tag>…</tag>` that opens in `line`. The host wraps pastes and its own text in these.
@@ -151,6 +170,15 @@ mod tests {
         {
             assert_eq!(visible(&format!("one\n{foreign}two")), "one\ntwo", "{foreign}");
         }
+    }
+
+    #[test]
+    fn a_test_runners_lines_are_left_out() {
+        for line in ["✗ x", "  ✓ x", "FAIL x", "--- FAIL: x", "not ok 3 x", "test x ... ok", "x (12 ms)"]
+        {
+            assert_eq!(visible(&format!("one\n{line}\ntwo")), "one\ntwo", "{line}");
+        }
+        assert_eq!(visible("FAILING again (under 9 ms)"), "FAILING again (under 9 ms)");
     }
 
     #[test]

@@ -27,6 +27,7 @@ pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
     // "fix the parser, then ralph it": the work comes before the trigger, or else after it.
     tasks.extend(cutter.order_before(first.start));
     tasks.extend(cutter.order_after(&first));
+    tasks.extend(cutter.fault_before(&first));
     let mut task = None;
     for span in tasks {
         let unsplit = promise.as_ref().is_none_or(|promise| span.contains(&promise.start));
@@ -193,6 +194,19 @@ impl Cutter<'_, '_> {
         let order = self.orders(0..trigger).find(|at| *at < trigger && !self.starts.contains(at));
         let span = self.cut(order.into_iter().chain(bullet).min()?..trigger);
         Some(trim(self.message, span, "task_opens"))
+    }
+
+    /// "The export drops rows. Ralph it."
+    fn fault_before(&self, trigger: &Span) -> Option<Span> {
+        let message = self.message;
+        message.at("points_back", trigger, trigger.start)?;
+        let opens =
+            message.sentences.iter().take_while(|s| s.start < trigger.start).find_map(|sentence| {
+                let before = sentence.start..sentence.end.min(trigger.start);
+                let at = message.at("leads", &before, before.start)?.span.end;
+                message.at("describes_a_fault", &before, at).map(|_| at)
+            })?;
+        Some(trim(message, self.cut(opens..trigger.start), "task_opens"))
     }
 
     /// "Start a ralph loop. Fix the parser."

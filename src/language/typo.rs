@@ -28,7 +28,16 @@ fn is_slip(typed: &[char], target: &str) -> bool {
     let (dropped, added) = (rest(1).eq(typed_rest(0)), rest(0).eq(typed_rest(1)));
     let previous = same.checked_sub(1).map(|at| typed[at]);
     let doubled = dropped && rest(0).next() == previous || added && typed_rest(0).next() == previous;
-    swapped || doubled || length >= LONG && same > 0 && (dropped || added || rest(1).eq(typed_rest(1)))
+    // "kepp": the right letters, with the wrong one doubled.
+    let undoubled = |mut letters: Vec<char>| {
+        letters.dedup();
+        letters
+    };
+    let misdoubled = same > 1 && undoubled(typed.to_vec()) == undoubled(target.chars().collect());
+    swapped
+        || doubled
+        || misdoubled
+        || length >= LONG && same > 0 && (dropped || added || rest(1).eq(typed_rest(1)))
 }
 
 #[cfg(test)]
@@ -38,9 +47,14 @@ mod tests {
     #[test]
     fn short_words_forgive_only_swaps_and_doubles() {
         let slip = |typed: &str, target| is_slip(&typed.chars().collect::<Vec<_>>(), target);
-        for (typed, target) in
-            [("stpo", "stop"), ("kep", "keep"), ("looop", "loop"), ("untl", "until"), ("rslph", "ralph")]
-        {
+        for (typed, target) in [
+            ("stpo", "stop"),
+            ("kep", "keep"),
+            ("kepp", "keep"),
+            ("looop", "loop"),
+            ("untl", "until"),
+            ("rslph", "ralph"),
+        ] {
             assert!(slip(typed, target), "{typed}");
         }
         for (typed, target) in [("step", "stop"), ("look", "loop"), ("doing", "going"), ("unit", "until")] {

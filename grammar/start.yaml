@@ -1,4 +1,4 @@
-# Ways of asking for a loop. A match is obeyed when its score and its cues (cues.yaml) add up to 1 or more.
+# Ways of asking for a loop. A match is obeyed when its score and its cues (cues-*.yaml) add up to 1 or more.
 version: 1
 
 lists:
@@ -28,7 +28,7 @@ lists:
     | work (autonomously | nonstop | non-stop | continuously | unattended) | grind | have at it | keep it up | keep looping
   never_stop: >-
     (dont | do not | never | dont you dare | you (may | must | can) not | you cant | no) (stop/ping | quit/ting | give up
-    | giving up | rest | let up | come back | coming back | hand [it] back | return | report back | pause | finish | yield
+    | giving up | rest | let up | come back | coming back | hand [it] back | report back | finish
     | end your turn | call it (done | a day) | get back to me | bother me | check in) [working | iterating | trying | going | to me]
     | (youre | you are) not (done | finished | allowed to stop) | you arent (done | finished)
     | i dont want (you to stop | to hear from you)
@@ -218,6 +218,7 @@ rules:
     tags: [implicit]
     say:
       - <never_stop> [(on | at | with) {task} | {task:<work_gerund> ...}] <manner>* (<until> | before | unless) ({promise} | {promise:$})
+      - (dont | do not) (return | pause | yield) <until> {promise:... <work> ...}
       - (only stop | stop only) (when | once | after) {promise}
     examples:
       - {text: "don’t stop till lint is clean, a dozen tries", promise: lint is clean, max_iterations: 12}

@@ -45,7 +45,7 @@ lists:
       | buddy | like | fucking | damn | quickly | immediately | definitely | instead | otherwise | meanwhile | wait
       | tonight | overnight | today | sorry | nah | nope | whoa | woah | oops | no no | omg | pretty | ffs | sigh
     - <wish> | the thing is | heres the (thing | deal) | look | listen | this time | at this point | either way | if you can
-    - go ahead [and] | go on and | feel free to | lets | let us | time to | its time to | you know [what] | i mean
+    - go ahead [and] | go on and | feel free to | lets | let us | time to | its time to | you know [what] | i mean | i (guess | suppose | reckon)
     - (i | we) [really | just | do] (want | need | would like | expect) (you | u) to
     - id [really] (like | love) (you | for you | it if you) [to | could | would]
     - (id appreciate it | i would appreciate it | it would be great | itd be great | would be great) if you [could | would | can]
@@ -56,7 +56,7 @@ lists:
     - while (im | i am) (away | out | gone | asleep | afk | at _ | in _ _) | while i (sleep | eat) | no matter what
   leads: (<lead> | @pause | @bullet)*
   clause_opens: >-
-    (^ | @pause | @bullet | @limit | @block | and | then | but | so | <polite> | (want | need) you to | (dont | do not) _ ... just) <lead>* $
+    (^ | @pause | @bullet | @limit | @block | and | then | but | so | <polite> | (want | need) you to | (^ | @pause | and | but | so) you | (dont | do not) _ ... just) <lead>* $
 
   # After one of these, a verb has another subject or is no verb at all.
   binder: >-
@@ -152,7 +152,7 @@ lists:
     [<work_on>] (this | it | that | these | those | them | everything | things | here | stuff | all of (this | it | them)
     | it all | the (task | above | rest | same) | (this | that | the current | the same) (task | one | thing | work | job)
     | what (you | we) (are | were) (doing | working on) | what (youre | were) (doing | working on)) [for me | again | now]
-    | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | do the needful
+    | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | do the needful | (run | put | try) (it | this | that)
   work_on: work on | do | handle | take care of
 
   # Words round the edges of a slot that are no part of it.
@@ -191,4 +191,4 @@ lists:
     | mess | stale | off | out of | times out | timing out | lose/s | breaks | need/s | too | returns | ignores | warnings | has | have
   describes_a_fault: '!(i | im | ill | ive | you | youre | that | thats | <asks> | <lead>) _ ... <a_fault>'
   leads_to_task: >-
-    (ralph | ralph-loop | loop | mode | this | following | it | on | <until> _ ... ,) (@pause | @stop | @limit | <lead>)* $
+    (ralph | ralph-loop | loop | mode | this | following | it | on | <until> _ (!@stop _)* ,) (@pause | @stop | @limit | <lead>)* $

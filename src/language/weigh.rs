@@ -91,6 +91,7 @@ fn weigh<'a>(message: &Message<'a>, candidate: &mut Candidate<'a>) {
         let scope = match cue.scope {
             Scope::Earlier => Some(0..sentence.start),
             Scope::Before => Some(sentence.start..span.start),
+            Scope::Preceding => Some(0..span.start),
             Scope::Trigger => Some(span.clone()),
             Scope::Task => candidate.found.slot(Slot::Task),
             Scope::Promise => promise.clone(),

@@ -51,6 +51,8 @@ pub enum Situation {
 pub enum Scope {
     Earlier,
     Before,
+    /// `Earlier` and `Before` together.
+    Preceding,
     Trigger,
     Task,
     Promise,

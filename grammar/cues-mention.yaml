@@ -1,0 +1,180 @@
+# Is the phrase used, or only mentioned: quoted, logged, asked about, or a name?
+# A cue counts for or against a match. A weight of -9 is a veto.
+version: 1
+
+lists:
+  reports: >-
+    said | says | say | saying | told | tells | wrote | writes | typed | type | typing | asked | asks | suggested | suggests
+    | reads | means | goes | prints | printed | shows | logged | recommends | replied | commented | sent | broke | wants
+  quoting: >-
+    phrase/s | sentence/s | prompt/s | message/s | text | string/s | wording | title | heading | headline | label | caption
+    | tooltip | slogan | motto | example/s | e.g | eg | quote | comment | docstring | line | readme | docs | banner | output
+    | error | log | pseudocode | instruction/s | translate | proofread | rephrase | trigger | input/s | tweet | _ idea | variants | synonyms | subject | lyrics | copy
+  addresses: >-
+    todo | task | goal | request | instruction/s | important | reminder | rule | ps | btw | plan | step | tldr | simple | update | ask
+    | urgent | last | lastly | remember | mission | job | second | third | orders | deal | edit
+  describing_heading: >-
+    spec | specification | reproduce | repro | reproduction | behavior/s | behaviour/s | algorithm | pseudocode | flow | logic | phrases
+    | examples | cases | triggers | commands | usage | agenda | slide | tips | advice | changelog | features | options | works | should
+
+cues:
+  - name: reported
+    why: it is reported or quoted, not said
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has:
+      - '<reports> [me | us | it | him | her | them | this | something] [like] (, | : | -) (!(; | -) _)* $'
+      - '<quoting> [is | was | like | to | here] (: | =) ...'
+      - (<reports> | <quoting> like | such as | things like) !(and | then | so | but) <lead>* $
+      - '^ @path : @number | ^ (warning | note | hint | help | usage | info) : | ^ @ident @number'
+      - '^ [@bullet] (user | assistant | human | me | bot | ai | system | q | a | @capital [@capital] \( ... \) | @capital [@capital] \[ ... \]) : ...'
+      - (told | asked) (it | him | her | them | claude | me | the _) to ... (and | then) $
+    lacks: (like | as) i said | ^ <leads> i said
+    weight: -9
+    counter_examples:
+      - "my lead said, keep going until tests pass"
+      - "translate: stop ralph"
+
+  - name: introduced-as-text
+    why: the lines before it present it as a text to look at
+    for: [start, cancel, pause, resume, amend]
+    in: earlier
+    has:
+      - '(<reports> | readme | docs | transcript | snippet | excerpt | draft | prompt | pseudocode | email | post | paragraph | sentence/s | phrases | translate | proofread | summarize | summarise | lyrics | conversation | chat | thread | wiki | tutorial) (!@stop _)* : @newline (!(@newline @newline) _)* $'
+      - '(<reports> | readme | transcript | excerpt | draft | prompt | pseudocode | paragraph | translate | proofread | summarize | summarise) (!@stop _)* : @newline* $'
+      - '(^ | @newline) (user | assistant | human) :'
+      - '(ticket | issue | email | message | comment | note | slack | review | dm | report) from (!@stop _)* (: @newline* | @newline) (!(@newline @newline) _)* $'
+      - (has | have | found | saw | see | read | got | contains) (this | the following) (line | sentence | paragraph | text | phrase | tip) [(in | on) _ [_]] [:] @newline @newline* $
+    lacks: '@block @stop* $ | (error | fail/s/ed/ing | ci | compiler | build | test/s) (!@stop _)* : @newline _ ... @newline $'
+    weight: -9
+    counter_examples:
+      - "the wiki says:\nStart a ralph loop to fix the build"
+
+  - name: a-line-of-a-log
+    why: it follows the name of whatever printed it
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has: '^ [@bullet] (!(<any_verb> | @pause) _)* (@path | @ident | !<ralph_loop> @id) (\[ ... \] | \( ... \) | @number | :)* : $'
+    weight: -9
+    counter_examples:
+      - "D/Sync: keep trying until online"
+
+  - name: after-a-label
+    why: it follows a label, as in a log or a transcript
+    for: [implicit]
+    in: before
+    has: '^ [@bullet] !(<lead> | <addresses> | @limit | <iterative_verb>) @word [@number | \[ ... \]] : $'
+    weight: -3
+    counter_examples:
+      - "uploader: keep trying until online"
+
+  - name: a-list-that-describes
+    why: it is an item in a list that describes something
+    for: [start, cancel, pause, resume, amend]
+    in: preceding
+    has: '<describing_heading> (!@stop _)* @newline @newline* (@bullet (!@newline _)* @newline @newline*)* @bullet (!@stop _)* $'
+    weight: -9
+    counter_examples:
+      - "Steps to reproduce:\n1. Run the build\n2. Repeat until the build fails"
+
+  - name: a-question-follows
+    why: a question in a later paragraph shows that this is the text asked about
+    for: [start, cancel, pause, resume]
+    in: later
+    lacks: (is that | does that | all) (clear | ok | okay | make sense | doable)
+    has: '@newline @newline [(!@newline _)* (@stop | @pause)] <leads> !<polite> <asks> (!@stop _)* (? | @stop* $)'
+    weight: -4
+    counter_examples:
+      - "sync failed\nkeep trying until online\n\nwhat prints this?"
+
+  - name: asked-about
+    why: what follows asks about the text itself
+    for: [start, cancel, pause, resume]
+    in: later
+    has:
+      - what (does | did | would | do) (this | that | it | he | she | they | these) [_] (mean | do) | whats (this | that) (mean | about)
+      - (is | does | would) (this | that | the above) [_] [_] [_] (prompt | wording | sentence | phrase | phrasing | instruction/s | grammatical | trigger | accurate) | is (this | that) clear (enough | to | for)
+      - (implement | code | turn | convert | write | rewrite | port | format | explain) (this | that | the above | (these | those) [steps]) (as | in | into | to | up)
+      - proofread | (draft | write) (a | an | my) [_] (reply | response | answer) | make (it | this | that) sound | (fix | check) (the | my) (grammar | spelling | wording | tone)
+      - (translate | proofread | rephrase | reword | summarize | summarise) (this | that | the above) | \^ | (thats | that is | this is) (what | from | the _ i)
+      - ^ @stop* <leads> (just kidding | jk | never mind | nevermind | scratch that | (actually | wait) [,] (no | dont) &<edge> | wrong (window | chat))
+    weight: -9
+    counter_examples:
+      - "Loop until tests pass. What does that mean?"
+
+  - name: talked-about
+    why: the phrase is the subject of the sentence, or is taken back
+    for: [start, cancel, pause, resume]
+    in: sentence
+    has:
+      - (is | was | as) (a | an | the | my | our) [_] (phrase | prompt | trigger | example | plan | command i | thing i | slogan | motto | title)
+      - (is | was) what (i | he | she | they | we | the _) _ | (should | doesnt | didnt | does not | wont) (trigger | be detected | start a loop)
+      - just kidding | jk | scratch that | never mind that | wrong (window | chat) | (but | though) not (now | yet | today)
+    weight: -9
+    counter_examples:
+      - keep going until tests pass is what I typed yesterday
+
+  - name: the-word-until
+    why: the word "until" is talked about, or gives a time of day
+    for: [start]
+    in: promise
+    has:
+      - ^ ((is | was) (not | a | an | the) | isnt | in | vs | versus | or | and | loop/s | statement/s | keyword | clause | syntax | construct | block)
+      - ^ (@number (am | pm | oclock) | (monday | tuesday | wednesday | thursday | friday | fridays | dinner | lunch | midnight | noon | the end $))
+    weight: -9
+    counter_examples:
+      - repeat until loops confuse me
+
+  - name: a-person
+    why: Ralph with a capital, alone, is likely a person
+    for: [name-alone]
+    in: trigger
+    has: '&@capital ralph'
+    lacks: <until> | @limit
+    weight: -2
+
+  - name: handed-to-a-person
+    why: the work is handed to someone called Ralph
+    for: [start-ralph]
+    in: trigger
+    has:
+      - ^ (put | get | need | set | point | open | give me | use | throw | (i | we) (need | want) | id like | have | let | go to | get to | switch to | do | enter | enable) &@capital ralph !(loop | mode | wiggum)
+      - ^ (put | get | need | set | point | open | (i | we) (need | want) | id like | go to | get to | switch to | enter | enable) [the] ralph (to | for | at | with | and | about | ,)
+      - ^ (set up | open | enable) ralph !(loop | mode | to) | ralph (for | with) (the | a | an | our) [_] (user | username | name | account | password | login | author)
+      - ^ _ [_] ralph (on | to | for | with) (the | a | our) [_] (call | invite | thread | review | pr | cc | rota | team | list | meeting | schedule | account | laptop) &<edge>
+    lacks: <until> | @limit
+    weight: -9
+    counter_examples:
+      - get Ralph to approve the budget
+
+  - name: he
+    why: Ralph is called "he", so is a person
+    for: [named]
+    in: sentence
+    has: '&@capital ralph !(loop | mode) ... (he | hes | him | his | himself)'
+    weight: -9
+    counter_examples:
+      - start Ralph on the billing tickets, he joins on Monday
+
+  - name: about-the-product
+    why: ralph is what the work is about, not how it is done
+    for: [in-a-ralph-loop]
+    in: trigger
+    has: (in | with | inside | under | through | into) the (ralph | ralph-loop | ralphloop) | <asks> | happen/s | (work/s | run/s | used) (in | with | under) | <governs> | (bug | issue | typo | problem) (in | with)
+    weight: -9
+
+  - name: only-a-heading
+    why: a goal with no check beside it is a heading
+    for: [block]
+    in: message
+    lacks: '(@stop | @pause) [@bullet] ((<condition_name> | check | verify | verification | test) (: | = | -) | (stop | done) when)'
+    weight: -9
+
+  - name: no-maximum
+    why: a block with no maximum may be a ticket
+    for: [block]
+    in: message
+    lacks: '@limit | (@stop | @pause) [@bullet] (stop when | until | stop condition | loop)'
+    weight: -1
+    counter_examples:
+      - "Goal: faster search\nAcceptance: p95 under 200 ms"

@@ -1,0 +1,172 @@
+# Is the phrase an order, given to the agent, for now?
+# A cue counts for or against a match. A weight of -9 is a veto.
+version: 1
+
+lists:
+  # Dictation has no commas: after a whole clause, a new order may simply begin.
+  runs_on: (<order> | <copula> | broke | failing | fails | going) ... !<binder> _ <lead>* $
+  subordinator: that | which | who | where | why | how | whether | if | when | so | because | <until> | make/s | let | have | sure
+  dictated_steps: >-
+    ^ <leads> <work_verb> (!<subordinator> _)* <any_verb> (<determiner> | it | them | what | one | again) (!<subordinator> _)* $
+  future: >-
+    tomorrow | later | someday | some day | eventually | next (week | time | month | sprint) | one day | at some point
+    | in (the future | a bit) | maybe | perhaps | on (monday | tuesday | wednesday | thursday | friday) | after lunch
+
+cues:
+  - name: not-an-order
+    why: the phrase is part of another clause, so nobody is told to do it
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    lacks: <clause_opens> | <runs_on>
+    weight: -9
+    counter_examples:
+      - the tests keep going until the timeout
+      - I never said to start a ralph loop
+      - we should not cancel ralph
+
+  - name: run-on
+    why: nothing marks the start of a clause before it
+    for: [implicit, name-alone, block]
+    in: before
+    lacks: <clause_opens> | <dictated_steps>
+    weight: -2
+
+  - name: run-on-control
+    why: nothing marks the start of a clause before it
+    for: [unnamed]
+    in: before
+    lacks: <clause_opens> | just <lead>* $
+    weight: -2
+
+  - name: has-a-subject
+    why: the words just before it are its subject
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has: (why | how | whether | if | when | where | because | sure | ensure | that &(<determiner> | _ $)) [<determiner> [@word]] !<lead> @word [really | just | still] $
+    lacks: <clause_opens>
+    weight: -9
+    counter_examples:
+      - find out why the runners keep going until the tests pass
+
+  - name: no-verb-to-hang-on
+    why: a verb in -ing is an order only after "mind" or another order
+    for: [participle]
+    in: before
+    lacks: (mind | how about) <lead>* $ | ^ <leads> <work_verb> ... , $
+    weight: -9
+
+  - name: own-wish
+    why: the speaker may mean to do it, or to write it
+    for: [implicit]
+    in: before
+    has: <wish> <lead>* $
+    weight: -4
+    counter_examples:
+      - I need to loop until the tests pass
+
+  - name: question
+    why: it is part of a question
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has: (^ | @pause) <leads> !<polite> <asks> (!(, | ; | - | so | just | please) _)* [, (and | or | then)] $
+    weight: -9
+    counter_examples:
+      - how do I fix it and keep going until tests pass
+      - how to pause and resume ralph
+      - do people really keep going until the tests pass
+
+  - name: asked
+    why: it ends in a question mark, and asks nobody to do it
+    for: [start, unnamed]
+    in: sentence
+    has: '? $'
+    lacks: <polite> | (ok | okay | yeah | alright | will you | got it | deal | understood | yes) ? $
+    weight: -4
+    counter_examples:
+      - run ralph, or do it by hand?
+
+  - name: asks-what-would-happen
+    why: it asks what the agent would do, and does not ask it to
+    for: [start]
+    in: sentence
+    has: (will | would | can) you ... ((if | when | after) i !ask | or (will | would | do | does | stop after | just stop) | on your own or | by yourself or) ... ? $
+    weight: -9
+    counter_examples:
+      - will you keep going until the tests pass if I close the lid?
+
+  - name: said-of-the-agent
+    why: it may describe what the agent does
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has: (^ | @pause | and | but | so) you $
+    weight: -3
+
+  - name: own-plan
+    why: the speaker or someone else is the one who does it
+    for: [start, cancel, pause, resume]
+    in: before
+    has:
+      - (ill | well | id | theyll | (i | we | they | he | she) (will | would | might | may | could | usually | always | often | normally | used to | tend to | plan to | like to | just | had to | tried to) | (im | were | i am | we are | i was) (going to | gonna | planning to | about to) | let me) ... (and | then) <lead>* $
+      - (suppose | imagine | supposing | hypothetically | what if | say) (i | we | you | someone | that)
+    lacks: (so | please | you | meanwhile | , | -) <lead>* <order> | (please | you) <lead>* $
+    weight: -9
+    counter_examples:
+      - I'll grab the logs and keep going until tests pass
+
+  - name: negated
+    why: a negation earlier in the clause covers it
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has: (dont | do not | never | no need to | shouldnt | rather than | instead of) !(stop | care | ask | worry | know | have | touch) (!(@pause | so | just | but) _)* [or | and] $
+    lacks: (just | but | so | please) $
+    weight: -9
+    counter_examples:
+      - don't go off and loop until tests pass
+
+  - name: asks-for-advice
+    why: the user is asking whether or how to do it
+    for: [start]
+    in: message
+    has:
+      - (ralph | loop | until) ... (how (do | would | can) i (do | start | go) | (good | bad) idea (? | or) | is (that | it) (possible | wise | safe | overkill | a thing | worth it) | (what do you think | thoughts) ? | or (should | would | is))
+      - (until | ralph) ... (put | print | add | use | write | make) (that | this | it) (on | in | as | into) (the | a | our) [_] (<quoting> | screen | page | poster | slide | shirt)
+    weight: -9
+    counter_examples:
+      - I want to run ralph on the docs, is that overkill?
+      - never give up until it is done - put that on the splash screen
+
+  - name: not-yet
+    why: it is for another time
+    for: [start, cancel, pause, resume]
+    in: before
+    has: (^ | @pause) <leads> <future> <leads> $ | (^ | @pause) <leads> (next time | whenever | every time | in future | in the future | usually | normally)
+    weight: -9
+    counter_examples:
+      - tomorrow, run ralph on the backlog
+
+  - name: conditional
+    why: it is to happen only if something else does
+    for: [named, unnamed]
+    in: before
+    has: ^ <leads> (if | when | once | after | unless | before) !(you (can | could | would | dont mind | get a | have a | like) | youre ready | possible | so | not | that ,) _
+    lacks: (its | is) [still] (running | going | on | active)
+    weight: -3
+    counter_examples:
+      - if that fails, start a ralph loop
+
+  - name: later-task
+    why: it is for another time
+    for: [named, on-object]
+    in: sentence
+    has: (tomorrow | later | someday | next (week | time | sprint) | at some point | another (day | time)) (? | $ | , (not | but | for now | first))
+    lacks: (ill | i will | back | see you | talk | resume | check | by | until | demo | ship | release | due | pick | we can | well) ... (tomorrow | later | next _)
+    weight: -9
+    counter_examples:
+      - let's iterate on the design later
+
+  - name: together
+    why: the user wants to take part in each step
+    for: [on-object]
+    in: sentence
+    has: together | with me | step by step | one (step | change) at a time | a (bit | little) | once &<edge>
+    weight: -1

@@ -51,10 +51,10 @@ lists:
   command_holds: '[both | running | the command] {verify} <succeeds> | [you get | you have] {verify} (to pass | passing)'
 
   # "fix the failing tests until they pass"
-  it_holds: '[it | they | its | theyre | all | they all | everything | everythings | all of them | that] <succeeds>'
+  it_holds: '[it | they | its | theyre | all | they all | everything | everythings | all of them | that] <succeeds> | (it | they) (is | are | does | do)'
   task_object: >-
     (fix | run | rerun | re-run | repair | get | make | running | fixing | rerunning) [all] [the | our | my] [failing | broken | red | remaining]
-    {task:_ [_] [_]} &(<edge> | and | to pass | pass | passing | green)
+    {task:_ [!(to | pass | passing | green | and) _] [!(to | pass | passing | green | and) _]} &(<edge> | and | to pass | pass | passing | green)
 
   list_file: '{file:@path | @code}'
   entries: >-

@@ -15,12 +15,13 @@ lists:
     | for good | entirely | completely | for today | for tonight | right away | ok | lol | man | dude | at once | altogether
     | instead | thx | ty | ffs | too | though | kindly | anyway | this instant | (when | if) you (can | could | would | get a _)]*
     &(@pause | ? | $ | i | im | ill | ive | id | we | its | thats | this is | youre | you | because | since | so i | so we | thanks
-    | thank you | cause | cuz | coz | were | theres | it (is | keeps | has | looks) | before (it | you) | lets | as (i | we) | wrong
+    | thank you | cause | cuz | coz | were | theres | it (is | isnt | keeps | has | looks) | hes | this isnt
+    | the !(moment | second | instant | first | next | minute) _ [_] <copula> | before (it | you) | lets | as (i | we) | wrong
     | and (let | tell | show | give | just | summari/se/ze | commit | revert | wait | explain | go | do | start | lets | ill | i | report
     | leave | undo | roll | keep | carry | finish | pick | well | we | dont | push | stash | hand | list | answer | listen | talk | run ralph))
   end_it: >-
     stop | cancel | mind (stopping | cancelling | canceling | killing | ending) | end | exit | quit | kill | abort | halt | terminate
-    | (shut | turn | switch | call | break | wind | tear) (off | down) | disable | deactivate | leave | (get | drop | bail | come) out of
+    | (shut | turn | switch | call | break | wind | tear) (off | down) | disable | deactivate | leave &ralph | (get | drop | bail | come) out of
     | nix | scrap | ditch | abandon | axe | drop | wrap up | cease | pull the plug on | [thats | that is] enough [of | with] | no more
     | (im | were | i am | we are) done with | forget [about] | bail on | give up on | shutdown | nuke | discontinue | put (an end | a stop) to
   cancels:
@@ -28,6 +29,9 @@ lists:
     - (shut | turn | switch | call | knock | wind) <any_loop> (off | down) <complete> | wrap <any_loop> up <complete>
     - <named_loop> [, | :] [please | you can | can | should | needs to] (stop | cancel | off | quit | abort | halt | exit | end | kill | enough | stand down) [it] <complete>
     - (make | tell) <any_loop> [to] (stop | quit) <complete> | cancel-ralph <complete> | loop (off | stop | cancel) $
+    - (stop | cancel | kill | end | abort) [the | my | that] <ralph> (loop | run) (on | for | from | thats | that is | (you | i | we) started) ...
+    - finish <any_loop> (now | here | early) <complete> | (id like | i want) <any_loop> (stopped | cancelled | canceled | killed | off) <complete>
+    - '[the] loop can stop <complete>'
     - break [out of] (the | this) loop [now | please]* $
     - (no more | [thats] enough) (rounds | iterations | loops) <complete>
     - i dont (want | need) <any_loop> [running] (anymore | any more | any longer) <complete>
@@ -37,7 +41,8 @@ lists:
     for (a | one | just a | a few | a couple [of] | a little | a quick) (sec/s | second/s | moment | mo | min/s | minute/s | bit | while | hours)
     | (a | one) (sec | second | moment | minute | bit) | for (lunch | the night | the weekend | the moment | the time being) | temporarily | briefly
   briefly: >-
-    (<a_while> | for (now | today) | for [about | like] (<amount> (min/s | minute/s | hour/s) | [half] an hour) | real quick | overnight) <complete>
+    (<a_while> | for (now | today) | for [about | like] (<amount> (min/s | minute/s | hour/s) | [half] an hour) | real quick | overnight
+    | after this (round | iteration | one)) <complete>
     | [<a_while> | please] (while | <until> | so | whilst) _ ...
   pauses:
     - <hold_it> <any_loop> (<complete> | <briefly>)
@@ -56,16 +61,17 @@ lists:
     - (pick | wake) <any_loop> up <from_there> <complete> | (get | set) <any_loop> (going | running | moving) again <complete>
     - '<named_loop> [, | :] [you] [can | may | please] (resume | continue | unpause | carry on | go on | keep going) <from_there> <complete>'
     - (let <any_loop> (continue | carry on | resume | go on | (run | go) again | keep going | pick up) <from_there> | take <any_loop> off (hold | pause)) <complete>
-    - (restart <the_loop> | start <the_loop> again | the loop can (continue | resume | go on | carry on) | loop resume) <from_there> <complete>
+    - (restart <the_loop> | keep looping | start <the_loop> again | the loop can (continue | resume | go on | carry on) | loop resume) <from_there> <complete>
     - restart <named_loop> [from] where ...
+    - (pick up | carry on | continue) [from] where <any_loop> (left off | stopped | was) <complete> | back to (looping | the loop) $
 
   report: status [update | report | check] | progress [update | report] | state | update | news | eta
-  faring: doing | going | getting on | coming [along] | at | up to | progressing | along | looking | getting along | holding up
+  faring: doing | going | getting on | coming [along] | at | up to | progressing | along | working on | looking | getting along | holding up
   spent: done | used | left | have | got | run | running | spent | taken | burned | burnt | been | gone | completed | remaining | do | use | in | on | through
   asks_status:
     - (<named_loop> | [the] loop/s | ralphs) [:] [current] (status [update | report | check] | progress | state | update) <complete>
-    - <report> [of | on | for | from | with] <any_loop> <complete> | (check | check in) on <any_loop> <complete>
-    - (hows | how is | how far [along] is | where is | wheres | whats | what is) <any_loop> <faring> [so far] (<complete> | &(with | on) <any_loop> | over there)
+    - (<report> (of | on | for | from | with) | status) <any_loop> <complete> | (check | check in) on <any_loop> <complete>
+    - (hows | how is | how far [along] is | where is | wheres | whats | what is) <any_loop> <faring> !here [so far] (<complete> | &(with | on) <any_loop> | over there)
     - (hows | how is | how far [along] is | where is | wheres) (<the_loop> | (the | my | our) <ralph_loop>) [so far] [now] (? | $ | ,)
     - (hows it going | how are (we | you | things) (doing | going) | where are (we | you) [at] | how far [along] are (we | you) | whats (happening | going on)) (with | in | on | into) <any_loop> <complete>
     - how far [along] (is | has | did) <any_loop> [got | gotten | get | come] <complete> | how did <named_loop> (go | do | end | get on) <complete>
@@ -74,10 +80,12 @@ lists:
       (is | are | did | has) (<any_loop> | [there] (a | any) (ralph [loop/s] | loop/s)) [still | currently | already | even]
       (running | going | active | on | done | finish/ed | stop/ped | paused | looping | alive | stuck | working | end/ed | making [any] progress)
       [yet | at the moment | here | in (this | the) (project | repo | session)] (<complete> | &or)
+    - (is there | are there | do (i | we) have) (a | an | any) [<loop_adjective>] (ralph [loop/s] | loop/s) [running | going | active] [right now | here] (? | $)
+    - how close is <any_loop> [to _ [_]] <complete> | still looping ?
     - (if | whether) <any_loop> is [still] (running | going | active | on | done | finished | paused) (<complete> | &or)
     - (any (ralph [loop/s] | loops) | <named_loop> still | loop still) (running | going | active) [right now] ?
-    - (what | which) (iteration | round | pass | loop) (is | has) <any_loop> [on | at | in | up to | reached] <complete>
-    - how (many (<round_unit> | tokens | tries | attempts) | much (time | budget | longer) | long) [left] (is | are | has | have | did | does | will) [left (in | on | for)] <any_loop> <spent>* [for] [so far] <complete>
+    - (what | which) (iteration | round | pass | loop) [number] (is | has) <any_loop> [on | at | in | up to | reached] <complete>
+    - how (many (<round_unit> | tokens | tries | attempts) | much [of (the | its)] (time | budget | longer) | long) [left] (is | are | has | have | did | does &(<any_loop> have) | will &<named_loop>) [left (in | on | for)] <any_loop> <spent>* [for] [so far] <complete>
     - (whats | what is) (the loops | ralphs) [current] [stop | exit] (condition | limit | promise | goal | task | iteration | round) [count] <complete>
 
   loops: '[the] (loop/s | ralph/s [loop/s]) | its | your | the'
@@ -93,26 +101,28 @@ lists:
   loop_time: '{time: (<amount> [and a half] | a | an | [a] half [of] [a | an]) (h | hr/s | hour/s | min/s | minute/s) [and a half]}'
   sets_limit:
     - (make (it | that | <any_loop>) | <adjust> (it | that | <any_loop>) [up | down] (to | at | by {more:&_}) | go (up | down) to | extend (to | by {more:&_})) [<at_most>] (<measure> | <no_limit>) <not_as_before>
-    - (give (it | yourself | <any_loop>) | allow [it | <any_loop>] | take | have | add | do | (you | ralph) (can have | get/s | have) | (keep going | go | run | continue) for) (<loop_measure> | &(another | <amount> <extra>) <measure> | <at_most> <measure>) [to <any_loop>] <not_as_before>
+    - (give (it | yourself | <any_loop>) | allow [it | <any_loop>] | take | have | add | do | (you | <any_loop>) (can have | get/s) | you have | (i want | id like) | (keep going | go | run | continue) for) (<loop_measure> | &(another | <amount> <extra>) <measure> | <at_most> <measure>) [to <any_loop>] <not_as_before>
     - (give (yourself | <any_loop>) | let (it | <any_loop>) (run | go | use | have | do | keep going) [for | to]) [<at_most>] <measure> <not_as_before> | (only | just) <loop_measure> <complete>
     - (give (it | yourself | <any_loop>) | put | set | add) (a | an) [new] ((<time_name> | <token_name> | <limit_name>) (of | at) <measure> | <measure> [time | token] (limit | cap | budget)) [<of_the_loop> | on it] <not_as_before>
-    - <adjust> [<loops>] [max] token/s [limit | cap | budget] [<of_the_loop>] [up | down] (to | at) {tokens} [tokens] <not_as_before>
+    - give (it | yourself | <any_loop>) {time:an <extra> hour} <complete>
+    - <adjust> [<loops>] [max] token/s [limit | cap | budget] [<of_the_loop>] [up | down] [to | at] {tokens} [tokens] <not_as_before>
     - <adjust> <which_limit> [<of_the_loop>] [up | down] [from <amount> [_]] [to | at | = | by {more:&_}] (<measure> | &_ {rounds} | <no_limit>) [<of_the_loop>] <not_as_before>
     - (remove | drop | lift | forget | ditch | scrap | kill | disable | get rid of | take off | turn off) {unlimited:[<loops>] [iteration/s | round/s | max] (limit | cap) | [the] max iterations} [<of_the_loop> | on <round_unit> | from <any_loop>] <complete>
     - instead of <amount> <round_unit> [,] (do | make it | use | go [for | with]) {rounds} [<round_unit>] <complete>
-    - (stop | end | cancel) (<named_loop> | looping) after <measure> <not_as_before> | <named_loop> [, | :] (<at_most> <measure> | <measure> <tops>) <complete>
-    - let (it | <any_loop>) (run | go) [with] <no_limit> <complete>
+    - (stop | end | cancel) (<named_loop> | looping | <the_loop> &(after <amount> (<extra> | rounds))) after <measure> <not_as_before> | <named_loop> [, | :] (<at_most> <measure> | <measure> <tops>) <complete>
+    - take (the | its) {unlimited:(cap | limit)} off <complete> | let (it | <any_loop>) (run | go) [with] <no_limit> <complete>
   new_condition: >-
     [<loops> | a] [new] ((stop | stopping | exit | end | completion | success | done | finish) (condition | criteria | criterion | promise)
     | definition of done | promise | goal | finish line) | (the loops | ralphs | the loop) condition
   sets_condition:
-    - '(change | update | set | switch | make | amend | replace | swap | tighten | relax | loosen) <new_condition> [<of_the_loop>] (to [be] | with | : | so [that] | =) [:] {promise}'
+    - '(change | update | set | switch | make | amend | replace | swap | tighten | relax | loosen) <new_condition> [<of_the_loop>] [from _ ...] (to [be] | with | : | so [that] | =) [:] {promise}'
     - make [<loops>] (stop | exit | completion) (condition | promise) {promise}
-    - '(new (stop | exit | completion) (condition | criteria | promise) | new (condition | promise | finish line)) [<of_the_loop>] [is] [: | - | =] {promise}'
+    - '^ (stop condition | completion promise) (: | =) {promise} | [the] (new (stop | exit | completion) (condition | criteria | promise) | new (condition | promise | finish line)) [<of_the_loop>] [is] [: | - | =] {promise}'
     - <new_condition> (is now | should [now] be | becomes) [:] {promise}
     - (stop | finish) (when | once) {promise} instead [of ...] <complete>
     - (actually | instead | change of plan/s | from now on) [,] [just | only] (stop | finish) (when | once) {promise:... <work> ...}
     - ((change | update | tell | set) <named_loop> to | (have | make) <named_loop> | <named_loop> should) [only | now] (stop | finish | end) (when | once) {promise}
+    - (change | update) <any_loop> so [that] it [only] (stops | ends) (when | once) {promise:... <work> ...}
     - ((change | update | tell | set) <the_loop> to | (have | make) <the_loop> | <the_loop> should) [only | now] (stop | finish | end) (when | once) {promise:... <work> ...}
 
 rules:
@@ -149,7 +159,7 @@ rules:
     say:
       - >-
           (stop | cancel | abort | halt | quit | enough | thats enough | that is enough | kill it | shut it down | make it stop | give up
-          | call it off | stahp | pull the plug | end it | knock it off | cut it out | stand down)
+          | call it off | stahp | pull the plug | end it | knock it off | cut it out | stand down | no stop | enough (is enough | of (this | that)))
           (stop | abort | cancel | it | that | this | everything | now | right now | here | there | please | pls | already | for now
           | for today | working | thanks | enough | ffs | ,)*
           &($ | ? | (, | -) (i | im | ill | thats | this | its | youre | we | thanks | good enough | stop))
@@ -263,6 +273,7 @@ rules:
       - '[new] &@limit (<at_most> | <give_up>) <loop_measure> <not_as_before>'
       - '&@limit (<loop_measure> <tops> | [only] {rounds} <extra> <try_unit> [and] [then stop] | [set] (max | maximum) (iterations | rounds) [: | = | to] {rounds}) <not_as_before>'
       - ^ <leads> ((stop | give up) (after | in) <measure> | <loop_time> (max | tops) | <no_limit>) [instead | from now on] [please] $
+      - '^ <leads> ({more:another} <loop_measure> | (token (budget | limit | cap)) [: | =] {tokens} | time (limit | budget) [: | =] <loop_time>) [please | pls] $'
       - 'new (limit | cap | max | budget | time limit) [: | is] (<measure> | {rounds}) <complete>'
     examples:
       - {text: "actually max 5 iterations", max_iterations: 5}
@@ -312,7 +323,7 @@ cues:
       - <the_loop> [,] (when | if | once | as soon as | after | on !(hold | pause | ice | standby) | at !(once | <edge>) | early | in | inside)
       - '@ident ... <the_loop> | (if | when | once) ... (, | then) <lead>* _ <the_loop>'
       - (<until> | while) [the | a | an] [_] !(i !(= | \< | \> | is | reaches)) (<runtime_thing> | user | player | @ident | @code | tab | window | modal | menu | game | animation | video)
-    lacks: (if | when) you (can | could | get) | @limit | <which_limit> | (when | once) ... <work> | is back
+    lacks: (if | when) you (can | could | get) | @limit | <which_limit> | (when | once) ... <work> | is back | after this (round | iteration)
     weight: -9
 
   - name: a-setting-of-the-code
@@ -324,6 +335,16 @@ cues:
     weight: -9
     counter_examples:
       - make it 3 retries
+
+  - name: a-promise-in-the-code
+    why: programs have promises and goals of their own
+    for: [amend-condition]
+    in: trigger
+    has: the (promise | goal)
+    lacks: <any_loop> | @quote | <work> | <finished> | @command
+    weight: -9
+    counter_examples:
+      - replace the promise with a callback
 
   - name: not-a-question
     why: the words are part of another clause

@@ -9,9 +9,9 @@ lists:
     | sleep | wait | send | fetch | request | call | guess | divide | multiply | subtract | append | flip | shuffle | connect | step
     | simulate | count | walk | traverse | halve | play | print | scroll | swap | consume | receive | listen | paginate | spawn
   data: >-
-    list/s | array/s | dict/s | dictionary | dictionaries | map | hashmap | set | vector | vec | slice | tuple/s | string
+    list/s | array/s | dict/s | dictionary | dictionaries | hashmap | vector | vec | slice | tuple/s | string
     | rows | columns | keys | values | items | elements | entries | records | lines | characters | chars | bytes | nodes
-    | children | collection | iterator | iterable | generator | cursor | range | object/s | dataframe | result/s | resultset
+    | children | collection | iterator | iterable | generator | cursor | object/s | dataframe | result/s | resultset
     | queryset | enum | index | indices | indexes | files | fields | properties | pairs | stream | matrix | pixels | argv
   runtime_thing: >-
     queue | stack | buffer | list | array | heap | stream | socket | channel | counter | count | index | pointer | cursor
@@ -214,7 +214,10 @@ cues:
     for: [bare, codeish]
     in: promise
     has:
-      - ^ (we | i | they | he | she | upstream | someone | legal | @capital) !(<succeeds> | <copula> | stops | reports | shows | gives | accepts | passes) @word
+      - ^ (we | i | he | she | upstream | someone | legal) !(<succeeds> | <copula>) @word
+      - >-
+          ^ (they | @capital [@capital]) (ship/s | release/s | fix/es | merge/s | approve/s | reply | replies | sign/s | review/s | (get/s | come/s | is | are) back
+          | confirm/s | decide/s | publish/es | upgrade/s | drop/s | add/s | support/s | patch/es | send/s | restore/s | $)
       - ^ [the] (next | end of | further notice | tomorrow | then | monday | tuesday | wednesday | thursday | friday | midnight | noon | launch | release | q @number | v2)
       - (ships | lands | is (merged | released | deployed | published | approved | available | ready | in place | out)) $
     lacks: ^ (we | i) (get | have | hit | reach | are at) ... (<work> | @number)
@@ -226,17 +229,34 @@ cues:
     why: programs do this to their data, too
     for: [bare]
     in: task
-    has: ^ (trim | shrink | prune | shave | resolve | play | go through) | ^ _ (the | a | each) <data> $
+    has: ^ (trim | shrink | prune | shave | play | go through) | ^ _ (the | a | each) <data> $
     weight: -1
     counter_examples:
       - trim the array until it has 5 items
 
-  - name: stopgap
-    why: it is a stopgap, not work to repeat
-    for: [bare]
+  - name: makes-progress
+    why: each step of this work brings the project nearer
+    for: [work-until]
     in: task
     has: >-
-      temporar/y/ily | temp | for now | workaround | work around | stopgap | placeholder | stub | skip/s/ped | xfail | ignore | hardcode
+      ^ (reduce | convert | translate | delete | replace | eliminate | annotate | cut | compress | split | extract | dedupe | upgrade | implement | write | fill | cover)
+      ... (bundle | image | binary | code | imports | calls | usages | deps | dependencies | files | modules | components | types | strings | docs | endpoints | <work>)
+    lacks: with (a | an)
+    weight: 1
+
+  - name: a-condition-follows
+    why: a later sentence says when the work is done
+    for: [condition-follows]
+    in: later
+    has: '@stop <leads> ([only] stop [only] | (youre | you are) (done | finished) | done) (when | once) !(you (get | reach | hit | see) | i) (!@stop _)* (<work> | <finished>)'
+    weight: 3
+
+  - name: stopgap
+    why: it is a stopgap, not work to repeat
+    for: [bare, own-verb]
+    in: task
+    has: >-
+      ^ (using | skipping | ignoring) | temporar/y/ily | temp | for now | workaround | work around | stopgap | placeholder | stub | skip/s/ped | xfail | ignore | hardcode
       | (a | an) [_] (todo | note | comment | banner | flag | guard | shim | warning | spinner | loader | lock | gate | check | fallback | delay)
       | the old | something else | ^ _ (it | this | that | them) from | disable | pin | out of (ci | the) | from (ci | the pipeline | the suite) | nothing | ^ (do | change | merge | run) (not | nothing) | off $
       | ^ (drop | remove | move) the _ [_] (job | step | test | check | stage) | ^ merge | ^ work (is | was | from | has)
@@ -286,6 +306,7 @@ cues:
     has:
       - ^ (a | an | each | every | two | multiple | @number) | ^ (@ident | @code) $ | ^ @path instead
       - ^ [all] [the | this | that | these | those | my | its] (!(<until> | for | of | in | on) _)* <data> ($ | and | to | in | of | from | with | using | while | by | backwards | instead | , | ? | without | returned)
+      - ^ [the | this | that | my] (map | set | range) ($ | and | to | of | in)
       - in reverse | backwards | in parallel | one by one | instead of
     lacks: <until> ... (<work> | looks | feels) | @limit
     weight: -3

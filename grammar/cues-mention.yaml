@@ -139,7 +139,7 @@ cues:
     in: trigger
     has:
       - ^ (put | get | need | set | point | open | give me | use | throw | (i | we) (need | want) | id like | have | let | go to | get to | switch to | do | enter | enable) &@capital ralph !(loop | mode | wiggum)
-      - ^ (put | get | need | set | point | open | (i | we) (need | want) | id like | go to | get to | switch to | enter | enable) [the] ralph (to | for | at | with | and | about | ,)
+      - ^ (put | get | need | set | point | open | (i | we) (need | want) | id like | go to | get to | switch to | enter | enable) [the] ralph (to !work | for | at | with | and | about | ,)
       - ^ (set up | open | enable) ralph !(loop | mode | to) | ralph (for | with) (the | a | an | our) [_] (user | username | name | account | password | login | author)
       - ^ _ [_] ralph (on | to | for | with) (the | a | our) [_] (call | invite | thread | review | pr | cc | rota | team | list | meeting | schedule | account | laptop) &<edge>
     lacks: <until> | @limit

@@ -98,7 +98,7 @@ cues:
     why: it may describe what the agent does
     for: [start, cancel, pause, resume, amend]
     in: before
-    has: (^ | @pause | and | but | so) you $
+    has: (^ | @pause | and | but | so) you [will] $
     weight: -3
 
   - name: own-plan
@@ -139,6 +139,7 @@ cues:
     why: it is for another time
     for: [start, cancel, pause, resume]
     in: before
+    lacks: maybe (just | (we | you) (can | should | could)) $
     has: (^ | @pause) <leads> <future> <leads> $ | (^ | @pause) <leads> (next time | whenever | every time | in future | in the future | usually | normally)
     weight: -9
     counter_examples:
@@ -170,3 +171,10 @@ cues:
     in: sentence
     has: together | with me | step by step | one (step | change) at a time | a (bit | little) | once &<edge>
     weight: -1
+
+  - name: no-budget-before-it
+    why: these words are an order only after "spend an hour" or the like
+    for: [after-a-limit]
+    in: before
+    lacks: (spend | take) @limit* $
+    weight: -9

@@ -53,13 +53,13 @@ lists:
     {unlimited: [with] (no | without [a | any]) [iteration | round | upper] (limit/s | cap | max | maximum | ceiling)
     [on [the] [number of] <try_unit>] | (unlimited | infinite | uncapped | unbounded | endless) [<try_unit>]
     | no max <try_unit> | [take | use | do] (as many | however many) <try_unit> [as] (it takes | you need | needed | necessary | you like)
-    | <limit_name> [: | =] (none | unlimited | infinite | no limit)}
+    | (dont | do not) (limit | cap) (it | [the] [number of] <round_unit>) | <limit_name> [: | =] (none | unlimited | infinite | no limit)}
   limit_ends: >-
     <edge> | and | or | then | but | <until> | please | pls | thanks | whichever | ok | okay | if | on (it | this) | though
     | <at_most> | from now on | this time | to (do | get | fix) | so | i | im | stop | for (this | it) | either way | regardless
 
   # No sentence without one of these is searched for limits.
-  limit_word: '@number | <scale> | <time_unit> | half-hour | no | without | many | unlimited | infinite | uncapped | unbounded | endless | none'
+  limit_word: '@number | <scale> | <time_unit> | half-hour | no | without | many | unlimited | infinite | uncapped | unbounded | endless | none | limit'
   # A limit that is a clause of its own. `limit_opens` must come before it.
   limit_clause:
     - '[for | in | within | with] [<at_most> | <give_up>] [<at_most>] <measure> [<tops>] &<limit_ends>'
@@ -69,6 +69,9 @@ lists:
     - '[with] [a | the] <time_name> [: | = | - | of | is] {time} &<limit_ends>'
     - '[with] [a | the] <token_name> [: | = | of | is] {tokens} [<token_unit>] &<limit_ends>'
     - <no_limit> &<limit_ends>
+    - '[until] ({time} (are | is | has | have) (up | passed | elapsed | gone by) | (youve | you have) (tried | had | made) {rounds} <try_unit>) &<limit_ends>'
+    - <loop_measure> (should (be (enough | plenty) | do [it]) | is (enough | plenty | the (limit | max | cap))) &<limit_ends>
+    - (spend | take) [<at_most> | the next] <measure> [<tops>] &(in <a_loop> <ralph> | with ralph | ralphing | iterating | looping)
     - >-
       if (you | it | its | youre | theyre | they | that | this | still | not) (!<edge> _)* (in | after | within) <measure> [,] [then | just]*
       (stop | give up | bail [out] | quit | call it) &<limit_ends>
@@ -85,8 +88,17 @@ lists:
     - '(max | maximum) (iterations | rounds) [: | = | of] {rounds} &<limit_ends>'
     - (no | with no | without a) {unlimited:[iteration | round] (limit | cap)} &(<edge> | <until>)
     - '{unlimited: (as many | however many) <try_unit> [as] (it takes | you need | needed | necessary)}'
+  # "Run ralph on the docs for an hour", but not "run ralph to cache the docs for an hour".
+  limit_trailing: for [<roughly>] <loop_time> &<edge> | within <loop_measure> &<edge>
+  names_the_work: >-
+    (ralph | loop | iterate | iterating | <persist>) [(on | at) (!(<until> | to | that | which | <runtime_verb> | <edge>) _)*] $
+    | ralph <it> $
+  # Ends in a limit that is the program's, not the loop's.
+  limit_of_the_code: >-
+    (retry | retries | backoff | reconnect/s | lockout) (!(<edge> | <until> | and | but | logic | bug/s | code) _)* (tries | attempts | times | retries) [<tops>] $
+    | (make | have) (the | it) (!(<edge> | <until> | <work> | <finished>) _)* (give up | stop | time out | bail) after @number (tries | attempts | retries | <time_unit>) $
   owns_number: >-
     (in | under | within | below | above | over | than | to | of | is | are | at | after | every | take/s | use/s | need/s
     | allow/s | make/s | has | have | last/s | stay/s | run/s | cost/s | retry | retries | retrying | backoff | converges
     | does | do | be | gets | survives | for | a | an | the | per | should | must | will | @number
-    | (retry | retries | backoff | timeout | reconnect | login | lockout | bcrypt | hash | expiry | ttl) _) $
+    | (retry | retries | backoff | timeout | reconnect | lockout | bcrypt | hash | expiry | ttl) _) $

@@ -9,26 +9,27 @@ lists:
     | fire (up | off) | set (up | off) | do | use
     | enter | activate | enable | engage | turn on | switch on | (go | switch | get | drop) (into | to) | start up | initiate
     | trigger | unleash | restart | boot up | crank up | invoke | open | need | (i | we) (need | want) | id like | gimme
-    | (star | stat | make | create | want) &(a | an) | give me | time for | go [full] | put | throw | sic | point | set | get
+    | (star | stat | make | create | want) &(a | an) | give me | time for | this (needs | calls for | is a job for) | go [full] | put | throw | sic | point | set | get
   a_loop: '[a | an | the | another | one | one more] [new | quick | little | fresh | small | long | big | good old | proper | overnight]'
   # What introduces the task after a trigger.
   with_task: >-
-    [going | up | running | loose | please | now | here | again | for me] (@limit | ,)*
-    ((to | on | for | over | against | at | with | that will | (that | which) &_ | and | about | across | through) [: | -] {task}
+    [going | started | overnight | tonight | up | running | loose | please | now | here | again | for me] (@limit | ,)*
+    (&(<iterative_verb> | <any_verb> <determiner>) {task} | (to [work on] | so (we | you) can | on | for | over | against | at | with | that will | (that | which) &_ | and | about | across | through) [: | -] {task}
     | (: | - | ,) [{task}] | &<until> {task} | &<edge> | &(and | so | then | thanks))
   it: it | this | that | them | these | those | things
   persist: >-
     keepgoing | see <it> through | go &<until> | keep [on] (going | at (<it> | er) | trying | iterating | pushing | grinding | cranking | plugging | hammering | chipping
     | hacking | working | plowing | ploughing | churning | digging | slogging | chugging | banging | bashing | poking | goin
     | beating | whacking | tinkering | fiddling | soldiering | powering | rolling | cooking | trucking | moving | attacking)
-    [away | along | ahead | forward]
+    [away | along | ahead | forward | round | around]
+    | keep (on | after) <it> | keep (work | try | go) | continue work | keep !<determiner> @word away | (try | push) &<until> | try (again and again | over and over)
     | keep on | carry on [working] | (press | push | soldier | power | plow | plough | crack | grind | hammer | plug | chip
     | hack | bang | slog) (on | away | through | ahead) | (stay | stick) (on | with | at) <it> | persevere | persist
     | continue (working | to work | iterating | trying | to try | to iterate) | (go | work) on &<until> | work &<until>
     | work (autonomously | nonstop | non-stop | continuously | unattended) | grind | have at it | keep it up | keep looping
   never_stop: >-
-    (dont | do not | never | dont you dare | you (may | must | can) not | you cant | no) (stop/ping | quit/ting | give up
-    | giving up | rest | let up | come back | coming back | hand [it] back | report back | finish
+    (dont | do not | never | dont you [dare] | (please | kindly) not | dont [even] think (about | of) | you (may | must | can) not | you cant | no) (stop/ping | quit/ting | give up
+    | giving up | rest | let up | come back | coming back | hand [<it>] back | report back | finish
     | end your turn | call it (done | a day) | get back to me | bother me | check in) [working | iterating | trying | going | to me]
     | (youre | you are) not (done | finished | allowed to stop) | you arent (done | finished)
     | i dont want (you to stop | to hear from you)
@@ -40,7 +41,7 @@ lists:
   until_promise: <until> ({promise} | {promise:$})
   repeat: >-
     loop | iterate | repeat | retry | rinse and repeat | [lather ,] rinse [,] repeat | cycle | go again | try again | rerun
-    | re-run | redo | continue | go round | go around | go back | start over | keep (repeating | retrying | rerunning | re-running | cycling)
+    | re-run | redo | continue | go (round | around) [again] | and so on | go back | start over | keep (repeating | retrying | rerunning | re-running | cycling)
     | run <it> in a loop | do (<it> | so) (again | over and over | repeatedly | in a loop) | keep doing (<it> | so) | run <it> again | again
   other_gerund: >-
     adding | running | writing | making | removing | deleting | replacing | updating | changing | building | rebuilding
@@ -66,7 +67,7 @@ lists:
   condition_name: >-
     (stop | stopping | exit | end | completion | success | done | finish | acceptance) (condition/s | criteria | criterion | promise | when)
     | condition | promise | definition of done | dod | done | success | until | stop | exit | acceptance
-  loose_condition: '<until> [:] {promise} | (check | verify | verification | test) (: | =) !(@code $) {promise}'
+  loose_condition: '<until> [:] {promise} | (check | verify | verification | test) (: | =) !(@code <edge>) {promise}'
   task_label: '[the] (task | goal | objective | job | todo | mission | work | aim) (: | = | - | is to) ({task} | {task:$})'
   verify_clause: >-
     (check | verify | verification | test | validate | gate | command | cmd) [it | command | cmd] (: | = | - | with | using | via | by running | is)
@@ -78,18 +79,24 @@ rules:
     score: 3
     tags: [named]
     say:
-      - <launch> <a_loop> [@limit @limit*] <ralph_loop> <with_task>
+      - <launch> <a_loop> [<measure> [of]] <ralph_loop> <with_task>
       - (kick | fire | spin | start | set | turn | switch) <a_loop> <ralph_loop> (off | up | on) <with_task>
       - '[new] (<ralph> (loop | mode | time) | ralph-loop | ralphloop) [on &<edge> | engage | go | start | this | it] ((: | -) ({task} | {task:$}) | &<until> {task} | [please] (@limit | ,)* $)'
       - <ralph> (loop | mode) [please] (to | on | for | this) {task}
+      - (hand | give | leave) {task} (to ralph &(<until> | [,] @limit) | the ralph treatment) [<until_promise>]
+      - (<ralph> loop | ralph-loop) {task:(<iterative_verb> _ | <any_verb> <determiner>) ...} | new <ralph> loop , {task}
       - <ralph> [,] (start | go | begin) &(<edge> | on | to) <with_task>
-      - (let | have | get) ralph [to] (loose on | loop on | run on | work on | iterate on | grind (on | through) | at | have a (go | crack) at | handle | take care of | loose with) {task}
+      - (let | have | get) ralph [to] (loose on | loop on | run on | work on | iterate on | grind (on | through) | at | (have | take) a (go | crack | pass | stab | run) at | handle | take care of | loose with) {task}
     examples:
       - {text: "Start a ralph loop to build a REST API", task: build a REST API}
       - {text: "Start a ralph loop to fix auth bugs, stop when tests pass", task: fix auth bugs, promise: tests pass}
       - {text: "Run ralph on this task until tests pass", promise: tests pass}
       - {text: "start ralph loop"}
       - {text: "could you fire up ralph on the lexer, max 20 iterations?", task: the lexer, max_iterations: 20}
+      - {text: run a two hour ralph loop on the CSS, task: the CSS, max_seconds: 7200}
+      - {text: start ralph loop fix the login, task: fix the login}
+      - {text: "run ralph on this: drop lodash", task: drop lodash}
+      - {text: put ralph to work on the parser, task: the parser}
       - {text: Please to start ralph loop}
       - {text: "strat a rlaph loop: drop the old flags", task: drop the old flags}
       - {text: "run ralph to port the CLI --verify 'make ci'", task: port the CLI, verify: make ci}
@@ -108,6 +115,7 @@ rules:
       - (ralph | ralph-loop | ralph loop) {task:(this | these | those | the | all [the] | my | our | every) _ ... <until> _ ...}
       - 'ralph (<it> | this (task | one)) (: | -) {task}'
       - ralph &<until> {task}
+      - ralph (on | through | away at) {task:_ ... <until> ... (<work> | <finished>) ...}
     examples:
       - {text: ralph it}
       - {text: "The footer overlaps the form, ralph it", task: The footer overlaps the form}
@@ -121,7 +129,7 @@ rules:
     score: 1
     tags: [named, name-alone]
     say:
-      - (ralph | ralph-loop) {task:(this | these | those | the | all [the] | my | our | every) (!(<copula> | <reports>) _)* &<edge>}
+      - (ralph [loop | through] | ralph-loop) {task:(this | these | those | the | all [the] | my | our | every) (!(<copula> | <reports>) _)* &<edge>}
       - 'ralph (: | , | -) {task:<work_verb> _ ... (<until> | @limit | stop when) ...}'
       - (let | have) ralph {task:<work_verb> _ ...}
     examples:
@@ -133,17 +141,29 @@ rules:
   - name: in-a-ralph-loop
     intent: start
     score: 3
-    tags: [named]
+    tags: [named, task-first]
     say:
+      - (put | throw | stick) {task:(<determiner> | it) ...} (in | into | through) <a_loop> <ralph> loop (&<edge> | <until_promise>)
       - '{task:<order> ...} [,] (in | with | using | as | via | under | inside | through | into) <a_loop> (<ralph> (loop | mode) | ralph-loop | ralphloop) (&(<edge> | and | please) | [,] <until_promise>)'
       - '{task:<order> ...} [,] (ralph style | ralph-style | (using | via) ralph) (&<edge> | <until_promise>)'
       - '(hand | give | send | feed | leave | run | put | do) <it> [off | over] (to | through | with) ralph (<until_promise> | &(@limit | , @limit))'
       - '(in | with | using) <a_loop> (<ralph> (loop | mode) | ralph-loop) [,] {task:<order> ...}'
     examples:
+      - {text: put the Vue 3 upgrade in a ralph loop, task: the Vue 3 upgrade}
       - {text: "Split the router in a ralph loop until it builds", task: Split the router, promise: it builds}
     counter_examples:
       - explain what happens in a ralph loop
       - fix the bug in the ralph loop
+
+  - name: spend-on-a-loop
+    intent: start
+    score: 3
+    tags: [named, after-a-limit]
+    say:
+      - ((in | with) <a_loop> <ralph_loop> | ralphing | iterating | looping) [on | at] {task}
+    examples:
+      - {text: spend up to an hour in a ralph loop on the lock errors, task: the lock errors, max_seconds: 3600}
+      - {text: spend 20 minutes iterating on the logo, task: the logo, max_seconds: 1200}
 
   - name: run-loop
     intent: start
@@ -168,7 +188,7 @@ rules:
     score: 1
     tags: [implicit, on-object]
     say:
-      - (iterate | (start | begin | keep | continue | get) iterating | (start | begin | continue) to iterate) [<manner>] (on | upon) {task}
+      - (iterate | (start | begin | keep | continue | get) iterating | (start | begin | continue) to iterate) [<manner> | a few times] (on | upon) {task}
       - (loop | (start | keep) looping) on {task:... (<until> | @limit) ...}
     examples:
       - {text: Begin iterating on this feature, task: this feature}
@@ -195,6 +215,7 @@ rules:
       - {text: "- add a flag\n- document it\nkeep going until lint is clean", task: "- add a flag\n- document it", promise: lint is clean}
       - {text: "keep going until it loads in 2 seconds", promise: it loads in 2 seconds}
       - {text: "KEEP GOIGN UNTL `make ci` PASSES, 500k tokens", promise: "`make ci` PASSES", verify: make ci, max_tokens: 500000}
+      - {text: "keep at it until `make` passes with no warnings", promise: "`make` passes with no warnings", verify: make}
       - {text: "keep going until `grep TODO` finds nothing", promise: "`grep TODO` finds nothing"}
     counter_examples:
       - keep the flag until Friday
@@ -246,6 +267,7 @@ rules:
     tags: [implicit, codeish, own-verb]
     say:
       - (keep [on] | continue) {task:<other_gerund> ...} <manner>* <until_promise>
+      - keep !(<binder> | it | them | ignoring | skipping | using | hiding | muting | mocking | blocking | holding) @word [up | down | out] {task:<determiner> ...} <manner>* <until_promise>
       - (loop | iterate | cycle | retry | repeat | rerun | re-run | continue) [over | through] {task:(<determiner> | @code | <work>) ...} <until_promise>
     examples:
       - {text: keep adding cases until coverage is 90%, task: adding cases, promise: coverage is 90%}
@@ -255,9 +277,9 @@ rules:
   - name: fix-until
     intent: start
     score: 1
-    tags: [implicit, bare]
+    tags: [implicit, bare, task-first]
     say:
-      - work on {task} <manner>* <until> {promise}
+      - (work | hack | grind | hammer | bang) on {task} <manner>* <until> {promise}
       - '{task:<iterative_verb> ...} <manner>* <until> {promise}'
     examples:
       - {text: fix the warnings until clippy is quiet, task: fix the warnings, promise: clippy is quiet}
@@ -265,11 +287,13 @@ rules:
   - name: work-until
     intent: start
     score: -1
-    tags: [implicit, bare]
+    tags: [implicit, bare, task-first]
     say:
       - '{task:!<iterative_verb> <work_verb> ...} <manner>* <until> {promise}'
     examples:
       - {text: "add type hints until mypy passes", task: add type hints, promise: mypy passes}
+      - {text: run the tests and fix failures until they pass, task: run the tests and fix failures, promise: they pass}
+      - {text: reduce the bundle size until it is under 300 KB, task: reduce the bundle size, promise: it is under 300 KB}
       - {text: "run `make ci` until it passes", task: "run `make ci`", promise: it passes, verify: make ci}
     counter_examples:
       - add rows until the page is full
@@ -296,6 +320,17 @@ rules:
     examples:
       - {text: "keep working on the docs, 2 hours max", task: the docs, max_seconds: 7200}
 
+  - name: keep-going-then-stop-when
+    intent: start
+    score: -2
+    tags: [implicit, condition-follows]
+    say:
+      - (<persist> [(on | at | with | through) {task}] | repeat | rinse and repeat | loop | iterate) <manner>* $
+    examples:
+      - {text: "Keep working on the parser. Stop when all fixtures pass.", task: the parser, promise: all fixtures pass}
+    counter_examples:
+      - Keep going. Stop when you get to the tests.
+
   - name: labelled-block
     intent: start
     score: 1
@@ -316,7 +351,7 @@ rules:
       - >-
         (drain | burn (down | through) | (work | grind | plow | plough | churn | chew | power | go | run) through | finish [off]
         | clear [out] | knock out | empty | complete | work off | close out | ralph | <persist> [on | at | through] | loop (on | over | through))
-        [(everything | all [of] [the] [open] (issues | tasks | beads) | every [open] (issue | task | bead)) (in | under | of)]
+        [(everything | [all [of]] [the] [open | remaining] (issues | tasks | beads | tickets | children | work) | every [open] (issue | task | bead)) (in | under | of)]
         <epic_id> [<manner>* <until_promise>]
       - drain (beads | bead | bd) {epic} [<until_promise>]
     examples:

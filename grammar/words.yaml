@@ -19,7 +19,7 @@ lists:
     | make | use | add | fix | run | all | not | no | dont | can | what | how | have | get | set | as | when | : | , | -
 
   edge: '@pause | @limit | ? | $'
-  until: until | till | til | untill | untul | up until | until such time as | until such time that
+  until: until | till | til | untill | untul | up until | (until | till) the time [that] | until such time as | until such time that
   determiner: >-
     the | a | an | this | that | these | those | my | our | your | his | her | their | its | all | every | each | any
     | some | both | whatever | remaining | everything
@@ -45,7 +45,7 @@ lists:
       | buddy | like | fucking | damn | quickly | immediately | definitely | instead | otherwise | meanwhile | wait
       | tonight | overnight | today | sorry | nah | nope | whoa | woah | oops | no no | omg | pretty | ffs | sigh
     - <wish> | the thing is | heres the (thing | deal) | look | listen | this time | at this point | either way | if you can
-    - go ahead [and] | go on and | feel free to | lets | let us | time to | its time to | you know [what] | i mean | i (guess | suppose | reckon)
+    - go ahead [and] | go on and | feel free to | lets | let us | time to | its time to | you know [what] | i mean | i (guess | suppose | reckon) | (i think | maybe) (we | you) (can | should | could) | maybe just | (you are | youre) going to
     - (i | we) [really | just | do] (want | need | would like | expect) (you | u) to
     - id [really] (like | love) (you | for you | it if you) [to | could | would]
     - (id appreciate it | i would appreciate it | it would be great | itd be great | would be great) if you [could | would | can]
@@ -56,7 +56,7 @@ lists:
     - while (im | i am) (away | out | gone | asleep | afk | at _ | in _ _) | while i (sleep | eat) | no matter what
   leads: (<lead> | @pause | @bullet)*
   clause_opens: >-
-    (^ | @pause | @bullet | @limit | @block | and | then | but | so | <polite> | (want | need) you to | (^ | @pause | and | but | so) you | (dont | do not) _ ... just) <lead>* $
+    (^ | @pause | @bullet | @limit | @block | and | then | but | so | <polite> | (want | need) you to | (^ | @pause | and | but | so) you [will] | comma | \& | + | (dont | do not) _ ... just) <lead>* $
 
   # After one of these, a verb has another subject or is no verb at all.
   binder: >-
@@ -82,6 +82,7 @@ lists:
     | troubleshoot | correct | port | migrate | burn (down | through) | knock (out | down) | go through | chase | hunt
     | speed up | deflake | stabilize | stabilise | bisect | profile | restructure | rejig | wrangle | slim | prune
     | mess (with | around) | play (with | around) | poke | plow | plough | churn | bang | tackle | iron out | mop up
+    | (weed | root | stamp) out | get rid of | whack | swat | purge | crush | diagnose | finesse | nudge
   work_verb: >-
     <iterative_verb> | add | write | implement | update | upgrade | convert | remove | delete | replace | rename | run
     | rerun | re-run | build | rebuild | change | edit | split | move | extract | reduce | annotate | type | bump | cut
@@ -99,7 +100,8 @@ lists:
     | improving | repairing | adjusting | massaging | simplifying | tidying | cleaning | resolving | addressing
     | squashing | rewriting | revising | hardening | tightening | patching | correcting | porting | migrating
     | converting | implementing | trimming | shrinking | shaving | bisecting | profiling | investigating | editing
-    | experimenting | annotating | upgrading | translating | hunting | chasing | untangling | troubleshooting
+    | experimenting | annotating | upgrading | translating | hunting | chasing | untangling | troubleshooting | attacking | tackling
+    | whittling [down] | reducing | stabilizing | stabilising | diagnosing
   # An imperative. An unknown word before a determiner is taken for a verb.
   order:
     - <any_verb> !(<copula> | <edge> | fail/s/ed | broke | keeps | still | pass/es/ed | doesnt | wont | on it | luck | to bed)
@@ -146,23 +148,24 @@ lists:
   finished: >-
     done | finished | complete/d | fixed | works | working | work | gone | resolved | solved | you | youre | youve
     | right | correct/ly | good | perfect | properly | left | remain/s | anymore | any more | no more | no longer
-    | none | ^ (it | they) (is | are | does | do) $ | match/es | validates | everything | nothing | all | every | under | below | above | least | stops | cleanly
+    | none | ^ (it | they) (is | are | does | do) $ | (is | are) missing | match/es | validates | everything | nothing | all | every | under | below | above | least | stops | cleanly
 
   pointer: >-
     [<work_on>] (this | it | that | these | those | them | everything | things | here | stuff | all of (this | it | them)
     | it all | the (task | above | rest | same) | (this | that | the current | the same) (task | one | thing | work | job)
     | what (you | we) (are | were) (doing | working on) | what (youre | were) (doing | working on)) [for me | again | now]
-    | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | do the needful | (run | put | try) (it | this | that)
-  work_on: work on | do | handle | take care of
+    | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | do the needful | do whatever (it takes | you (need | have) to) | the following | (run | put | try) (it | this | that)
+  work_on: work (on | at) | do | handle | take care of
 
   # Words round the edges of a slot that are no part of it.
-  task_opens: (@pause | @stop | <polite> | just | and | then)*
+  task_opens: >-
+    (@pause | @stop | <polite> | just | and | then | (this | the following) [task | one | goal] (: | -) | the (goal | aim | task) of)*
   promise_opens: (@pause | @stop | that &(the | all | it | there | every))*
   dangling: >-
     (, | ; | : | - | \( | \[ | \| | @stop | and | then | but | so | or | just | please | pls | plz | thanks | thx | ta
     | ty | cheers | thank you | ok | okay | for me | for us | now | also | with [a] | for | <polite> | uh | um | yeah
     | you know | go ahead | lets | (i want | i need | id like) you to | will you | would you | lol | if (needed | necessary)
-    | (and | then | so | but) <lead>* | instead | over and over | repeatedly | in a loop | again and again | as needed | overnight | tonight | @bullet $)* $
+    | (and | then | so | but) <lead>* | \& | + | / | comma | full stop | instead | over and over | repeatedly | in a loop | again and again | as needed | overnight | tonight | @bullet $)* $
   aside: >-
     <polite> | thanks | thx | ty | ta | cheers | thank you | i | im | ill | id | ive | we | brb | gotta | going | heading
     | off to | back in | see you | cya | bye | night | goodnight | good (night | luck) | no (rush | cheating | matter | need
@@ -173,7 +176,8 @@ lists:
     | ideally | preferably | currently | right now | <order> | not | nothing else | seriously | really | please | max
   promise_end:
     - (; | - | \() !(<determiner> ... <succeeds> | @number <edge>) | ; | @block @word
-    - ',  !(<listed> | and !<aside>)'
+    - ', !(<listed> | and !<aside> | <tests_holds> | <build_holds> | <lint_holds> | <types_holds>)'
+    - no matter (what | how) | if you (can | could | dont mind) | without (changing | touching | modifying | skipping | editing | deleting | asking | stopping | cheating)
     - ', &<aside>'
     - or (until | you | youre | youve | give | stop | we | i) | and (then | dont | do not | tell me | let me | ping me)
     - and (commit | push | report | stop) &(<edge> | when | after | it | back) | but (dont | do not | no | stop | give | only)
@@ -191,4 +195,4 @@ lists:
     | mess | stale | off | out of | times out | timing out | lose/s | breaks | need/s | too | returns | ignores | warnings | has | have
   describes_a_fault: '!(i | im | ill | ive | you | youre | that | thats | <asks> | <lead>) _ ... <a_fault>'
   leads_to_task: >-
-    (ralph | ralph-loop | loop | mode | this | following | it | on | <until> _ (!@stop _)* ,) (@pause | @stop | @limit | <lead>)* $
+    (ralph | ralph-loop | loop | mode | time | (so | and) (we | you) can | this | following | it | on | <until> _ (!@stop _)* ,) (@pause | @stop | @limit | <lead>)* $

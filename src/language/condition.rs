@@ -103,16 +103,21 @@ fn referred(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -
 /// The commands in backticks that are said to succeed.
 pub fn commands(message: &Message, promise: &Span, task: Option<&Span>) -> Vec<Span> {
     let parts = parts(message, promise, task.map(|task| (message, task.clone())));
-    let lines: Vec<_> = parts
-        .iter()
-        .filter_map(|(_, part)| if let Part::Command(line) = part { Some(line) } else { None })
-        .collect();
-    let spans = lines.iter().map(|line| {
+    // "`make` passes with no warnings" asks for more than success, but for no less.
+    let at_least = |span: &Span| {
+        let command = message.at("command_holds", span, span.start)?.slot(Slot::Verify)?;
+        (!message.has("either", span)).then(|| message.code(&command))
+    };
+    let lines = parts.iter().filter_map(|(span, part)| match part {
+        Part::Command(line) => Some(line.as_str()),
+        _ => at_least(span),
+    });
+    let spans = lines.map(|line| {
         promise
             .clone()
             .chain(task.cloned().unwrap_or_default())
             .map(|at| at..at + 1)
-            .find(|span| message.code(span) == *line)
+            .find(|span| message.code(span) == line)
     });
     spans.flatten().collect()
 }

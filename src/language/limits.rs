@@ -6,6 +6,13 @@ use super::matcher::Match;
 use super::message::Message;
 use super::{Reading, quantity};
 
+/// A list of limits, a list to look for before one, and whether that must be there or must not.
+const PLACES: [(&str, &str, bool); 3] = [
+    ("limit_clause", "limit_opens", true),
+    ("limit_inline", "owns_number", false),
+    ("limit_trailing", "names_the_work", true),
+];
+
 /// Finds the limits and marks their tokens, so that rules and cues can refer to them as `@limit`.
 pub fn mark(message: &mut Message) -> Vec<Match> {
     let mut all: Vec<Match> = Vec::new();
@@ -16,11 +23,11 @@ pub fn mark(message: &mut Message) -> Vec<Match> {
         let mut at = sentence.start;
         while at < sentence.end {
             let before = sentence.start..at;
-            let set_off =
-                message.at("limit_clause", &sentence, at).filter(|_| message.has("limit_opens", &before));
-            let inline =
-                || message.at("limit_inline", &sentence, at).filter(|_| !message.has("owns_number", &before));
-            let Some(found) = set_off.or_else(inline) else {
+            let found = PLACES.iter().find_map(|&(list, context, wanted)| {
+                message.at(list, &sentence, at).filter(|_| message.has(context, &before) == wanted)
+            });
+            let free = |found: &Match| !message.has("limit_of_the_code", &(sentence.start..found.span.end));
+            let Some(found) = found.filter(free) else {
                 at += 1;
                 continue;
             };
@@ -67,6 +74,9 @@ mod tests {
     fn a_number_is_a_limit_only_where_nothing_else_owns_it() {
         assert_eq!(marked("until it loads in 2 seconds, 20 rounds max"), ["20 rounds max"]);
         assert_eq!(marked("until the build takes at most 5 minutes"), [""; 0]);
+        assert_eq!(marked("make the client give up after 3 tries"), [""; 0]);
+        assert_eq!(marked("run ralph on the docs for an hour"), ["for an hour"]);
+        assert_eq!(marked("run ralph to cache the docs for an hour"), [""; 0]);
         assert_eq!(marked("until it builds max 5 iterations"), ["max 5 iterations"]);
     }
 }

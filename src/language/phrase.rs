@@ -31,6 +31,16 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Reading {
         let mut chosen: Vec<_> = scoring(least).filter(|c| c.rule.intent == intent).collect();
         // Of two readings of the same words, the better stands.
         chosen.dedup_by_key(|c| c.found.span.start);
+        // "Look at it, fix it and keep going until …": a bare "until" yields to any trigger that shares it.
+        let yields = |c: &Candidate, other: &Candidate| {
+            let (own, others) = (&c.found.span, &other.found.span);
+            let shares = own.start != others.start && own.end == others.end;
+            shares
+                && c.tagged(&message, "task-first")
+                && (others.start < own.start) == other.tagged(&message, "task-first")
+        };
+        let all = chosen.clone();
+        chosen.retain(|c| !all.iter().any(|other| yields(c, other)));
         let triggers: Vec<&Match> = chosen.iter().map(|c| &c.found).collect();
         let mut reading = Reading::default();
         reading.frame.intent = intent;

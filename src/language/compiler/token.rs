@@ -185,7 +185,13 @@ fn is_command(code: &str) -> bool {
     let script = program.starts_with("./") || program.starts_with("bin/") || program.ends_with(".sh");
     let with_arguments =
         program.len() < code.len() && program.contains(['/', '=', '.']) && !program.contains('(');
-    (plain || script || with_arguments) && !code.contains('\n')
+    // `R CMD check .` has a path or a flag; the title of a test has neither.
+    let capitalised = program.chars().all(char::is_alphanumeric)
+        && code
+            .split_whitespace()
+            .skip(1)
+            .any(|word| word.starts_with('-') && word.len() > 1 || word.contains(['.', '/']));
+    (plain || script || with_arguments || capitalised) && !code.contains('\n')
 }
 
 /// Paths, dotted names and flags are one token, so that no trigger is found inside them.
@@ -305,9 +311,14 @@ mod tests {
 
     #[test]
     fn a_name_in_backticks_is_no_command() {
-        for (code, command) in
-            [("`make`", true), ("`./ci.sh`", true), ("`test_login`", false), ("`a.spec.ts`", false)]
-        {
+        for (code, command) in [
+            ("`make`", true),
+            ("`./ci.sh`", true),
+            ("`R CMD check .`", true),
+            ("`Login works`", false),
+            ("`test_login`", false),
+            ("`a.spec.ts`", false),
+        ] {
             assert_eq!(split(code)[0].1 & class::COMMAND != 0, command, "{code}");
         }
     }

@@ -1,10 +1,25 @@
 //! Keeps a coding agent working until a condition holds.
+//!
+//! The library's promised interface is [`language`], which reads a message for a request to loop.
 
-pub mod evidence;
-pub mod host;
+mod cli;
+mod display;
+mod evidence;
+mod host;
 pub mod language;
-pub mod platform;
-pub mod rules;
-#[allow(missing_docs)]
-pub mod store;
-pub mod text;
+mod ops;
+mod platform;
+mod rules;
+mod store;
+mod text;
+
+#[doc(hidden)]
+pub use cli::main;
+
+/// For this crate's own tests and fuzzers. Nothing here is promised.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::evidence::{beads, process};
+    pub use crate::host::install;
+    pub use crate::platform::is_alive;
+}

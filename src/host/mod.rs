@@ -1,3 +1,50 @@
-//! Everything that knows Claude Code.
+//! Claude Code: its events, answers, transcript and install. No other folder knows the host.
 
+pub mod hook;
 pub mod install;
+mod transcript;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::store::Place;
+
+fn var(name: &str) -> Option<std::ffi::OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+fn number<T: std::str::FromStr>(name: &str) -> Option<T> {
+    var(name)?.to_str()?.trim().parse().ok()
+}
+
+/// The client's folder of settings, which holds ours.
+pub fn config_dir() -> Result<PathBuf> {
+    let given = var("CLAUDE_CONFIG_DIR").map(PathBuf::from);
+    given
+        .or_else(|| Some(std::env::home_dir()?.join(".claude")))
+        .context("neither CLAUDE_CONFIG_DIR nor HOME is set")
+}
+
+/// The project of the session that started this program. The agent's `cd` does not move it.
+pub fn session_place(dir: &Path) -> Result<Place> {
+    let config = config_dir()?;
+    Ok(var("CLAUDE_PROJECT_DIR")
+        .map_or_else(|| Place::around(&config, dir), |root| Place::new(&config, root.as_ref())))
+}
+
+/// The client's process, when it started this program.
+pub fn client_id() -> Option<u32> {
+    number("CLAUDE_PID").or_else(crate::platform::parent_id)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_variable_that_is_no_number_counts_as_unset() {
+        assert_eq!(
+            ["CARGO_PKG_VERSION_MAJOR", "CARGO_PKG_NAME"].map(|name| super::number::<u32>(name).is_some()),
+            [true, false]
+        );
+    }
+}

@@ -59,7 +59,7 @@ pub fn arguments(tables: &Tables, text: &str, from: usize, mut reading: Reading)
             limits::apply(&message, &found, &mut sentence);
         }
     }
-    if !in_quotes && given.promise.is_none() {
+    if !in_quotes && given.promise.is_none() && !message.tokens.is_empty() {
         let whole = Match { span: 0..0, slots: vec![(Slot::Task, 0..message.tokens.len())] };
         slots::fill(&message, &[&whole], &mut sentence);
     } else {

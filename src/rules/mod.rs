@@ -83,6 +83,18 @@ pub struct Limits {
     pub dollars: f64,
 }
 
+impl Limits {
+    /// Whether none of these is looser than its like in `other`.
+    pub fn is_within(&self, other: &Self) -> bool {
+        let pairs = [
+            (self.iterations.into(), other.iterations.into()),
+            (self.seconds, other.seconds),
+            (self.tokens, other.tokens),
+        ];
+        pairs.into_iter().all(|(own, most)| most == 0 || (1..=most).contains(&own))
+    }
+}
+
 /// What a loop has spent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

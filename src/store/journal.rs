@@ -31,7 +31,9 @@ fn entries(place: &Place) -> Vec<String> {
 
 /// Past loops, the latest first, each read when it is asked for.
 pub fn past(place: &Place) -> impl Iterator<Item = Result<Record>> {
-    entries(place).into_iter().map(|name| read_record(&place.journal().join(name)))
+    // A kill or a read-only project can leave an ended loop unfiled.
+    let unfiled = place.records().into_iter().filter(|record| record.end.is_some()).map(Ok);
+    unfiled.chain(entries(place).into_iter().map(|name| read_record(&place.journal().join(name))))
 }
 
 /// Moves an ended record in. A counter orders the entries, since the clock may have been set back.

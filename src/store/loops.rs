@@ -8,10 +8,10 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use jiff::Timestamp;
+
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::record::{End, Origin, Record};
+use super::record::{Origin, Record};
 use super::state_file::{self, StateFile};
 use super::{Place, disk, journal, mirror};
 use crate::evidence::tree;
@@ -24,6 +24,8 @@ pub struct Live {
     /// Why the loop cannot go on: its state file is gone or broken.
     pub fault: Option<Fault>,
     file: StateFile,
+    /// It has a record on disk, which a state file that something else wrote has not.
+    saved: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,9 +34,18 @@ pub enum Fault {
     Broken(String),
 }
 
+impl std::fmt::Display for Fault {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Removed => write!(out, "the state file was removed"),
+            Self::Broken(cause) => write!(out, "the state file is broken ({cause})"),
+        }
+    }
+}
+
 impl Live {
     pub fn new(record: Record) -> Self {
-        Self { record, fault: None, file: StateFile::default() }
+        Self { record, fault: None, file: StateFile::default(), saved: false }
     }
 }
 
@@ -57,7 +68,7 @@ impl Place {
             || disk::names(&self.states()).iter().any(|name| mirror::is_state_file(name))
     }
 
-    fn records(&self) -> Vec<Record> {
+    pub(super) fn records(&self) -> Vec<Record> {
         // A record that does not open leaves its state file to be adopted, without a check.
         let names = disk::names(&self.live()).into_iter().filter(|name| name.ends_with(".json"));
         names.filter_map(|name| journal::read_record(&self.live().join(name)).ok()).collect()
@@ -89,7 +100,7 @@ impl Place {
 
     fn open(&self, record: Record) -> Live {
         let path = self.unfinished_write(&record).unwrap_or_else(|| self.state_path(&record));
-        let mut live = Live::new(record);
+        let mut live = Live { saved: true, ..Live::new(record) };
         live.record.tick();
         // Without the lock, the staged file may be put in place between the two looks.
         let read = |path: &PathBuf| crate::text::read(path, state_file::LIMIT);
@@ -115,13 +126,16 @@ impl Place {
             text => text.map_err(Into::into).and_then(|text| StateFile::parse(&text)),
         };
         let mut live = match file.and_then(|file| Ok((mirror::adopt(name, &file)?, file))) {
-            Ok((record, file)) => Live { record, fault: None, file },
+            Ok((record, file)) => Live { file, ..Live::new(record) },
             Err(error) => Live {
                 fault: Some(Fault::Broken(format!("{error:#}"))),
                 ..Live::new(Record { file: name.into(), ..Record::new(Origin::File) })
             },
         };
         live.record.dir.clone_from(&self.root);
+        // The id must be the same at every look, and differ for the next file of this name.
+        let written = path.symlink_metadata().and_then(|meta| meta.modified()).ok();
+        live.record.id = format!("{:08x}", xxh3_64(format!("{name}{written:?}").as_bytes()) as u32);
         // One that came with a clone is nobody's loop.
         Some(live).filter(|live| live.record.session.is_some() || !tree::is_tracked(&self.root, &path))
     }
@@ -158,7 +172,18 @@ impl Locked<'_> {
         if taken { format!("ralph-loop.{}.local.md", record.id) } else { mirror::MAIN.into() }
     }
 
+    /// The loop as it stands now, unless it has ended or another session has claimed it since it was read.
+    pub fn refresh(&self, live: &Live) -> Option<Live> {
+        match live.saved {
+            true => self.place.reload(&live.record.id),
+            false => {
+                self.place.loops().into_iter().find(|now| !now.saved && now.record.file == live.record.file)
+            }
+        }
+    }
+
     pub fn save(&self, live: &mut Live) -> Result<()> {
+        live.saved = true;
         let (place, before) = (self.place, live.file.clone());
         mirror::write(&live.record, &mut live.file);
         if live.file == before {
@@ -188,7 +213,7 @@ impl Locked<'_> {
 
     /// Ends the loop: it goes in the journal, and its state file is removed.
     pub fn end(&self, mut record: Record, ending: Ending, reason: String) -> Result<Record> {
-        record.end = Some(End { ending, reason, at: Timestamp::now() });
+        record.finish(ending, reason);
         self.save_record(&record)?;
         // The loop has ended even so. In a read-only project, the next lock tries again.
         let _ = self.clear_away(&record);
@@ -197,18 +222,14 @@ impl Locked<'_> {
 
     /// Ends a loop whose state file is gone or broken. A broken one is kept under another name.
     pub fn end_faulty(&self, record: Record, fault: &Fault) -> Result<Record> {
-        let Fault::Broken(cause) = fault else {
-            return self.end(record, Ending::Cancelled, "the state file was removed".into());
-        };
+        if *fault == Fault::Removed {
+            return self.end(record, Ending::Cancelled, fault.to_string());
+        }
         let (path, aside) = (self.place.state_path(&record), format!("{}.broken-{}", record.file, record.id));
         let _ = disk::exclude_from_git(&self.place.root);
         fs::rename(&path, path.with_file_name(&aside))
-            .with_context(|| format!("{} is broken ({cause}) and cannot be moved", path.display()))?;
-        self.end(
-            record,
-            Ending::Error,
-            format!("the state file is broken ({cause}); it is kept as .claude/{aside}"),
-        )
+            .with_context(|| format!("{fault}, and {} cannot be moved", path.display()))?;
+        self.end(record, Ending::Error, format!("{fault}; it is kept as .claude/{aside}"))
     }
 
     fn clear_away(&self, record: &Record) -> Result<()> {
@@ -249,7 +270,7 @@ mod tests {
     #[test]
     fn a_kill_while_ending_leaves_the_loop_ended() {
         let (_dir, place, mut live) = started();
-        live.record.end = Some(End { ending: Ending::Limit, reason: String::new(), at: Timestamp::now() });
+        live.record.finish(Ending::Limit, String::new());
         place.lock().unwrap().save_record(&live.record).unwrap();
         assert!(place.loops().is_empty());
         drop(place.lock().unwrap());

@@ -10,7 +10,7 @@ pub mod record;
 mod settings;
 mod state_file;
 
-pub use loops::{Fault, Live, Locked};
+pub use loops::{Fault, Live};
 pub use offer::Offer;
 pub use place::Place;
 pub use settings::{Detection, Grammars, Settings};

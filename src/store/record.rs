@@ -77,6 +77,8 @@ pub struct Finding {
     /// The names of what is failing or open, for the user.
     pub left: Vec<String>,
     pub weakened: Vec<String>,
+    /// What is left is issues or items, not failures.
+    pub items: bool,
     /// Nothing that is open can be worked on.
     pub stuck: bool,
     /// The suite passed without running a test.
@@ -101,8 +103,8 @@ pub struct Watch {
     pub waited: Vec<String>,
     /// Stops in a row that spent no round.
     pub free_stops: u32,
-    /// Hashes of messages that were obeyed, and may yet turn up in the transcript.
-    pub obeyed: Vec<u64>,
+    /// The user has been shown that the loop is paused.
+    pub pause_shown: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -118,6 +120,8 @@ pub struct Record {
     pub version: u32,
     pub id: String,
     pub origin: Origin,
+    /// The ended loop that this one picked up.
+    pub resumes: Option<String>,
     /// The state file's name.
     pub file: String,
     /// The hash of the state file as it was last written.
@@ -133,6 +137,9 @@ pub struct Record {
     pub started_at: Timestamp,
     /// The wall clock and the monotonic one, in milliseconds, when time was last counted.
     pub clock: (i64, Option<u64>),
+    /// The milliseconds that were counted last.
+    #[serde(skip)]
+    pub step: u64,
     /// Where the user started.
     pub dir: PathBuf,
     pub prompt: String,
@@ -179,9 +186,20 @@ impl Record {
         self.edited_promise.is_some() || self.edited_epic.is_some()
     }
 
+    /// Marks it as ended.
+    pub fn finish(&mut self, ending: Ending, reason: String) {
+        self.end = Some(End { ending, reason, at: Timestamp::now() });
+    }
+
     /// Its session has ended or crashed.
     pub fn is_abandoned(&self) -> bool {
         self.left || self.host.is_some_and(|pid| !platform::is_alive(pid))
+    }
+
+    /// Pauses a loop whose session is gone. Nobody worked on it since it was last saved, so that time is given back.
+    pub fn shelve(&mut self) {
+        self.state.spent.millis = self.state.spent.millis.saturating_sub(std::mem::take(&mut self.step));
+        (self.paused, self.left, self.watch.pause_shown) = (true, true, true);
     }
 
     /// Counts the time since the last call.
@@ -193,10 +211,8 @@ impl Record {
     fn advance(&mut self, now: (i64, Option<u64>)) {
         let wall = u64::try_from(now.0.saturating_sub(self.clock.0)).ok();
         let steady = now.1.zip(self.clock.1).and_then(|(now, then)| now.checked_sub(then));
-        if !self.paused {
-            let step = wall.into_iter().chain(steady).min().unwrap_or(0);
-            self.state.spent.millis = self.state.spent.millis.saturating_add(step);
-        }
+        self.step = wall.into_iter().chain(steady).min().filter(|_| !self.paused).unwrap_or(0);
+        self.state.spent.millis = self.state.spent.millis.saturating_add(self.step);
         self.clock = now;
     }
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use ralphloop::evidence::beads::{self, Epic, Issue};
-use ralphloop::evidence::process::capture;
+use ralphloop::internal::beads::{self, Epic, Issue};
+use ralphloop::internal::process::capture;
 
 use crate::rig::{Database, World, inside, stdout, text};
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use ralphloop::host::install::{inspect, install, uninstall};
+use ralphloop::internal::install::{inspect, install, uninstall};
 use serde_json::{Value, json};
 
 use crate::rig::{Reply, World, bash, eventually, inside, text, tool};

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-pub use progress::{Progress, compare};
+pub use progress::compare;
 
 const MAX_BYTES: u64 = 4 << 20;
 

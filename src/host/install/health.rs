@@ -34,11 +34,11 @@ pub struct Finding {
     pub fix: Option<String>,
 }
 
-fn good(what: impl Into<String>) -> Finding {
+pub fn good(what: impl Into<String>) -> Finding {
     Finding { ok: true, what: what.into(), fix: None }
 }
 
-fn bad(what: impl Into<String>, fix: impl Into<String>) -> Finding {
+pub fn bad(what: impl Into<String>, fix: impl Into<String>) -> Finding {
     Finding { ok: false, what: what.into(), fix: Some(fix.into()) }
 }
 
@@ -50,6 +50,7 @@ pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<Finding> {
     let mut findings = vec![files(&dir, version)];
     findings.extend(Layers::read(config_dir, &project, &managed()).findings(&dir));
     findings.push(client(version(Path::new("claude"))));
+    findings.extend(super::pulse::pulse(config_dir));
     findings
 }
 

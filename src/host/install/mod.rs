@@ -3,7 +3,9 @@
 mod health;
 mod json_file;
 mod plugin;
+mod pulse;
 mod records;
+mod trial;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -11,8 +13,10 @@ use std::{fs, io};
 use anyhow::{Context, Result};
 use serde_json::json;
 
-pub use health::{Finding, inspect};
+pub use health::{Finding, bad, good, inspect};
 use json_file::JsonFile;
+pub use pulse::note_pulse;
+pub use trial::{SENTENCE, trial};
 
 /// The name of the plugin, and of the marketplace that holds only it.
 const NAME: &str = "ralphloop";

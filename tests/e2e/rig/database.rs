@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::{Child, Stdio};
 use std::thread;
 
-use ralphloop::evidence::process::Exit;
+use ralphloop::internal::process::Exit;
 
 use super::{World, eventually, program};
 

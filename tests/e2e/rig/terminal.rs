@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ralphloop::platform::is_alive;
+use ralphloop::internal::is_alive;
 
 use super::{World, eventually, program};
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use ralphloop::evidence::process::{self, Captured, Exit};
+use ralphloop::internal::process::{self, Captured, Exit};
 use serde_json::{Value, json};
 
 use super::model::{Model, Reply};

@@ -1,0 +1,113 @@
+//! `ralphloop doctor`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::display::{banner, words};
+use crate::host::install::{Finding, bad, good};
+use crate::host::{self, install};
+use crate::store::record::Origin;
+use crate::store::{Detection, Grammars, Place, Settings};
+
+/// Find what keeps loops from working here, each with its fix
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ralphloop doctor")]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let place = super::place()?;
+        let findings =
+            [install::inspect(&host::config_dir()?, &place.root), files(&place), loops(&place)].concat();
+        let fill = |mark: &str, text: &str| {
+            let options = textwrap::Options::new(super::screen().columns).break_words(false);
+            let whole_paths = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+            super::say(&textwrap::fill(text, whole_paths.initial_indent(mark).subsequent_indent("      ")))
+        };
+        for finding in &findings {
+            fill(if finding.ok { "ok    " } else { "FAULT " }, &finding.what)?;
+            finding.fix.as_ref().map(|fix| fill("      Fix: ", fix)).transpose()?;
+        }
+        Ok(if findings.iter().all(|finding| finding.ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+fn files(place: &Place) -> Vec<Finding> {
+    let (settings, Grammars { grammar, sources, mut faults }) =
+        (Settings::load(place), Grammars::load(place));
+    if faults.is_empty() {
+        faults.extend(
+            sources
+                .iter()
+                .flat_map(|(name, source)| grammar.check(name, source).1)
+                .map(|mistake| mistake.to_string()),
+        );
+    }
+    let mut findings: Vec<_> =
+        settings.faults.iter().map(|fault| bad(fault, "correct or remove that line")).collect();
+    findings.extend(faults.iter().map(|fault| bad(fault, "correct it, then run `ralphloop grammar check`")));
+    if findings.is_empty() {
+        findings.push(good(match settings.detection {
+            Detection::On => "Settings and grammars load",
+            Detection::Named => "Settings and grammars load. Detection is `named`: a phrase must name ralph",
+            Detection::Off => {
+                "Settings and grammars load. Detection is `off`: only /ralph-loop starts a loop"
+            }
+        }));
+    }
+    findings
+}
+
+fn loops(place: &Place) -> Vec<Finding> {
+    let judge = |live: crate::store::Live| {
+        let (record, id) = (&live.record, &live.record.id);
+        let task = words::line(banner::task(record), 60);
+        let resume = if record.origin == Origin::Run {
+            "run `ralphloop run --resume`"
+        } else {
+            "say \"resume ralph\""
+        };
+        match &live.fault {
+            Some(fault) => bad(
+                format!("A loop cannot go on: {fault}"),
+                format!("mend .claude/{}, or run `ralphloop cancel {id}`", record.file),
+            ),
+            None if record.is_abandoned() => bad(
+                format!("A loop is left over from a session that has ended: \"{task}\""),
+                format!("to go on, {resume}. To drop it, run `ralphloop cancel {id}`"),
+            ),
+            None if record.session.is_none() && record.origin != Origin::Run => bad(
+                format!("A loop has no session, and will take over the next one that stops here: \"{task}\""),
+                format!("if that is not meant, run `ralphloop cancel {id}`"),
+            ),
+            None => {
+                good(format!("A loop is {}: \"{task}\"", if record.paused { "paused" } else { "running" }))
+            }
+        }
+    };
+    place.loops().into_iter().map(judge).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ops::testing::Scratch;
+
+    #[test]
+    fn a_bad_setting_and_a_left_over_loop_each_get_a_fix() {
+        let scratch = Scratch::new();
+        let (live, place) = (scratch.start("run ralph"), &scratch.project.place);
+        assert!(files(place)[0].ok && loops(place)[0].ok);
+        std::fs::write(place.home.join("config.yaml"), "max_iterations: lots").unwrap();
+        let leave = |record: &mut crate::store::record::Record| {
+            record.shelve();
+            Ok(crate::ops::Change::Paused)
+        };
+        scratch.project.change(&live, leave).unwrap();
+        assert!(
+            files(place)[0].what.contains("config.yaml:1")
+                && loops(place)[0].fix.as_ref().unwrap().contains("resume ralph")
+        );
+    }
+}

@@ -1,0 +1,185 @@
+//! The command line: one file a command.
+
+mod cancel;
+mod completions;
+mod doctor;
+mod explain;
+mod grammar;
+mod install;
+mod log;
+mod parse;
+mod pause;
+mod resume;
+mod start;
+mod status;
+mod uninstall;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::Parser;
+
+use crate::display::{Screen, banner, words};
+use crate::host;
+use crate::ops::{Done, Project};
+use crate::store::{Grammars, Live, Place};
+
+/// Keep Claude Code working until a condition holds, and have the condition checked.
+#[derive(Parser)]
+#[command(
+    name = "ralphloop",
+    version,
+    after_help = "Example:\n  ralphloop install\n\n\
+    Then, in Claude Code:\n  fix the auth bugs and keep going until tests pass"
+)]
+enum Command {
+    Install(install::Args),
+    Uninstall(uninstall::Args),
+    Doctor(doctor::Args),
+    Start(start::Args),
+    Status(status::Args),
+    Pause(pause::Args),
+    Resume(resume::Args),
+    Cancel(cancel::Args),
+    Log(log::Args),
+    Explain(explain::Args),
+    Parse(parse::Args),
+    Grammar(grammar::Args),
+    Completions(completions::Args),
+    /// Serve one Claude Code event from stdin; the plugin calls this
+    #[command(
+        after_help = "Example:\n  echo '{\"hook_event_name\": \"Stop\", \"session_id\": \"s\"}' | ralphloop hook"
+    )]
+    Hook,
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    // The hook starts on every message, and must never exit with the 2 that the client takes as "block".
+    let mut args = std::env::args_os().skip(1);
+    if args.next().is_some_and(|name| name == "hook") && !args.any(|flag| flag == "--help" || flag == "-h") {
+        return run(Command::Hook);
+    }
+    run(Command::parse())
+}
+
+fn run(command: Command) -> ExitCode {
+    let result = match command {
+        Command::Install(args) => args.run(),
+        Command::Uninstall(args) => args.run(),
+        Command::Doctor(args) => args.run(),
+        Command::Start(args) => args.run(),
+        Command::Status(args) => args.run(),
+        Command::Pause(args) => args.run(),
+        Command::Resume(args) => args.run(),
+        Command::Cancel(args) => args.run(),
+        Command::Log(args) => args.run(),
+        Command::Explain(args) => args.run(),
+        Command::Parse(args) => args.run(),
+        Command::Grammar(args) => args.run(),
+        Command::Completions(args) => args.run(),
+        Command::Hook => {
+            host::hook::serve();
+            Ok(ExitCode::SUCCESS)
+        }
+    };
+    result.unwrap_or_else(|cause| match cause.downcast_ref::<std::io::Error>() {
+        Some(cause) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        _ => {
+            warn(&format!("{cause:#}"));
+            ExitCode::FAILURE
+        }
+    })
+}
+
+/// Prints text that is safe for a terminal, as a command's last act or on its way.
+fn say(text: &str) -> Result<ExitCode> {
+    writeln!(std::io::stdout(), "{}", words::visible(text))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn warn(text: &str) {
+    let _ = writeln!(std::io::stderr(), "ralphloop: {}", words::visible(text));
+}
+
+fn show(done: &Done) -> Result<ExitCode> {
+    say(&banner::of(done, screen()))
+}
+
+fn screen() -> Screen {
+    let told = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let columns = told.or_else(|| Some(terminal_size::terminal_size_of(std::io::stdout())?.0.0.into()));
+    Screen { columns: columns.unwrap_or(80).clamp(24, 200), chat: false, commands_only: false }
+}
+
+fn here() -> Result<std::path::PathBuf> {
+    std::env::current_dir().context("cannot find the current folder")
+}
+
+fn place() -> Result<Place> {
+    Ok(Place::around(&host::config_dir()?, &here()?))
+}
+
+/// The project around the current folder, with its grammar. Faults in either are named, and the rest holds.
+fn project() -> Result<(Project, Grammars)> {
+    let project = Project::open(place()?);
+    let grammars = Grammars::load(&project.place);
+    project.settings.faults.iter().chain(&grammars.faults).for_each(|fault| warn(fault));
+    Ok((project, grammars))
+}
+
+/// Which loops a command is for.
+#[derive(clap::Args)]
+struct Which {
+    /// The loop, by the id that `status` shows; needed only when there are several
+    id: Option<String>,
+    /// Every loop in the project
+    #[arg(long, conflicts_with = "id")]
+    all: bool,
+}
+
+impl Which {
+    fn pick(&self, mut loops: Vec<Live>) -> Result<Vec<Live>> {
+        if let Some(id) = &self.id {
+            loops.retain(|live| live.record.id.starts_with(id));
+            anyhow::ensure!(
+                !loops.is_empty(),
+                "there is no such loop as {id}; `ralphloop status` lists them"
+            );
+        }
+        if loops.len() > 1 && !self.all {
+            let row = |live: &Live| {
+                format!("\n  {}  {}", live.record.id, words::line(banner::task(&live.record), 60))
+            };
+            bail!(
+                "there are several loops; name one, or use --all:{}",
+                loops.iter().map(row).collect::<String>()
+            );
+        }
+        Ok(loops)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        for command in Command::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help.lines().filter_map(|line| line.split_once("ralphloop ")).collect();
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            for (_, example) in examples {
+                let words = shlex::split(example.split(" >").next().unwrap()).unwrap();
+                assert!(
+                    Command::try_parse_from(["ralphloop".into()].into_iter().chain(words)).is_ok(),
+                    "{example}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! `ralphloop start`, and the arguments that every way of starting a loop shares.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::language::{Grammar, Intent};
+use crate::ops::{Caller, Request};
+
+/// Start a loop for the next Claude Code session that stops in this project
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ralphloop start \"fix the parser until tests pass\" --max-iterations 20")]
+pub struct Args {
+    #[command(flatten)]
+    wish: Wish,
+}
+
+/// A sentence, and flags that outrank it.
+#[derive(clap::Args, Default)]
+pub struct Wish {
+    /// The task, perhaps with its condition and limits, in plain words
+    pub prompt: Vec<String>,
+    /// The condition that ends the loop
+    #[arg(long, value_name = "TEXT", value_parser = filled)]
+    pub completion_promise: Option<String>,
+    /// A command that must succeed
+    #[arg(long, value_name = "COMMAND", value_parser = filled)]
+    pub verify: Option<String>,
+    /// A beads epic whose issues must all be closed
+    #[arg(long, value_name = "ID", value_parser = filled)]
+    pub epic: Option<String>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+/// Limits that outrank the sentence and the settings.
+#[derive(clap::Args, Default)]
+pub struct Limits {
+    /// Rounds in all; 0 means no limit
+    #[arg(long, value_name = "N", value_parser = rounds, allow_negative_numbers = true)]
+    pub max_iterations: Option<u32>,
+    /// The time budget, such as 90m or 2h
+    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    pub max_time: Option<u64>,
+    /// The token budget, such as 500k
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    pub max_tokens: Option<u64>,
+}
+
+fn filled(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it cannot be empty")
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    Grammar::builtin().count(text).ok_or("it must be a whole number, 0 or more")
+}
+
+fn rounds(text: &str) -> Result<u32, &'static str> {
+    u32::try_from(count(text)?).map_err(|_| "it is too large")
+}
+
+fn seconds(text: &str) -> Result<u64, &'static str> {
+    Grammar::builtin().seconds(text).ok_or("it must be a time with its unit, such as 30m")
+}
+
+impl Limits {
+    pub fn apply(&self, request: &mut Request) {
+        let frame = &mut request.frame;
+        frame.max_iterations = self.max_iterations.or(frame.max_iterations);
+        frame.max_seconds = self.max_time.or(frame.max_seconds);
+        frame.max_tokens = self.max_tokens.or(frame.max_tokens);
+    }
+}
+
+impl Wish {
+    pub fn request(&self, caller: Caller, grammar: &Grammar) -> Result<Request> {
+        let text = self.prompt.join(" ");
+        let reading = grammar.read_start(&text);
+        if let Some(error) = reading.error {
+            bail!(error);
+        }
+        let mut request = Request::new(caller, &text, &reading, super::here()?);
+        self.limits.apply(&mut request);
+        request.explicit_verify |= self.verify.is_some();
+        let frame = &mut request.frame;
+        frame.intent = Intent::Start;
+        frame.promise = self.completion_promise.clone().or(frame.promise.take());
+        frame.verify = self.verify.clone().or(frame.verify.take());
+        frame.epic = self.epic.clone().or(frame.epic.take());
+        ensure!(
+            !text.trim().is_empty() || request.has_condition(),
+            "say what the loop is for, as in \"fix the parser until tests pass\""
+        );
+        Ok(request)
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let (project, grammars) = super::project()?;
+        let request = self.wish.request(Caller::terminal(), &grammars.grammar)?;
+        super::show(&project.start(&grammars.grammar, &request)?)?;
+        super::say("The next Claude Code session that stops in this project takes it up.")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flags_outrank_the_sentence() {
+        let limits = Limits { max_iterations: rounds("010").ok(), ..Limits::default() };
+        let wish = Wish {
+            prompt: vec!["fix it until it is fast, max 3 iterations, 2 hours max".into()],
+            limits,
+            ..Wish::default()
+        };
+        let frame = wish.request(Caller::terminal(), &Grammar::builtin()).unwrap().frame;
+        assert_eq!((frame.max_iterations, frame.max_seconds), (Some(10), Some(7200)));
+        assert!(
+            rounds("-1").is_err()
+                && Wish::default().request(Caller::terminal(), &Grammar::builtin()).is_err()
+        );
+    }
+}

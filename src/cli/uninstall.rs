@@ -1,0 +1,18 @@
+//! `ralphloop uninstall`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::host::{self, install};
+
+/// Remove the plugin; journals, settings and grammars are kept
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ralphloop uninstall")]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        super::say(&install::uninstall(&host::config_dir()?)?.join("\n"))
+    }
+}

@@ -1,0 +1,161 @@
+//! What the agent is told. The client prints it on every round, so it is short.
+
+use std::path::Path;
+
+use super::{banner, words};
+use crate::rules::{Advice, DEFAULT_PROMISE, Goal};
+use crate::store::record::Record;
+
+/// A longer prompt is cut, and the agent is sent to the state file.
+const PROMPT: usize = 2048;
+
+pub const UNATTENDED: &str = "Nobody is there to answer questions: decide for yourself. Only if you cannot go on \
+    without the user, end your reply with <blocked>what you need</blocked>.";
+
+/// The rules of the loop, for an agent that has just been handed the task.
+pub fn start(record: &Record) -> String {
+    let mut lines = vec![
+        format!(
+            "A ralph loop is running (round {}): each time you stop, you get the task again.",
+            banner::position(record)
+        ),
+        format!(
+            "Task: {}",
+            record
+                .task
+                .as_deref()
+                .map_or("the work at hand in this conversation".into(), |task| words::line(task, 400))
+        ),
+        exit(record),
+    ];
+    if !record.check.runners.is_empty() {
+        lines.push(
+            "Deleting, skipping or loosening tests or the check is noticed, and proves nothing.".into(),
+        );
+    }
+    if record.state.agent_sets_limit {
+        lines.push(
+            "Judge how hard the task is, and state in this round how many rounds it needs: \
+             <max-iterations>N</max-iterations>, about 3 if simple, 10 if moderate, 25 if hard."
+                .into(),
+        );
+    }
+    lines.push(UNATTENDED.into());
+    words::visible(&lines.join("\n"))
+}
+
+/// All that an agent with no memory of the loop needs.
+pub fn afresh(record: &Record, state_file: &Path) -> String {
+    joined([start(record), finding(record), prompt(record, state_file)])
+}
+
+/// The next round.
+pub fn round(record: &Record, advice: Advice, state_file: &Path) -> String {
+    let heading = format!("Ralph loop, round {}. {}", banner::position(record), counsel(record, advice));
+    joined([heading, finding(record), prompt(record, state_file), exit(record)])
+}
+
+fn joined(parts: impl IntoIterator<Item = String>) -> String {
+    words::visible(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n"))
+}
+
+/// What to do about the last round.
+pub fn counsel(record: &Record, advice: Advice) -> &'static str {
+    match advice {
+        Advice::Continue if record.state.goal == Goal::Passes => "Look over the work afresh, and improve it.",
+        Advice::Continue => "Keep working.",
+        Advice::Refused => "Your promise is refused, since the check fails.",
+        Advice::Finish => "The check passes. If the whole task is done, give the promise; if not, finish it.",
+        Advice::Restore => {
+            "The check passes only in a weakened form. Restore what is listed and fix the code instead. \
+             If the change is right, say why and promise again; the user will see it."
+        }
+        Advice::Broken => "The check could not run. Repair that, or the loop ends next round.",
+        Advice::Nudge => {
+            "Nothing new has come of the last rounds. Try another approach now, \
+             or say what you need with <blocked>why</blocked>."
+        }
+        Advice::Rethink => {
+            "The same tests have failed for several rounds. Stop patching: read them again and find the cause."
+        }
+        Advice::Split => {
+            "No issue was closed lately. Split the one you are on into smaller ones, or record what blocks it."
+        }
+        Advice::LastWarning => "Last warning: close an issue or record what blocks it, or the loop ends.",
+    }
+}
+
+fn finding(record: &Record) -> String {
+    let Some(finding) = &record.finding else { return String::new() };
+    let weakened = finding.weakened.iter().map(|change| format!("- {change}"));
+    let detail = Some(finding.detail.trim_end().to_owned()).filter(|detail| !detail.is_empty());
+    detail.into_iter().chain(weakened).collect::<Vec<_>>().join("\n")
+}
+
+fn prompt(record: &Record, state_file: &Path) -> String {
+    match record.prompt.as_str() {
+        prompt if prompt.trim().is_empty() => format!("Task: {}", banner::task(record)),
+        prompt if prompt.len() <= PROMPT => format!("The user's prompt:\n{prompt}"),
+        prompt => {
+            let opening = &prompt[..prompt.floor_char_boundary(PROMPT / 2)];
+            format!("The user's prompt begins:\n{opening}…\nRead all of it in {}", state_file.display())
+        }
+    }
+}
+
+/// The condition, and how the loop is left.
+fn exit(record: &Record) -> String {
+    let promise = record.promise();
+    let label = record.check.label().filter(|_| record.edited_promise.is_none());
+    match (record.state.goal, record.edited_epic.as_ref().or(record.check.epic.as_ref())) {
+        (Goal::Passes, _) => "The loop ends after its last pass; no promise ends it early.".into(),
+        (Goal::Epic, Some(id)) => format!(
+            "The loop ends when every issue under epic {id} is closed. Take a ready one (`bd ready`), \
+             do it, and `bd close` it only once it is really done."
+        ),
+        (Goal::Checklist, _) => {
+            format!(
+                "The loop ends when every item is ticked ({}). Tick one only once it is really done.",
+                label.unwrap_or_default()
+            )
+        }
+        _ => {
+            let checked = label.map(|label| format!(" It is checked with: {label}.")).unwrap_or_default();
+            let when = if promise == DEFAULT_PROMISE {
+                "the task is wholly done"
+            } else {
+                "the task is done and this condition is true"
+            };
+            format!(
+                "Only when {when}, end your reply with <promise>{promise}</promise>. Never give it falsely.{checked}"
+            )
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Grammar;
+
+    fn record(prompt: &str) -> Record {
+        Record { prompt: prompt.into(), promise: "tests pass".into(), ..Record::default() }
+    }
+
+    #[test]
+    fn the_prompt_comes_back_verbatim_or_by_its_path() {
+        let (short, path) = ("it's \"#1\"\n---\n\t$(id) 🎉", Path::new("state.md"));
+        assert!(round(&record(short), Advice::Continue, path).contains(short));
+        let long = round(&record(&"é".repeat(5000)), Advice::Continue, path);
+        assert!(long.len() < PROMPT && long.contains("state.md"));
+    }
+
+    #[test]
+    fn an_agent_that_echoes_its_brief_has_signalled_nothing() {
+        let mut record = record("go");
+        record.state.agent_sets_limit = true;
+        for text in [start(&record), round(&record, Advice::Nudge, Path::new("x"))] {
+            assert_eq!(Grammar::builtin().signals(&text, "tests pass"), Default::default(), "{text}");
+        }
+    }
+}

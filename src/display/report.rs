@@ -1,0 +1,198 @@
+//! Status and the log, for people and for programs.
+
+use serde_json::{Value, json};
+
+use super::{Screen, banner, words};
+use crate::rules::{Ending, Round};
+use crate::store::record::Record;
+use crate::store::{Fault, Live, Place, journal};
+
+/// How many of the latest rounds a sparkline shows.
+const SPARKS: usize = 40;
+
+/// A project's loops, and the last one that ended.
+pub struct Status {
+    /// Running ones first.
+    pub loops: Vec<Record>,
+    pub last: Option<Record>,
+}
+
+impl Status {
+    /// A loop whose state file is gone or broken is shown as the next hook will end it.
+    pub fn of(place: &Place) -> Self {
+        let mut status = Self { loops: Vec::new(), last: journal::past(place).flatten().next() };
+        for Live { mut record, fault, .. } in place.loops() {
+            match fault {
+                None => status.loops.push(record),
+                Some(fault) => {
+                    let ending = if fault == Fault::Removed { Ending::Cancelled } else { Ending::Error };
+                    record.finish(ending, fault.to_string());
+                    status.last = Some(record);
+                }
+            }
+        }
+        status.loops.sort_by_key(|record| record.paused);
+        status
+    }
+
+    pub fn json(&self) -> Value {
+        json!({
+            "state": self.loops.first().map_or("none", state),
+            "last_ending": self.last.as_ref().and_then(|record| record.end.as_ref()).map(|end| end.ending),
+            "loops": self.loops.iter().map(summary).collect::<Vec<_>>(),
+            "last": self.last.as_ref().map(summary),
+        })
+    }
+
+    pub fn text(&self, screen: Screen) -> String {
+        let named = |record: &Record| match self.loops.len() {
+            1 => banner::status(record, screen),
+            _ => format!("Loop {}\n{}", record.id, banner::status(record, screen)),
+        };
+        match (&self.loops[..], &self.last) {
+            ([], None) => "No loop is running.".into(),
+            ([], Some(last)) => {
+                format!("No loop is running. The last one:\n{}", banner::closing(last, screen))
+            }
+            (loops, _) => loops.iter().map(named).collect::<Vec<_>>().join("\n"),
+        }
+    }
+}
+
+/// One short line for a status bar.
+pub fn line(record: &Record) -> String {
+    let mark = if record.paused { "💤 ralph paused" } else { "🔄 ralph" };
+    let parts = [
+        Some(format!("{mark} {}", banner::position(record))),
+        banner::standing(record),
+        Some(words::time(record.state.spent.millis / 1000)),
+        Some(words::line(banner::task(record), 24)),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+fn state(record: &Record) -> &'static str {
+    match record {
+        Record { end: Some(_), .. } => "ended",
+        Record { paused: true, .. } => "paused",
+        _ => "running",
+    }
+}
+
+/// A loop as programs see it. These fields are promised; the record's own are not.
+pub fn summary(record: &Record) -> Value {
+    let (limits, spent, end) = (record.state.limits, record.state.spent, record.end.as_ref());
+    let finding = record.finding.clone().unwrap_or_default();
+    json!({
+        "id": record.id,
+        "state": state(record),
+        "ending": end.map(|end| end.ending),
+        "reason": end.map(|end| &end.reason),
+        "task": record.task,
+        "promise": record.promise(),
+        "check": record.check.label(),
+        "session_id": record.session,
+        "started_at": record.started_at,
+        "ended_at": end.map(|end| end.at),
+        "iteration": record.state.iteration,
+        "max_iterations": limits.iterations,
+        "max_seconds": limits.seconds,
+        "max_tokens": limits.tokens,
+        "rounds": spent.rounds,
+        "seconds": spent.millis / 1000,
+        "tokens": spent.tokens,
+        "dollars": spent.dollars,
+        "left": finding.left,
+        "weakened": finding.weakened,
+        "files_changed": record.changed.as_ref().map(|(count, _)| count),
+        "history": record.state.rounds.iter().map(round).collect::<Vec<_>>(),
+    })
+}
+
+fn round(round: &Round) -> Value {
+    json!({
+        "round": round.number,
+        "check": round.check,
+        "failures": round.failures,
+        "promised": round.promised,
+        "decision": round.decision,
+    })
+}
+
+fn sparkline(record: &Record, most: usize) -> String {
+    let rounds = &record.state.rounds;
+    let counts: Vec<_> =
+        rounds[rounds.len().saturating_sub(most)..].iter().map(|round| round.failures).collect();
+    if counts.iter().any(Option::is_some) { words::sparkline(&counts) } else { String::new() }
+}
+
+/// One line for each loop. A narrow screen loses the date and the sparkline.
+pub fn table(records: &[Record], screen: Screen) -> String {
+    let row = |[id, started, ending, rounds, failures, task]: [&str; 6]| {
+        let head = match screen.columns >= 76 {
+            true => format!("{id:<9}{started:<13}{ending:<10}{rounds:>6}  {failures:<9}"),
+            false => format!("{id:<9}{ending:<10}{rounds:>6}  "),
+        };
+        let room = screen.columns.saturating_sub(head.chars().count()).max(10);
+        head + &words::line(task, room)
+    };
+    let of = |record: &Record| {
+        let started = record
+            .started_at
+            .to_zoned_datetime(jiff::tz::TimeZone::system())
+            .strftime("%b %d %H:%M")
+            .to_string();
+        let ending = record.end.as_ref().map_or(state(record), |end| end.ending.name());
+        row([
+            &record.id,
+            &started,
+            ending,
+            &record.state.spent.rounds.to_string(),
+            &sparkline(record, 8),
+            banner::task(record),
+        ])
+    };
+    let heading = row(["LOOP", "STARTED", "ENDING", "ROUNDS", "FAILURES", "TASK"]);
+    [heading].into_iter().chain(records.iter().map(of)).collect::<Vec<_>>().join("\n")
+}
+
+/// One loop, round by round.
+pub fn history(record: &Record, screen: Screen) -> String {
+    let mut lines = vec![banner::closing(record, screen)];
+    lines.extend(
+        Some(sparkline(record, SPARKS))
+            .filter(|bars| !bars.is_empty())
+            .map(|bars| format!("Failures: {bars}")),
+    );
+    for round in &record.state.rounds {
+        let verdict = banner::verdict(record, round).unwrap_or_else(|| "no check".into());
+        lines.push(format!("{:>4}  {verdict:<13} {}", round.number, words::line(&round.decision, 200)));
+    }
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ops::testing::Scratch;
+
+    #[test]
+    fn a_removed_state_file_shows_as_ended_at_once() {
+        let scratch = Scratch::new();
+        let (live, place) = (scratch.start("run ralph"), &scratch.project.place);
+        let seen = || ["state", "last_ending"].map(|key| Status::of(place).json()[key].clone());
+        assert_eq!(seen(), [json!("running"), json!(null)]);
+        std::fs::remove_file(place.state_path(&live.record)).unwrap();
+        assert_eq!(seen(), [json!("none"), json!("cancelled")]);
+    }
+
+    #[test]
+    fn the_table_fits_the_screen() {
+        let record = Record { id: "0123abcd".into(), task: Some("long ".repeat(40)), ..Record::default() };
+        for columns in [50, 80] {
+            let table =
+                table(std::slice::from_ref(&record), Screen { columns, chat: false, commands_only: false });
+            assert!(table.lines().all(|line| line.chars().count() <= columns), "{table}");
+        }
+    }
+}

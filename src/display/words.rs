@@ -1,0 +1,111 @@
+//! Puts figures into words, and makes outside text safe for a terminal.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Controls, and the marks that reorder a line or break it.
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+}
+
+/// The text with each character that a terminal would act on spelled out. Line breaks and tabs stay.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        match !is_unsafe(c) || matches!(c, '\n' | '\t') || text[at..].starts_with("\r\n") {
+            true => shown.push(c),
+            false => shown.extend(c.escape_unicode()),
+        }
+    }
+    shown
+}
+
+/// The text on one safe line of at most `columns`.
+pub fn line(text: &str, columns: usize) -> String {
+    // Marks take no room, so the bytes are bounded too.
+    let opening = &text[..text.floor_char_boundary(columns.saturating_mul(16))];
+    let joined = visible(&opening.split_whitespace().collect::<Vec<_>>().join(" "));
+    if joined.width() <= columns && opening.len() == text.len() {
+        return joined;
+    }
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used < columns
+    };
+    joined.chars().take_while(fits).collect::<String>().trim_end().to_owned() + "…"
+}
+
+/// JSON in which nothing is left for a terminal to act on.
+pub fn json(value: &impl serde::Serialize) -> String {
+    let text = serde_json::to_string(value).unwrap_or_default();
+    match text.contains(is_unsafe) {
+        true => text
+            .chars()
+            .map(|c| if is_unsafe(c) { format!("\\u{:04x}", c as u32) } else { c.into() })
+            .collect(),
+        false => text,
+    }
+}
+
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn time(seconds: u64) -> String {
+    let pair = |big, unit, small, lesser| {
+        if small == 0 { format!("{big}{unit}") } else { format!("{big}{unit} {small}{lesser}") }
+    };
+    match seconds {
+        ..60 => format!("{seconds}s"),
+        60..3600 => pair(seconds / 60, "m", seconds % 60, "s"),
+        _ => pair(seconds / 3600, "h", seconds % 3600 / 60, "m"),
+    }
+}
+
+pub fn tokens(number: u64) -> String {
+    let scaled = |unit: f64, mark| format!("{:.1}{mark}", number as f64 / unit).replace(".0", "");
+    let figure = match number {
+        ..1000 => number.to_string(),
+        1000..999_950 => scaled(1e3, "k"),
+        _ => scaled(1e6, "M"),
+    };
+    format!("{figure} tokens")
+}
+
+/// One bar for each count, and a dot where there is none.
+pub fn sparkline(counts: &[Option<u32>]) -> String {
+    const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let most = u64::from(counts.iter().flatten().copied().max().unwrap_or(0).max(1));
+    counts
+        .iter()
+        .map(|count| count.map_or('·', |count| BARS[(u64::from(count) * 7).div_ceil(most) as usize]))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_left_for_a_terminal_to_act_on() {
+        let text = "a\u{1b}[2J\u{9b}\u{202e}\rb\r\n\tc";
+        assert_eq!(visible(text), "a\\u{1b}[2J\\u{9b}\\u{202e}\\u{d}b\r\n\tc");
+        assert!(!line(text, 80).contains(is_unsafe) && !json(&text).contains(is_unsafe));
+        assert_eq!(serde_json::from_str::<String>(&json(&text)).unwrap(), text);
+    }
+
+    #[test]
+    fn a_line_is_cut_by_columns() {
+        assert_eq!([line("日本語のテスト", 8), line("a\n b", 3)], ["日本語…", "a b"]);
+    }
+
+    #[test]
+    fn figures_are_short() {
+        assert_eq!(
+            [time(59), time(60), time(3725), tokens(500_000), tokens(1_240_000)],
+            ["59s", "1m", "1h 2m", "500k tokens", "1.2M tokens"]
+        );
+        assert_eq!(sparkline(&[Some(70), None, Some(1), Some(0)]), "█·▂▁");
+    }
+}

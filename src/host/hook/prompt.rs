@@ -1,0 +1,241 @@
+//! The user has typed a message.
+
+use anyhow::Result;
+
+use super::{Answer, Hook};
+use crate::display::report::Status;
+use crate::display::{banner, brief};
+use crate::host::transcript;
+use crate::language::{Form, Intent, Reading, Situation};
+use crate::ops::{Change, Done, Request};
+use crate::rules::Ending;
+use crate::store::{Detection, Live, Offer};
+
+const HELP: &str = "Start:  fix the bug and keep going until tests pass
+        /ralph-loop PROMPT [--max-iterations N]
+          [--completion-promise TEXT] [--verify CMD]
+          [--max-time 2h] [--max-tokens 500k]
+Steer:  ralph status, pause ralph, resume ralph,
+        make it 40 rounds
+End:    stop ralph, or /cancel-ralph
+More:   ralphloop --help";
+
+impl Hook {
+    pub(super) fn prompt(&self, answer: &mut Answer) -> Result<()> {
+        let text = &self.event.prompt;
+        if matches!(text.trim(), "/ralph-help" | "/ralphloop:ralph-help") {
+            answer.shown.push(HELP.into());
+            answer
+                .context
+                .push(format!("The user has been shown this help; offer in one line to say more.\n{HELP}"));
+            return Ok(());
+        }
+        let offer = self.place.take_offer(&self.event.session_id);
+        let mut loops = self.loops();
+        let mut own = loops.iter().position(|live| self.caller.owns(&live.record)).map(|at| loops.remove(at));
+        if let Some(faulty) = own.take_if(|live| live.fault.is_some()) {
+            self.project().change(&faulty, |_| Ok(Change::Kept))?.inspect(|done| self.show(done, answer));
+        }
+        let running = own.as_ref().filter(|live| !live.record.paused);
+        let news = running
+            .map(|live| transcript::follow(self.transcript(), &mut live.record.clone()))
+            .unwrap_or_default();
+        let situation = match &own {
+            Some(live) if live.record.paused || news.interrupted => Situation::Paused,
+            None if !loops.iter().any(|live| self.caller.may_claim(&live.record)) => Situation::Idle,
+            _ => Situation::Active,
+        };
+
+        let mut reading = self.grammars().grammar.read(text, situation);
+        let understood = reading.frame.intent != Intent::None || reading.error.is_some();
+        if understood || reading.offer.is_some() || self.is_in_a_broken_grammar() {
+            self.report_faults(answer);
+        }
+        if reading.frame.intent != Intent::None && !self.heeds(&reading, situation) {
+            reading = Reading::default();
+        }
+        let intent = reading.frame.intent;
+        if let Some(live) = running.filter(|_| news.interrupted) {
+            let done = self.project().pause(live)?;
+            own = self.place.reload(&done.record.id);
+            if matches!(intent, Intent::None) {
+                self.tell(&done, answer);
+            }
+        } else if let Some(live) = own.take_if(|live| self.was_taken_back(live, &news, intent)) {
+            let done =
+                self.project().end(&live, Ending::Cancelled, "the message that started it was taken back")?;
+            done.filter(|_| intent == Intent::None).inspect(|done| self.tell(done, answer));
+        }
+
+        if let Some(error) = &reading.error {
+            answer.note(error);
+            if reading.form != Form::Phrase {
+                answer
+                    .context
+                    .push(format!("No loop was started: {error}. Tell the user so, and do nothing else."));
+            }
+        } else if let Some(frame) = reading.offer.take().filter(|_| own.is_none()) {
+            if self.project().settings.detection == Detection::On {
+                self.place.make_offer(&self.event.session_id, &Offer { message: text.clone(), frame })?;
+                answer.note("say \"ralph it\" to loop on that message.");
+            }
+        } else if intent != Intent::None {
+            let request = self.request(&reading, offer.filter(|_| reading.accepts));
+            self.obey(&request, own, loops, answer)?;
+        }
+        Ok(())
+    }
+
+    /// A grammar that did not load cannot match, so its owner is told when a message opens with words from it.
+    fn is_in_a_broken_grammar(&self) -> bool {
+        let grammars = self.grammars();
+        let opening = || self.event.prompt.trim().chars().take(8).collect::<String>().to_lowercase();
+        let has = |(_, source): &(String, String)| {
+            opening().len() >= 8 && source.to_lowercase().contains(&opening())
+        };
+        !grammars.faults.is_empty() && grammars.sources.iter().any(has)
+    }
+
+    /// Esc before the first reply fires no hook and leaves no mark: a new turn begins, and the agent never spoke.
+    fn was_taken_back(&self, live: &Live, news: &transcript::News, intent: Intent) -> bool {
+        let Some(turn) = live.record.watch.unanswered.as_ref() else { return false };
+        let is_new_turn = match turn.is_empty() || self.event.prompt_id.is_empty() {
+            true => news.user_spoke && news.queued.is_empty(),
+            false => *turn != self.event.prompt_id,
+        };
+        is_new_turn
+            && !news.agent_spoke
+            && (intent == Intent::None || intent == Intent::Start && news.user_spoke)
+    }
+
+    fn request(&self, reading: &Reading, offer: Option<Offer>) -> Request {
+        let dir =
+            if self.event.cwd.is_empty() { self.place.root.clone() } else { self.event.cwd.clone().into() };
+        let mut request = Request::new(self.caller.clone(), &self.event.prompt, reading, dir);
+        if let Some(Offer { message, mut frame }) = offer {
+            frame.max_iterations = reading.frame.max_iterations.or(frame.max_iterations);
+            frame.max_seconds = reading.frame.max_seconds.or(frame.max_seconds);
+            frame.max_tokens = reading.frame.max_tokens.or(frame.max_tokens);
+            (request.prompt, request.frame) = (message, frame);
+        }
+        request.planning = self.event.is_planning();
+        request.watch = transcript::from_now(self.transcript());
+        request.watch.unanswered = Some(self.event.prompt_id.clone());
+        request
+    }
+
+    fn obey(
+        &self,
+        request: &Request,
+        own: Option<Live>,
+        others: Vec<Live>,
+        answer: &mut Answer,
+    ) -> Result<()> {
+        let (project, grammar, caller) = (self.project(), &self.grammars().grammar, &self.caller);
+        let waiting = others.iter().filter(|live| caller.may_claim(&live.record));
+        let left =
+            others.iter().rev().filter(|live| live.fault.is_none() && caller.may_inherit(&live.record));
+        // Only a loop that the user has been told of, or that is surely left over, is theirs to change from here.
+        let known = left.clone().filter(|live| live.record.told || live.record.is_abandoned());
+        let meant = own.as_ref().or(waiting.clone().next()).or(known.clone().next());
+        let done = match (request.frame.intent, meant) {
+            (Intent::Start, _) => project.start(grammar, request)?,
+            (Intent::Cancel, Some(live)) => {
+                // Or the next Stop would take these up.
+                for other in waiting.filter(|other| other.record.file != live.record.file) {
+                    self.show(&project.cancel(other, caller)?, answer);
+                }
+                project.cancel(live, caller)?
+            }
+            (Intent::Pause, Some(live)) => project.pause(live)?,
+            (Intent::Amend, Some(live)) => project.amend(grammar, live, request)?,
+            (Intent::Status, Some(live)) => Done { change: Change::Kept, record: live.record.clone() },
+            (intent @ (Intent::Resume | Intent::Amend), _)
+                if intent == Intent::Resume || request.frame.more =>
+            {
+                let ended = project.resumable(caller);
+                let is_own = ended.as_ref().is_some_and(|record| caller.owns(record));
+                match (meant.or(left.clone().next()).filter(|_| own.is_some() || !is_own), ended) {
+                    (Some(live), _) => project.resume(live, request)?,
+                    (None, Some(record)) => project.revive(record, request)?,
+                    (None, None) => return self.nothing("There is no loop to resume.", answer),
+                }
+            }
+            (Intent::Status, None) if others.is_empty() => {
+                return self.nothing(&Status::of(&self.place).text(self.screen()), answer);
+            }
+            _ if others.is_empty() => return self.nothing("No loop is running.", answer),
+            _ => {
+                return self.nothing(
+                    "No loop is running in this session; `ralphloop status` shows the others.",
+                    answer,
+                );
+            }
+        };
+        self.tell(&done, answer);
+        Ok(())
+    }
+
+    fn nothing(&self, text: &str, answer: &mut Answer) -> Result<()> {
+        answer.shown.push(text.into());
+        answer.context.push(format!(
+            "If this message is about the ralph loop, the user has been shown this already:\n{text}"
+        ));
+        Ok(())
+    }
+
+    /// Shows the user what was done, and tells the agent what it means for it.
+    fn tell(&self, done: &Done, answer: &mut Answer) {
+        self.show(done, answer);
+        let record = &done.record;
+        answer.context.push(match done.change {
+            Change::Ended => {
+                "The ralph loop has ended. Do no more for it; answer only what this message asks.".into()
+            }
+            Change::Paused => {
+                "The ralph loop is paused. Do no more for it; answer only what this message asks.".into()
+            }
+            Change::Kept => format!(
+                "The user has been shown the ralph loop's status:\n{}",
+                banner::status(record, self.screen())
+            ),
+            _ if record.paused => "The ralph loop was changed, and is still paused.".into(),
+            Change::Started(_) if self.event.prompt.contains(&record.prompt) => brief::start(record),
+            Change::Started(_) | Change::Resumed => brief::afresh(record, &self.place.state_path(record)),
+            Change::Amended { .. } | Change::Continued(_) => brief::start(record),
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::super::testing::Chat;
+
+    #[test]
+    fn an_ordinary_message_says_and_writes_nothing() {
+        let chat = Chat::new();
+        assert_eq!(chat.say("why does this loop never end?").json("UserPromptSubmit"), None);
+        assert!(!chat.0.project.place.home.exists() && !chat.0.project.place.states().exists());
+    }
+
+    #[test]
+    fn a_start_is_dropped_only_when_a_new_turn_finds_it_unanswered() {
+        let chat = Chat::new();
+        let say = |prompt: &str, turn: &str| {
+            chat.send("UserPromptSubmit", json!({ "prompt": prompt, "prompt_id": turn }))
+        };
+        say("run ralph", "1");
+        assert!(say("and mind the docs", "1").shown.is_empty());
+        assert!(say("what time is it?", "2").shown[0].contains("taken back"));
+    }
+
+    #[test]
+    fn another_session_cannot_cancel_the_loop() {
+        let chat = Chat::new();
+        chat.say("run ralph");
+        let answer = chat.send("UserPromptSubmit", json!({ "prompt": "stop ralph", "session_id": "other" }));
+        assert!(answer.shown[0].contains("in this session") && chat.0.project.place.has_loops());
+    }
+}

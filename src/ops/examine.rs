@@ -1,0 +1,184 @@
+//! Finds out where a loop's condition stands. This can take long, so no lock is held.
+
+use std::time::Duration;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Project;
+use crate::evidence::checklist::{self, Item};
+use crate::evidence::tree::Tree;
+use crate::evidence::{beads, check, guard};
+use crate::rules::{Goal, Outcome, Round};
+use crate::store::record::{Checklist, Finding, Record};
+
+/// A check that takes this long is not run again on the same tree.
+const SLOW: Duration = Duration::from_secs(1);
+/// How many failures or open items are named, and in how many characters each.
+const NAMED: usize = 10;
+const NAME_LENGTH: usize = 120;
+
+/// What to look at, and how to be stopped.
+pub struct Scope<'a> {
+    pub tree: Option<&'a Tree>,
+    pub promised: bool,
+    pub may_run: bool,
+    pub cancelled: &'a mut dyn FnMut() -> bool,
+}
+
+impl Project {
+    /// The epic, then the checklist, then the commands: the first that is not satisfied decides.
+    ///
+    /// The record's checklist learns of new items. `None` if it was cancelled.
+    pub(super) fn examine(&self, record: &mut Record, scope: &mut Scope) -> Option<Finding> {
+        let mut finding = Finding::default();
+        let open = |finding: &Finding| matches!(finding.round.check, Outcome::Failed | Outcome::Broken);
+        if record.edited_promise.is_some() && record.state.goal != Goal::Epic {
+            return Some(finding);
+        }
+        if let Some(id) = record.edited_epic.as_ref().or(record.check.epic.as_ref()) {
+            finding = beads::survey(&self.place.root, id, scope.cancelled).map_or_else(broken, epic);
+        }
+        if let Some(list) = record.check.checklist.as_mut().filter(|_| !open(&finding)) {
+            finding = checklist::read(&list.path).map_or_else(broken, |now| ticked(list, now));
+        }
+        if !open(&finding) && !record.check.runners.is_empty() {
+            finding = if scope.may_run { self.run(record, scope)? } else { Finding::default() };
+        }
+        Some(finding)
+    }
+
+    fn run(&self, record: &Record, scope: &mut Scope) -> Option<Finding> {
+        let fingerprint = scope.tree.map(|tree| tree.fingerprint);
+        let still_holds = |last: &&Finding| {
+            let settled =
+                last.round.check == Outcome::Passed || last.round.check == Outcome::Failed && !scope.promised;
+            last.slow && settled && fingerprint.is_some() && last.tree_after == fingerprint
+        };
+        if let Some(last) = record.finding.as_ref().filter(still_holds) {
+            return Some(last.clone());
+        }
+        let checked = check::run(&record.check.runners, self.settings.check_timeout, scope.cancelled);
+        let (report, line) = (checked.report, checked.line);
+        let mut finding = Finding { slow: checked.took >= SLOW, ..Finding::default() };
+        match checked.outcome {
+            check::Outcome::Cancelled => return None,
+            check::Outcome::Broken(cause) => finding = broken(format!("`{line}` {cause}")),
+            check::Outcome::Failed => {
+                let named = !report.failing.is_empty();
+                let counted = report.counts.map_or(report.failing.len() as u32, |counts| counts.failed);
+                finding.round = Round {
+                    check: Outcome::Failed,
+                    failures: Some(counted).filter(|&count| count > 0),
+                    signature: if named {
+                        xxh3_64(report.failing.join("\n").as_bytes())
+                    } else {
+                        report.digest
+                    },
+                    named,
+                    ..Round::default()
+                };
+                (finding.detail, finding.left) =
+                    (format!("`{line}` fails:\n{}", report.excerpt), names(report.failing));
+            }
+            check::Outcome::Passed => {
+                finding.round = Round { check: Outcome::Passed, failures: Some(0), ..Round::default() };
+                finding.empty =
+                    record.check.runs_tests && report.counts.is_some_and(|counts| counts.passed == 0);
+                if let Some((baseline, tree)) = record.baseline.as_ref().zip(scope.tree) {
+                    let (keep, lines) = (self.place.keep(&record.id), record.check.lines());
+                    finding.weakened = guard::weakened(baseline, tree, &self.place.root, &keep, &lines);
+                    finding.round.weakened = !finding.weakened.is_empty();
+                }
+            }
+        }
+        finding.tree_after = scope.tree.and_then(|_| self.look(record)).map(|tree| tree.fingerprint);
+        Some(finding)
+    }
+}
+
+fn broken(cause: impl std::fmt::Display) -> Finding {
+    Finding {
+        round: Round { check: Outcome::Broken, ..Round::default() },
+        detail: format!("{cause:#}"),
+        ..Finding::default()
+    }
+}
+
+fn names(all: impl IntoIterator<Item = String>) -> Vec<String> {
+    all.into_iter().take(NAMED).map(|name| name.chars().take(NAME_LENGTH).collect()).collect()
+}
+
+/// A heading and the first few of a list; nothing for an empty one.
+fn section(heading: &str, all: &[String]) -> String {
+    let rest = all.len().checked_sub(NAMED).filter(|&rest| rest > 0).map(|rest| format!("and {rest} more"));
+    let lines: String = names(all.iter().take(NAMED).cloned())
+        .into_iter()
+        .chain(rest)
+        .map(|name| format!("- {name}\n"))
+        .collect();
+    if all.is_empty() { lines } else { format!("{heading} ({}):\n{lines}", all.len()) }
+}
+
+fn listed(left: Vec<String>, detail: String) -> Finding {
+    let round = Round {
+        check: if left.is_empty() { Outcome::Passed } else { Outcome::Failed },
+        failures: Some(left.len() as u32),
+        signature: xxh3_64(left.join("\n").as_bytes()),
+        ..Round::default()
+    };
+    Finding { round, detail: detail.trim_end().into(), left: names(left), items: true, ..Finding::default() }
+}
+
+fn epic(epic: beads::Epic) -> Finding {
+    if epic.open.is_empty() && epic.closed == 0 {
+        return broken(format!("{} has no issues under it", epic.id));
+    }
+    let [open, ready] = [&epic.open, &epic.ready].map(|issues| {
+        issues
+            .iter()
+            .map(|issue| format!("{} {} ({})", issue.id, issue.title, issue.status))
+            .collect::<Vec<_>>()
+    });
+    let detail = section("Open issues", &open) + &section("Ready next", &ready[..ready.len().min(3)]);
+    Finding { stuck: epic.stuck, ..listed(open, detail) }
+}
+
+fn ticked(list: &mut Checklist, now: Vec<Item>) -> Finding {
+    let progress = checklist::compare(&list.at_start, &now);
+    let detail = section(&format!("Open in {}", list.name), &progress.open)
+        + &section("Deleted, which is not finishing; put these back and do them", &progress.removed);
+    let lost = progress.removed.iter().map(|text| Item { text: text.clone(), done: false });
+    list.at_start = now.into_iter().chain(lost).collect();
+    listed(
+        progress
+            .open
+            .into_iter()
+            .chain(progress.removed.iter().map(|text| format!("{text} (deleted)")))
+            .collect(),
+        detail,
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_item_that_is_added_and_then_deleted_stays_owed() {
+        let item = |text: &str, done| Item { text: text.into(), done };
+        let mut list = Checklist { at_start: vec![item("parse flags", false)], ..Checklist::default() };
+        ticked(&mut list, vec![item("parse flags", true), item("write the manual", false)]);
+        for _ in 0..2 {
+            assert_eq!(
+                ticked(&mut list, vec![item("parse flags", true)]).left,
+                ["write the manual (deleted)"]
+            );
+        }
+    }
+
+    #[test]
+    fn a_long_list_is_cut_and_counted() {
+        let text = section("Open", &vec!["x".repeat(500); 60]);
+        assert!(text.starts_with("Open (60):") && text.ends_with("- and 50 more\n") && text.len() < 1400);
+    }
+}

@@ -1,0 +1,155 @@
+//! Ends a round: gathers the evidence, asks the rules, and stores the verdict.
+
+use anyhow::Result;
+
+use super::examine::Scope;
+use super::{Change, Done, Project, changed_files};
+use crate::evidence::tree::Baseline;
+use crate::language::Signals;
+use crate::rules::{Evidence, Goal, Outcome, Round, Verdict};
+use crate::store::record::{Finding, Origin, Record};
+
+/// What the host knows of the round that the agent has just finished.
+#[derive(Clone, Debug, Default)]
+pub struct Turn {
+    /// What its last message states.
+    pub signals: Signals,
+    /// It called no tool.
+    pub idle: bool,
+    /// The host will not go on for another round without a tool call.
+    pub host_gives_up: bool,
+    /// The host is in plan mode, so no command may run.
+    pub planning: bool,
+}
+
+impl Project {
+    /// Judges the round. `None` if the loop has ended meanwhile, or if `interrupted` stopped the check.
+    ///
+    /// `interrupted` is asked often while a check runs. Cancelling or pausing the loop stops the check too.
+    pub fn round(
+        &self,
+        id: &str,
+        turn: &Turn,
+        interrupted: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<Done>> {
+        let Some(mut live) = self.place.reload(id) else { return Ok(None) };
+        let (before, mut stopped) = (live.record.check.clone(), false);
+        let mut cancelled = || {
+            stopped |= interrupted();
+            stopped || self.place.reload(id).is_none_or(|now| now.fault.is_some() || now.record.paused)
+        };
+        let tree = self.look(&live.record);
+        let signals = &turn.signals;
+        let mut scope = Scope {
+            tree: tree.as_ref(),
+            promised: signals.promised,
+            may_run: !turn.planning,
+            cancelled: &mut cancelled,
+        };
+        // The user should not have to wait for a check to see the agent's question.
+        let skipped =
+            signals.blocked.is_some() && !signals.promised || live.fault.is_some() || live.record.paused;
+        let finding =
+            if skipped { Some(Finding::default()) } else { self.examine(&mut live.record, &mut scope) };
+        if stopped {
+            return Ok(None);
+        }
+        self.change(&live, |record| {
+            if record.paused {
+                record.watch.pause_shown = true;
+                return Ok(Change::Paused);
+            }
+            // What was found says nothing of a condition that was changed meanwhile.
+            let same = record.check == before && record.promise() == live.record.promise();
+            let Some(mut finding) = finding.filter(|_| same) else {
+                return Ok(Change::Amended { condition: !same });
+            };
+            record.check.clone_from(&live.record.check);
+            record.watch.free_stops = 0;
+            record.changed = tree.as_ref().map(changed_files);
+            let now = tree.as_ref().map(|tree| tree.fingerprint);
+            // Files that the check itself wrote are not the agent's progress.
+            let untouched = record.finding.as_ref().filter(|last| now.is_some() && last.tree_after == now);
+            finding.round.tree = untouched.map_or(now, |last| last.round.tree);
+            let evidence = evidence(record, &finding, turn);
+            if !skipped {
+                record.finding = Some(finding);
+            }
+            if record.origin == Origin::File && record.baseline.is_none() {
+                record.baseline = Some(Baseline::lazy(&self.place.root));
+            }
+            Ok(match record.state.judge(&evidence, &self.settings.patience) {
+                Verdict::GoOn(advice) => Change::Continued(advice),
+                Verdict::End(ending, why) => {
+                    record.finish(ending, why);
+                    Change::Ended
+                }
+            })
+        })
+    }
+}
+
+fn evidence(record: &Record, finding: &Finding, turn: &Turn) -> Evidence {
+    let doubts = [
+        (record.is_edited(), "the condition was changed in the state file"),
+        (turn.planning && !record.check.runners.is_empty(), "no check runs in plan mode"),
+        (finding.empty, "the check passed without running a test"),
+    ];
+    let doubt = doubts.into_iter().find_map(|(applies, why)| applies.then(|| why.to_owned()));
+    let mut round = Round { promised: turn.signals.promised, ..finding.round.clone() };
+    // An epic's progress is counted in issues alone.
+    if record.state.goal == Goal::Epic && !finding.items && round.check == Outcome::Failed {
+        round.failures = Some(0);
+    }
+    let stuck = finding.stuck.then(|| "every open issue is blocked or deferred".to_owned());
+    Evidence {
+        round,
+        blocked: turn.signals.blocked.as_ref().map(|why| why.chars().take(2000).collect()).or(stuck),
+        fault: finding.detail.clone(),
+        doubt: doubt.or_else(|| record.check.doubt.clone()),
+        proposed_limit: turn.signals.rounds,
+        idle: turn.idle,
+        host_gives_up: turn.host_gives_up,
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::super::testing::Scratch;
+    use super::*;
+    use crate::rules::{Advice, Ending};
+
+    fn play(scratch: &Scratch, id: &str, promised: bool) -> Done {
+        let turn = Turn { signals: Signals { promised, ..Signals::default() }, ..Turn::default() };
+        scratch.project.round(id, &turn, &mut || false).unwrap().unwrap()
+    }
+
+    #[test]
+    fn the_check_refuses_a_promise_and_then_proves_it() {
+        let scratch = Scratch::new();
+        let id = scratch.start("loop until `test -f done` passes").record.id;
+        assert_eq!(play(&scratch, &id, true).change, Change::Continued(Advice::Refused));
+        scratch.write("done", "");
+        let record = play(&scratch, &id, true).record;
+        assert_eq!(
+            (record.end.unwrap().ending, record.changed),
+            (Ending::Proven, Some((1, vec!["done".into()])))
+        );
+    }
+
+    #[test]
+    fn what_a_check_writes_is_no_progress() {
+        let scratch = Scratch::new();
+        let id = scratch.start("run ralph --verify \"echo x >> notes; false\"").record.id;
+        let last = (0..3).map(|_| play(&scratch, &id, false)).collect::<Vec<_>>().remove(2);
+        assert_eq!(last.record.end.unwrap().ending, Ending::Stalled);
+    }
+
+    #[test]
+    fn an_interrupted_check_spends_no_round() {
+        let scratch = Scratch::new();
+        let id = scratch.start("run ralph --verify \"sleep 600\"").record.id;
+        assert!(scratch.project.round(&id, &Turn::default(), &mut || true).unwrap().is_none());
+        assert_eq!(scratch.project.place.reload(&id).unwrap().record.state.spent.rounds, 0);
+    }
+}

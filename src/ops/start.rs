@@ -1,0 +1,188 @@
+//! Starts a loop.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Caller, Change, Done, Project};
+use crate::evidence::tree::Baseline;
+use crate::language::{Form, Frame, Grammar, Reading};
+use crate::rules::{DEFAULT_PROMISE, Ending, Goal, Limits};
+use crate::store::Live;
+use crate::store::record::{Origin, Record, Watch};
+
+/// What is asked of a loop, and by whom.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub caller: Caller,
+    pub frame: Frame,
+    /// What the agent is handed each round.
+    pub prompt: String,
+    /// Where the user is.
+    pub dir: PathBuf,
+    pub explicit_verify: bool,
+    /// It came as `*agent-loop`.
+    pub agent_loop: bool,
+    /// The host is in plan mode.
+    pub planning: bool,
+    /// A budget in money, or zero.
+    pub dollars: f64,
+    /// Where the host's account of the session stands.
+    pub watch: Watch,
+}
+
+impl Request {
+    pub fn new(caller: Caller, message: &str, reading: &Reading, dir: PathBuf) -> Self {
+        Self {
+            caller,
+            frame: reading.frame.clone(),
+            prompt: reading.body.as_deref().unwrap_or(message).to_owned(),
+            dir: dir.canonicalize().unwrap_or(dir),
+            explicit_verify: reading.explicit_verify,
+            agent_loop: reading.form == Form::AgentLoop,
+            ..Self::default()
+        }
+    }
+
+    pub fn has_condition(&self) -> bool {
+        self.frame.promise.is_some() || self.frame.verify.is_some() || self.frame.epic.is_some()
+    }
+
+    /// `limits`, with those that the request states. If `more`, they are added; no limit stays no limit.
+    pub(super) fn limits(&self, limits: Limits, more: bool) -> Limits {
+        let merge = |old: u64, given: Option<u64>| match given {
+            Some(given @ 1..) if more && old > 0 => old.saturating_add(given),
+            _ => given.filter(|_| !more || old > 0).unwrap_or(old),
+        };
+        let iterations = merge(limits.iterations.into(), self.frame.max_iterations.map(u64::from));
+        Limits {
+            iterations: u32::try_from(iterations).unwrap_or(u32::MAX),
+            seconds: merge(limits.seconds, self.frame.max_seconds),
+            tokens: merge(limits.tokens, self.frame.max_tokens),
+            dollars: if self.dollars > 0.0 { self.dollars } else { limits.dollars },
+        }
+    }
+}
+
+impl Project {
+    /// Starts a loop. If the caller has one, a request with a task replaces it and one without changes it.
+    pub fn start(&self, grammar: &Grammar, request: &Request) -> Result<Done> {
+        let own = self.own(&request.caller).filter(|live| live.fault.is_none());
+        if let Some(own) = &own {
+            ensure!(request.caller.origin != Origin::Agent, "a loop is running already");
+            if request.frame.task.is_none() && request.frame.epic.is_none() {
+                let live = if own.record.paused { self.wake(own, request)? } else { own.clone() };
+                return self.amend(grammar, &live, request);
+            }
+        }
+        let (mut record, mut notes) = self.compose(grammar, request)?;
+        notes.extend(self.take_baseline(&mut record));
+        let (record, replaced) = self.begin(&request.caller, record)?;
+        if replaced {
+            notes.insert(0, "This replaces the loop that was running.".into());
+        }
+        Ok(Done { change: Change::Started(notes), record })
+    }
+
+    fn compose(&self, grammar: &Grammar, request: &Request) -> Result<(Record, Vec<String>)> {
+        let (frame, caller) = (&request.frame, &request.caller);
+        let plan = self.plan(grammar, request, frame.task.as_deref().unwrap_or_default());
+        let mut record = Record {
+            session: caller.session.clone(),
+            host: caller.host,
+            dir: request.dir.clone(),
+            prompt: request.prompt.clone(),
+            task: frame.task.clone().or_else(|| frame.epic.as_ref().map(|id| format!("drain epic {id}"))),
+            promise: frame.promise.clone().unwrap_or_else(|| DEFAULT_PROMISE.into()),
+            check: plan.check,
+            watch: request.watch.clone(),
+            ..Record::new(caller.origin)
+        };
+        let (state, mut defaults) = (&mut record.state, self.settings.limits);
+        state.goal = plan.goal;
+        if state.goal == Goal::Epic {
+            defaults.iterations = self.settings.epic_iterations;
+        }
+        state.limits = request.limits(defaults, false);
+        ensure!(
+            caller.origin != Origin::Agent || state.limits.is_within(&defaults),
+            "an agent cannot go past the user's default limits"
+        );
+        if request.agent_loop && state.goal == Goal::Promise {
+            state.agent_sets_limit = frame.max_iterations.is_none();
+            if !request.has_condition() && frame.max_iterations.is_some_and(|count| count > 0) {
+                state.goal = Goal::Passes;
+            }
+        }
+        Ok((record, plan.notes))
+    }
+
+    /// Only a check that can be weakened needs the project read now. Returns a note if it cannot be.
+    pub(super) fn take_baseline(&self, record: &mut Record) -> Option<String> {
+        let (root, keep) = (&self.place.root, self.place.keep(&record.id));
+        let taken = match record.check.runners.is_empty() {
+            true => Ok(Baseline::lazy(root)),
+            false => Baseline::take(root, &keep, &record.check.lines()),
+        };
+        let note =
+            taken.as_ref().err().map(|cause| format!("Changes to the tests cannot be watched: {cause:#}."));
+        record.baseline = taken.ok();
+        note
+    }
+
+    /// Saves a new loop in place of the caller's own. Says whether there was one.
+    pub(super) fn begin(&self, caller: &Caller, record: Record) -> Result<(Record, bool)> {
+        ensure!(self.place.root.is_dir(), "the project {} does not exist", self.place.root.display());
+        let (locked, mut live, mut replaced) = (self.place.lock()?, Live::new(record), false);
+        for old in self.place.loops().into_iter().filter(|old| caller.owns(&old.record)) {
+            replaced |= old.fault.is_none();
+            match &old.fault {
+                Some(fault) => locked.end_faulty(old.record, fault),
+                None => locked.end(old.record, Ending::Cancelled, "a new loop replaced it".into()),
+            }
+            .context("cannot end the running loop")?;
+        }
+        live.record.file = locked.free_name(&live.record);
+        locked.save(&mut live)?;
+        Ok((live.record, replaced))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::Scratch;
+    use super::*;
+
+    #[test]
+    fn a_second_start_replaces_with_a_task_and_amends_without() {
+        let scratch = Scratch::new();
+        let first = scratch.start("fix the parser and keep going until it is fast").record;
+        let amended = scratch.start("loop until it is small").record;
+        assert_eq!(
+            (&amended.id, &amended.prompt, amended.promise()),
+            (&first.id, &first.prompt, "it is small")
+        );
+        let second = scratch.start("start a ralph loop to write docs").record;
+        assert_ne!(second.id, first.id);
+        assert_eq!((second.file, scratch.project.place.loops().len()), (first.file, 1));
+    }
+
+    #[test]
+    fn an_agent_loop_counts_passes_or_sets_its_own_limit() {
+        let state = |text| Scratch::new().start(text).record.state;
+        assert_eq!(state("*agent-loop \"polish\" --max-iterations 3").goal, Goal::Passes);
+        assert_eq!(
+            state("*agent-loop \"polish\" --max-iterations 3 --completion-promise OK").goal,
+            Goal::Promise
+        );
+        assert!(state("*agent-loop \"polish\"").agent_sets_limit);
+    }
+
+    #[test]
+    fn more_adds_to_a_limit_and_never_makes_one() {
+        let frame = Frame { max_iterations: Some(10), max_seconds: Some(60), ..Frame::default() };
+        let limits = Request { frame, ..Request::default() }
+            .limits(Limits { iterations: 5, ..Limits::default() }, true);
+        assert_eq!((limits.iterations, limits.seconds), (15, 0));
+    }
+}

@@ -3,13 +3,16 @@
 mod cancel;
 mod completions;
 mod doctor;
+mod drain;
 mod explain;
 mod grammar;
 mod install;
 mod log;
+mod mcp;
 mod parse;
 mod pause;
 mod resume;
+mod run;
 mod start;
 mod status;
 mod uninstall;
@@ -38,6 +41,8 @@ enum Command {
     Uninstall(uninstall::Args),
     Doctor(doctor::Args),
     Start(start::Args),
+    Run(run::Args),
+    Drain(drain::Args),
     Status(status::Args),
     Pause(pause::Args),
     Resume(resume::Args),
@@ -47,6 +52,7 @@ enum Command {
     Parse(parse::Args),
     Grammar(grammar::Args),
     Completions(completions::Args),
+    Mcp(mcp::Args),
     /// Serve one Claude Code event from stdin; the plugin calls this
     #[command(
         after_help = "Example:\n  echo '{\"hook_event_name\": \"Stop\", \"session_id\": \"s\"}' | ralphloop hook"
@@ -70,6 +76,9 @@ fn run(command: Command) -> ExitCode {
         Command::Uninstall(args) => args.run(),
         Command::Doctor(args) => args.run(),
         Command::Start(args) => args.run(),
+        Command::Run(args) => args.run(),
+        Command::Drain(args) => args.run(),
+        Command::Mcp(args) => args.run(),
         Command::Status(args) => args.run(),
         Command::Pause(args) => args.run(),
         Command::Resume(args) => args.run(),

@@ -72,8 +72,8 @@ pub fn counsel(record: &Record, advice: Advice) -> &'static str {
         }
         Advice::Broken => "The check could not run. Repair that, or the loop ends next round.",
         Advice::Nudge => {
-            "Nothing new has come of the last rounds. Try another approach now, \
-             or say what you need with <blocked>why</blocked>."
+            "Nothing new has come of the last rounds. Try another approach now. \
+             Only if you cannot, end your reply with <blocked>what you need</blocked>."
         }
         Advice::Rethink => {
             "The same tests have failed for several rounds. Stop patching: read them again and find the cause."

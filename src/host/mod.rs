@@ -1,5 +1,6 @@
 //! Claude Code: its events, answers, transcript and install. No other folder knows the host.
 
+pub mod headless;
 pub mod hook;
 pub mod install;
 mod transcript;

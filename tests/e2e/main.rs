@@ -3,7 +3,16 @@
 //! `tests/run-all.sh` installs what they need.
 #![cfg(unix)]
 
+mod backlog;
 mod beads;
+mod chat;
+mod drain;
+mod faults;
 mod install;
+mod mcp;
+mod outer;
+mod package;
+mod proof;
 mod rig;
 mod smoke;
+mod terminal;

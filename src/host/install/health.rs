@@ -34,10 +34,12 @@ pub struct Finding {
     pub fix: Option<String>,
 }
 
+/// Something that is as it should be.
 pub fn good(what: impl Into<String>) -> Finding {
     Finding { ok: true, what: what.into(), fix: None }
 }
 
+/// A fault, and what mends it.
 pub fn bad(what: impl Into<String>, fix: impl Into<String>) -> Finding {
     Finding { ok: false, what: what.into(), fix: Some(fix.into()) }
 }

@@ -2,6 +2,7 @@
 
 mod database;
 mod model;
+mod product;
 mod terminal;
 mod world;
 
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 
 pub use database::Database;
 pub use model::{Reply, bash, text, tool};
+pub use product::{Answer, flat};
 pub use world::{World, inside, stdout};
 
 /// Generous, since only a failing test waits this long.

@@ -117,8 +117,13 @@ impl World {
     }
 
     pub fn say_with(&self, prompt: &str, flags: &[&str]) -> Turn {
-        let fixed =
-            ["--print", "--verbose", "--output-format=stream-json", "--allowedTools=Bash,Read,Write,Edit"];
+        let fixed = [
+            "--print",
+            "--verbose",
+            "--output-format=stream-json",
+            "--include-hook-events",
+            "--allowedTools=Bash,Read,Write,Edit",
+        ];
         let output = self.run("claude", &[&fixed, flags, &["--", prompt]].concat());
         let lines = output.stdout.split(|&byte| byte == b'\n');
         let events: Vec<Value> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();

@@ -1,0 +1,1 @@
+//! What the outer loop shows as it goes.

@@ -1,0 +1,1 @@
+//! One headless turn of the client.

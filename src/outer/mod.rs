@@ -1,0 +1,1 @@
+//! The outer loop: a fresh agent each round.

@@ -1,0 +1,1 @@
+//! Epics, checklists and agent loops.

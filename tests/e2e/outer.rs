@@ -1,0 +1,1 @@
+//! `ralphloop run`.

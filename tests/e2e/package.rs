@@ -1,0 +1,1 @@
+//! The packaged crate installs and works.

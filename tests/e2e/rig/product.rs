@@ -46,6 +46,12 @@ impl World {
         std::fs::read_to_string(self.project.join(path)).unwrap()
     }
 
+    /// All that the client has written down of its sessions.
+    pub fn transcripts(&self) -> String {
+        let files = walkdir::WalkDir::new(self.config.join("projects")).into_iter().flatten();
+        files.filter_map(|file| std::fs::read_to_string(file.path()).ok()).collect()
+    }
+
     /// `ralphloop status --json`.
     pub fn status(&self) -> Value {
         serde_json::from_str(&self.ok("ralphloop", &["status", "--json"])).unwrap()

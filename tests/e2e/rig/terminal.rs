@@ -69,6 +69,11 @@ impl Terminal<'_> {
         screen
     }
 
+    /// Waits until the turn is over, hooks included.
+    pub fn wait_until_idle(&self) {
+        self.wait_until("the end of the turn", |screen| !screen.contains("esc to interrupt"));
+    }
+
     /// Types one line and sends it.
     pub fn say(&self, line: &str) {
         self.type_text(line);

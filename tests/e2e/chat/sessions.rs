@@ -1,0 +1,65 @@
+//! A loop belongs to one session, and outlives it.
+
+use serde_json::json;
+
+use crate::rig::{Reply, World, bash, flat, text};
+
+#[test]
+fn a_second_session_is_not_drawn_in_and_gets_a_file_of_its_own() {
+    let world = World::new(|number, _| match number {
+        1 => text("It is noon."),
+        2 => bash("ls .claude > ../files"),
+        _ => text("<promise>COMPLETE</promise>"),
+    })
+    .installed();
+    world.prompt("start a ralph loop to fix the parser");
+    let first = world.read(world.state_file());
+
+    assert_eq!((world.say("what time is it?").shown().len(), world.requests().len()), (0, 1));
+    assert!(world.say("start a ralph loop to write docs").shown()[1].contains("claimed"));
+    assert_eq!(world.read("../files").lines().count(), 2);
+    assert_eq!(world.read(world.state_file()), first);
+    assert!(world.stop("Working.").context.contains("fix the parser"));
+}
+
+#[test]
+fn after_a_crash_the_next_session_is_told_once_and_can_adopt_the_loop() {
+    let world = World::new(|number, _| match number {
+        1 => bash("kill -KILL $CLAUDE_PID"),
+        2 | 3 => text("Hello."),
+        _ => text("<promise>COMPLETE</promise>"),
+    })
+    .installed();
+    world.run("claude", &["--print", "--allowedTools=Bash", "--", "start a ralph loop to fix the parser"]);
+    assert_eq!(world.requests().len(), 1);
+
+    let told = world.say("hello").shown();
+    assert!(
+        told.len() == 1 && told[0].contains("resume ralph") && told[0].contains("fix the parser"),
+        "{told:?}"
+    );
+    assert_eq!((world.say("hello again").shown().len(), world.requests().len()), (0, 3));
+    let shown = world.say("resume ralph").shown();
+    assert!(shown[0].contains("RESUMED") && shown[1].contains("claimed"), "{shown:#?}");
+    assert!(world.told(4).contains("start a ralph loop to fix the parser"));
+}
+
+#[test]
+fn a_resumed_session_is_told_of_its_loop_and_not_taken_over() {
+    let world =
+        World::new(|number, _| if number == 1 { Reply::Error(500) } else { text("Hello.") }).installed();
+    let first = world.say("start a ralph loop to fix the parser");
+    let shown = world.say_with("hello", &["--resume", first.session()]).shown();
+    assert!(shown.len() == 1 && shown[0].contains("resume ralph"), "{shown:?}");
+    assert_eq!((world.requests().len(), &world.status()["state"]), (2, &"paused".into()));
+}
+
+#[test]
+fn a_loop_at_its_limit_is_picked_up_with_a_fresh_allowance() {
+    let world = World::without_model();
+    world.prompt("start a ralph loop to fix the parser, max 2 iterations");
+    world.stop("One.");
+    assert!(flat(&world.stop("Two.").shown).contains("Say \"resume ralph\""));
+    let later = world.hook("UserPromptSubmit", json!({ "prompt": "resume ralph", "session_id": "later" }));
+    assert!(later.context.contains("round 1/2") && later.context.contains("fix the parser"), "{later:?}");
+}

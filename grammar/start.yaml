@@ -211,6 +211,7 @@ rules:
       - {text: "keep working on this until the demo runs", promise: the demo runs}
       - {text: "fix the flaky upload and keep going until CI is green", task: fix the flaky upload, promise: CI is green}
       - {text: "keep tuning the query until it takes under 50 ms", task: the query, promise: it takes under 50 ms}
+      - {text: im heading to the gym just keep going until the map shows up, promise: the map shows up}
       - {text: "can you keep at it until it builds?", promise: it builds}
       - {text: "- add a flag\n- document it\nkeep going until lint is clean", task: "- add a flag\n- document it", promise: lint is clean}
       - {text: "keep going until it loads in 2 seconds", promise: it loads in 2 seconds}

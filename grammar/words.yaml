@@ -56,7 +56,12 @@ lists:
     - while (im | i am) (away | out | gone | asleep | afk | at _ | in _ _) | while i (sleep | eat) | no matter what
   leads: (<lead> | @pause | @bullet)*
   clause_opens: >-
-    (^ | @pause | @bullet | @limit | @block | and | then | but | so | <polite> | (want | need) you to | (^ | @pause | and | but | so) you [will] | comma | \& | + | (dont | do not) _ ... just) <lead>* $
+    (^ | @pause | @bullet | @limit | @block | and | then | but | so | <polite> | (want | need) you to | (^ | @pause | and | but | so) you [will] | comma | \& | + | (dont | do not) _ ... just
+    | <whereabouts>) <lead>* $
+  # Dictated: "I'm off to the gym keep going".
+  whereabouts: >-
+    (im | i am | ill be | i (gotta | have to | need to)) [about to | going to | gonna] (get/ting | go/ing | head/ing | run/ning | be | off | out | leave | leaving | away)
+    [out | off] [(in | into | to | for | on) [<determiner>] @word]
 
   # After one of these, a verb has another subject or is no verb at all.
   binder: >-

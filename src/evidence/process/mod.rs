@@ -65,6 +65,17 @@ pub fn run(
     cancelled: &mut dyn FnMut() -> bool,
     sink: &mut dyn FnMut(Stream, &[u8]),
 ) -> Exit {
+    steer(command, stdin, limit, &mut |_| cancelled(), sink)
+}
+
+/// As [`run`], for a caller that may interrupt the command in its own way before it cancels.
+pub(crate) fn steer(
+    command: Command,
+    stdin: Option<Vec<u8>>,
+    limit: Duration,
+    cancelled: &mut dyn FnMut(&Family) -> bool,
+    sink: &mut dyn FnMut(Stream, &[u8]),
+) -> Exit {
     let program = command.get_program().to_string_lossy().into_owned();
     let missing = command.get_current_dir().filter(|dir| !dir.is_dir());
     if let Some(dir) = missing {
@@ -83,7 +94,7 @@ pub fn run(
         watch.pump(limit.saturating_sub(began.elapsed()).min(POLL), |watch| watch.ended.is_some());
         if watch.ended.is_some() || watch.closed {
             break None;
-        } else if cancelled() {
+        } else if cancelled(&family) {
             break Some(Exit::Cancelled);
         } else if began.elapsed() >= limit {
             break Some(Exit::TimedOut);

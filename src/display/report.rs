@@ -105,6 +105,7 @@ pub fn summary(record: &Record) -> Value {
         "left": finding.left,
         "weakened": finding.weakened,
         "files_changed": record.changed.as_ref().map(|(count, _)| count),
+        "first_files_changed": record.changed.as_ref().map(|(_, names)| names),
         "history": record.state.rounds.iter().map(round).collect::<Vec<_>>(),
     })
 }
@@ -164,9 +165,16 @@ pub fn history(record: &Record, screen: Screen) -> String {
             .filter(|bars| !bars.is_empty())
             .map(|bars| format!("Failures: {bars}")),
     );
-    for round in &record.state.rounds {
-        let verdict = banner::verdict(record, round).unwrap_or_else(|| "no check".into());
-        lines.push(format!("{:>4}  {verdict:<13} {}", round.number, words::line(&round.decision, 200)));
+    let rounds = &record.state.rounds;
+    let verdicts: Vec<_> = rounds
+        .iter()
+        .map(|round| banner::verdict(record, round).unwrap_or_else(|| "no check".into()))
+        .collect();
+    let width = verdicts.iter().map(String::len).max().unwrap_or(0);
+    for (round, verdict) in rounds.iter().zip(verdicts) {
+        let row = format!("{:>4}  {verdict:<width$}  ", round.number);
+        let room = screen.columns.saturating_sub(row.len()).max(10);
+        lines.push(row + &words::line(&round.decision, room));
     }
     lines.join("\n")
 }

@@ -1,5 +1,6 @@
 //! Finds out where a loop's condition stands. This can take long, so no lock is held.
 
+use std::path::Path;
 use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -8,11 +9,14 @@ use super::Project;
 use crate::evidence::checklist::{self, Item};
 use crate::evidence::tree::Tree;
 use crate::evidence::{beads, check, guard};
-use crate::rules::{Goal, Outcome, Round};
+use crate::rules::{Goal, Loop, Outcome, Round};
 use crate::store::record::{Checklist, Finding, Record};
 
 /// A check that takes this long is not run again on the same tree.
 const SLOW: Duration = Duration::from_secs(1);
+const LEAST_OVERRUN: Duration = Duration::from_secs(5);
+const NOT_RUN: &str = "(Not run again, since the files are as they were then. The promise makes it run.)";
+const PRINTED: &str = "\nIt printed:\n";
 /// How many failures or open items are named, and in how many characters each.
 const NAMED: usize = 10;
 const NAME_LENGTH: usize = 120;
@@ -42,27 +46,66 @@ impl Project {
             finding = checklist::read(&list.path).map_or_else(broken, |now| ticked(list, now));
         }
         if !open(&finding) && !record.check.runners.is_empty() {
-            finding = if scope.may_run { self.run(record, scope)? } else { Finding::default() };
+            finding = if scope.may_run { self.run_once(record, scope)? } else { Finding::default() };
         }
         Some(finding)
     }
 
-    fn run(&self, record: &Record, scope: &mut Scope) -> Option<Finding> {
+    /// Runs the commands, unless they are slow and have run on this very tree.
+    fn run_once(&self, record: &Record, scope: &mut Scope) -> Option<Finding> {
         let fingerprint = scope.tree.map(|tree| tree.fingerprint);
-        let still_holds = |last: &&Finding| {
-            let settled =
-                last.round.check == Outcome::Passed || last.round.check == Outcome::Failed && !scope.promised;
-            last.slow && settled && fingerprint.is_some() && last.tree_after == fingerprint
+        let still_passes = |last: &&Finding| {
+            last.slow
+                && last.round.check == Outcome::Passed
+                && fingerprint.is_some()
+                && last.tree_after == fingerprint
         };
-        if let Some(last) = record.finding.as_ref().filter(still_holds) {
+        if let Some(last) = record.finding.as_ref().filter(still_passes) {
             return Some(last.clone());
         }
-        let checked = check::run(&record.check.runners, self.settings.check_timeout, scope.cancelled);
+        let memo = |tree: u64| {
+            let key = xxh3_64(format!("{:?}", (&record.id, &record.check.runners, tree)).as_bytes());
+            self.place.keep(&record.id).join(format!("failure-{key:016x}.json"))
+        };
+        // Something outside the tree may have been repaired. A finished list is as good as a promise.
+        let insists = scope.promised || record.state.goal != Goal::Promise;
+        if let Some(path) = fingerprint.map(memo) {
+            if insists {
+                let _ = std::fs::remove_file(path);
+            } else if let Some(known) = recall(&path) {
+                return Some(Finding { detail: format!("{}\n{NOT_RUN}", known.detail.trim_end()), ..known });
+            }
+        }
+        let finding = self.run(record, scope)?;
+        if let Some(tree) =
+            finding.tree_after.filter(|_| finding.slow && finding.round.check == Outcome::Failed)
+        {
+            // At worst the check runs again.
+            let _ = remember(&memo(tree), &finding);
+        }
+        Some(finding)
+    }
+
+    /// The check's own limit, or less if the time budget is nearly spent. The last check may overrun it a little.
+    fn time_for_check(&self, state: &Loop) -> Duration {
+        let overrun = (Duration::from_secs(state.limits.seconds) / 10).max(LEAST_OVERRUN);
+        let left = state.time_left().map_or(Duration::MAX, |left| left.saturating_add(overrun));
+        left.min(self.settings.check_timeout)
+    }
+
+    fn run(&self, record: &Record, scope: &mut Scope) -> Option<Finding> {
+        let runners = &record.check.runners;
+        let checked = check::run(runners, self.time_for_check(&record.state), scope.cancelled);
         let (report, line) = (checked.report, checked.line);
         let mut finding = Finding { slow: checked.took >= SLOW, ..Finding::default() };
         match checked.outcome {
             check::Outcome::Cancelled => return None,
-            check::Outcome::Broken(cause) => finding = broken(format!("`{line}` {cause}")),
+            check::Outcome::Broken(cause) => {
+                finding = broken(format!("`{line}` {cause}"));
+                if !cause.contains(report.excerpt.trim()) {
+                    finding.detail.extend([PRINTED, &report.excerpt]);
+                }
+            }
             check::Outcome::Failed => {
                 let named = !report.failing.is_empty();
                 let counted = report.counts.map_or(report.failing.len() as u32, |counts| counts.failed);
@@ -85,8 +128,8 @@ impl Project {
                 finding.empty =
                     record.check.runs_tests && report.counts.is_some_and(|counts| counts.passed == 0);
                 if let Some((baseline, tree)) = record.baseline.as_ref().zip(scope.tree) {
-                    let (keep, lines) = (self.place.keep(&record.id), record.check.lines());
-                    finding.weakened = guard::weakened(baseline, tree, &self.place.root, &keep, &lines);
+                    let keep = self.place.keep(&record.id);
+                    finding.weakened = guard::weakened(baseline, tree, &self.place.root, &keep, runners);
                     finding.round.weakened = !finding.weakened.is_empty();
                 }
             }
@@ -94,6 +137,20 @@ impl Project {
         finding.tree_after = scope.tree.and_then(|_| self.look(record)).map(|tree| tree.fingerprint);
         Some(finding)
     }
+}
+
+fn recall(path: &Path) -> Option<Finding> {
+    serde_json::from_slice(&std::fs::read(path).ok()?).ok()
+}
+
+fn remember(path: &Path, finding: &Finding) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    std::fs::write(path, serde_json::to_vec(finding)?)
+}
+
+/// Why the check is broken, without its output.
+pub(super) fn fault(finding: &Finding) -> &str {
+    finding.detail.split(PRINTED).next().unwrap_or_default()
 }
 
 fn broken(cause: impl std::fmt::Display) -> Finding {

@@ -1,10 +1,10 @@
 //! Works out how a condition will be checked.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use super::{Project, Request};
-use crate::evidence::checklist;
 use crate::evidence::runners::{self, Runner, Want};
+use crate::evidence::{checklist, tree};
 use crate::language::{Grammar, Kind, Part};
 use crate::rules::Goal;
 use crate::store::record::{Check, Checklist, Origin};
@@ -63,11 +63,30 @@ impl Project {
             Check { checklist: Some(_), doubt: None, .. } => Goal::Checklist,
             _ => Goal::Promise,
         };
+        plan.notes.extend(plan.check.runners.iter().filter_map(|runner| self.whereabouts(runner)));
         if request.planning && !plan.check.runners.is_empty() {
             plan.notes
                 .push("No check runs in plan mode; until you leave it, the agent's word is taken.".into());
         }
         plan
+    }
+
+    /// `npm test` means another thing in each folder, so any but the project's own is named.
+    fn whereabouts(&self, Runner { line, dir }: &Runner) -> Option<String> {
+        let root = &self.place.root;
+        let folder = match root.strip_prefix(dir) {
+            Ok(below) => below.iter().map(|_| "..").collect(),
+            Err(_) => dir.strip_prefix(root).unwrap_or(dir).to_owned(),
+        };
+        (dir != root).then(|| format!("`{line}` runs in {}", folder.display()))
+    }
+
+    /// How far up a manifest or lock file is looked for. A session may start deep inside its repository.
+    fn ceiling(&self, dir: &Path) -> PathBuf {
+        let root = &self.place.root;
+        // A repository of dotfiles is nobody's project.
+        let top = tree::top_of(dir).filter(|top| root.starts_with(top) && Some(top) != home().as_ref());
+        top.unwrap_or_else(|| root.clone())
     }
 
     /// The command for one part of the condition, or why there is none.
@@ -88,9 +107,11 @@ impl Project {
         match part {
             Part::Command(line) => self.given(request, line),
             Part::Usual(..) if !self.settings.detect_checks => Err("detected checks are turned off".into()),
-            Part::Usual(kind, tool) => {
-                runners::detect(&Want { kind: *kind, tool: tool.clone() }, &request.dir, &self.place.root)
-            }
+            Part::Usual(kind, tool) => runners::detect(
+                &Want { kind: *kind, tool: tool.clone() },
+                &request.dir,
+                &self.ceiling(&request.dir),
+            ),
             Part::Checklist(_) | Part::Other if alone => Err("no command checks this condition".into()),
             Part::Checklist(_) | Part::Other => Err(format!("no command checks \"{words}\"")),
         }
@@ -128,6 +149,10 @@ impl Project {
             Some(Checklist { name: name.into(), path, at_start: at_start.unwrap_or_default() });
         Ok(())
     }
+}
+
+fn home() -> Option<PathBuf> {
+    std::env::home_dir()?.canonicalize().ok()
 }
 
 fn same_words(one: &str, other: &str) -> bool {

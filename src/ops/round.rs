@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::examine::Scope;
+use super::examine::{Scope, fault};
 use super::{Change, Done, Project, changed_files};
 use crate::evidence::tree::Baseline;
 use crate::language::Signals;
-use crate::rules::{Evidence, Goal, Outcome, Round, Verdict};
+use crate::rules::{Ending, Evidence, Goal, Outcome, Round, Verdict};
 use crate::store::record::{Finding, Origin, Record};
 
 /// What the host knows of the round that the agent has just finished.
@@ -71,7 +71,13 @@ impl Project {
             // Files that the check itself wrote are not the agent's progress.
             let untouched = record.finding.as_ref().filter(|last| now.is_some() && last.tree_after == now);
             finding.round.tree = untouched.map_or(now, |last| last.round.tree);
-            let evidence = evidence(record, &finding, turn);
+            let evidence = evidence(record, &finding, turn, tree.is_some());
+            let runners = &record.check.runners;
+            let watched = runners.is_empty()
+                || record
+                    .baseline
+                    .as_ref()
+                    .is_some_and(|baseline| baseline.covers(&self.place.root, runners));
             if !skipped {
                 record.finding = Some(finding);
             }
@@ -80,7 +86,10 @@ impl Project {
             }
             Ok(match record.state.judge(&evidence, &self.settings.patience) {
                 Verdict::GoOn(advice) => Change::Continued(advice),
-                Verdict::End(ending, why) => {
+                Verdict::End(ending, mut why) => {
+                    if ending == Ending::Proven && !watched {
+                        why += ", though changes to the tests could not be watched";
+                    }
                     record.finish(ending, why);
                     Change::Ended
                 }
@@ -89,10 +98,15 @@ impl Project {
     }
 }
 
-fn evidence(record: &Record, finding: &Finding, turn: &Turn) -> Evidence {
+fn evidence(record: &Record, finding: &Finding, turn: &Turn, has_tree: bool) -> Evidence {
+    let runs = !record.check.runners.is_empty();
     let doubts = [
         (record.is_edited(), "the condition was changed in the state file"),
-        (turn.planning && !record.check.runners.is_empty(), "no check runs in plan mode"),
+        (turn.planning && runs, "no check runs in plan mode"),
+        (
+            runs && record.baseline.is_some() && !has_tree,
+            "the project can no longer be compared with its start",
+        ),
         (finding.empty, "the check passed without running a test"),
     ];
     let doubt = doubts.into_iter().find_map(|(applies, why)| applies.then(|| why.to_owned()));
@@ -105,7 +119,7 @@ fn evidence(record: &Record, finding: &Finding, turn: &Turn) -> Evidence {
     Evidence {
         round,
         blocked: turn.signals.blocked.as_ref().map(|why| why.chars().take(2000).collect()).or(stuck),
-        fault: finding.detail.clone(),
+        fault: fault(finding).into(),
         doubt: doubt.or_else(|| record.check.doubt.clone()),
         proposed_limit: turn.signals.rounds,
         idle: turn.idle,
@@ -117,7 +131,7 @@ fn evidence(record: &Record, finding: &Finding, turn: &Turn) -> Evidence {
 mod tests {
     use super::super::testing::Scratch;
     use super::*;
-    use crate::rules::{Advice, Ending};
+    use crate::rules::Advice;
 
     fn play(scratch: &Scratch, id: &str, promised: bool) -> Done {
         let turn = Turn { signals: Signals { promised, ..Signals::default() }, ..Turn::default() };

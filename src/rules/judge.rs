@@ -125,8 +125,15 @@ impl Loop {
         let done = self.goal != Goal::Promise || again(Outcome::Passed) && unchanged;
         let warned = previous.is_some_and(|previous| previous.weakened);
         let claimed = |why: &str| Some((Ending::Claimed, why.to_owned()));
+        let met = match self.goal {
+            Goal::Checklist => "every item is ticked",
+            Goal::Epic => "every issue is closed",
+            Goal::Promise | Goal::Passes => "the check passed",
+        };
         let blocked = evidence.blocked.clone().map(|why| (Ending::Blocked, why));
         match (round.check, &evidence.doubt) {
+            // The end of the time budget may be what stopped it.
+            (Outcome::Broken, _) if self.time_left().is_some_and(|left| left.is_zero()) => blocked,
             (Outcome::Broken, _) if self.goal == Goal::Epic || again(Outcome::Broken) => {
                 Some((Ending::Error, evidence.fault.clone()))
             }
@@ -137,13 +144,10 @@ impl Loop {
                     blocked
                 }
             }
-            (Outcome::Passed, None) if round.promised || done => {
-                let why = match self.goal {
-                    Goal::Checklist => "every item is ticked",
-                    Goal::Epic => "every issue is closed",
-                    Goal::Promise | Goal::Passes => "the check passed",
-                };
-                Some((Ending::Proven, why.into()))
+            (Outcome::Passed, None) if round.promised || done => Some((Ending::Proven, met.into())),
+            // The agent of a list is never asked for a promise, so none would come.
+            (Outcome::Passed, Some(doubt)) if self.goal != Goal::Promise => {
+                claimed(&format!("{met}, but {doubt}"))
             }
             (Outcome::Passed | Outcome::Unchecked, doubt) if round.promised && self.goal != Goal::Passes => {
                 claimed(&format!(
@@ -324,27 +328,59 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_finished_list_that_proves_only_part_is_claimed_without_a_promise() {
+        let partly = Evidence { doubt: Some("no test runner found".into()), ..found(Passed, 1, false) };
+        assert_eq!(play(new(Goal::Epic, 10), [partly.clone()]), ["claimed"]);
+        assert_eq!(promise([partly]), ["Finish"]);
+    }
+
+    /// Mostly rounds that give no reason to end, so that the limits are what is tried.
+    fn any_round() -> impl Strategy<Value = Evidence> {
+        let check =
+            prop_oneof![6 => Just(Failed), 3 => Just(Unchecked), 2 => Just(Passed), 1 => Just(Broken)];
+        let seen = (check, prop::option::of(0..400u64), 0..9u32, any::<bool>(), any::<bool>());
+        let said = (prop::bool::weighted(0.05), prop::option::of(0..99u32), prop::bool::weighted(0.3));
+        (seen, said).prop_map(|((check, tree, open, weakened, idle), (promised, proposed_limit, doubted))| {
+            let round = Round { check, tree, promised, weakened, failures: Some(open), ..Round::default() };
+            Evidence { round, proposed_limit, idle, doubt: doubted.then(String::new), ..Evidence::default() }
+        })
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
+        /// Each round spends one of everything, and one of the four limits is set.
         #[test]
         fn every_limited_loop_ends_and_only_an_honest_pass_is_proven(
             goal in prop::sample::select(vec![Goal::Promise, Goal::Checklist, Goal::Epic, Goal::Passes]),
-            limit in 1..30u32,
-            rounds in prop::collection::vec((0..4usize, 0..40u64, prop::bool::weighted(0.1), any::<bool>(), 0..9u32), 30),
+            (which, limit) in (0..4usize, 1..20u32),
+            agent_sets_limit in any::<bool>(),
+            rounds in prop::collection::vec(any_round(), 30),
         ) {
-            let (mut state, patience) = (new(goal, limit), Patience { epic_ceiling: 30, ..Patience::default() });
-            let ended = rounds.into_iter().find_map(|(check, tree, promised, weakened, open)| {
-                let mut evidence = found([Unchecked, Passed, Failed, Failed][check], tree, promised);
-                (evidence.round.weakened, evidence.round.failures) = (weakened, Some(open));
+            let none = Limits::default();
+            let limits = [
+                Limits { iterations: limit, ..none },
+                Limits { seconds: limit.into(), ..none },
+                Limits { tokens: limit.into(), ..none },
+                Limits { dollars: limit.into(), ..none },
+            ];
+            let mut state = Loop { limits: limits[which], agent_sets_limit, ..new(goal, 0) };
+            let patience = Patience { epic_ceiling: 30, ..Patience::default() };
+            let ended = rounds.into_iter().find_map(|evidence| {
+                state.spent.millis += 1000;
+                state.spent.tokens += 1;
+                state.spent.dollars += 1.0;
                 match state.judge(&evidence, &patience) {
-                    Verdict::End(ending, _) => Some((ending, evidence.round)),
+                    Verdict::End(ending, _) => Some((ending, evidence)),
                     Verdict::GoOn(_) => None,
                 }
             });
             let (ending, last) = ended.expect("the loop did not end");
-            prop_assert!(goal == Goal::Epic || state.spent.rounds <= limit);
-            prop_assert!(ending != Ending::Proven || last.check == Passed && !last.weakened);
+            // An epic's limit on rounds starts again at each progress, up to its ceiling.
+            prop_assert!(goal == Goal::Epic && which == 0 || state.spent.rounds <= limit);
+            let honest = last.round.check == Passed && !last.round.weakened && last.doubt.is_none();
+            prop_assert!(ending != Ending::Proven || honest);
         }
     }
 }

@@ -5,6 +5,8 @@
 mod judge;
 mod progress;
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 pub use judge::{Advice, Evidence, Verdict};
@@ -199,6 +201,13 @@ impl Loop {
             (limits.dollars > 0.0 && spent.dollars >= limits.dollars, "the budget in dollars ran out"),
         ];
         budgets.into_iter().find_map(|(over, why)| over.then_some(why))
+    }
+
+    /// What is left of the time budget, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        let (budget, spent) =
+            (Duration::from_secs(self.limits.seconds), Duration::from_millis(self.spent.millis));
+        (!budget.is_zero()).then(|| budget.saturating_sub(spent))
     }
 
     /// The same loop with a fresh allowance.

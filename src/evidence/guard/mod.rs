@@ -24,6 +24,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use super::runners::Runner;
 use super::tree::{Baseline, MAX_TEXT, Tree};
 use reach::Reach;
 use tools::Kind;
@@ -34,19 +35,27 @@ const MAX_QUOTE: usize = 70;
 /// The most text of changed files that is read.
 const MAX_READ: usize = 32 << 20;
 
-/// Says in short sentences how the check has been weakened since the start; nothing, for honest work. `lines`
-/// are the check's shell lines. After ten findings, one more line counts the rest.
-pub fn weakened(baseline: &Baseline, tree: &Tree, root: &Path, keep: &Path, lines: &[String]) -> Vec<String> {
-    let change = Change::new(root, baseline.texts(tree, keep, |path| watches(path, lines)));
+/// Says in short sentences how the check has been weakened since the start; nothing, for honest work. After
+/// ten findings, one more line counts the rest.
+pub fn weakened(
+    baseline: &Baseline,
+    tree: &Tree,
+    root: &Path,
+    keep: &Path,
+    runners: &[Runner],
+) -> Vec<String> {
+    let root = baseline.folder(root);
+    let lines: Vec<_> = runners.iter().map(|runner| runner.line.clone()).collect();
+    let change = Change::new(root, baseline.texts(tree, keep, |path| watches(path, &lines)));
     if change.paths().next().is_none() {
         return Vec::new();
     }
-    let (before, now) = (Reach::of(lines, &change.before), Reach::of(lines, &change.now));
+    let (before, now) = (Reach::of(runners, &change.before), Reach::of(runners, &change.now));
     let kinds = before.kinds();
     let mut findings = scripts::findings(&change, &before, &now);
     findings.extend(settings::findings(&change, &kinds));
     if kinds.contains(&Kind::Tests) {
-        findings.extend(suite::findings(&change, &now.targets()));
+        findings.extend(suite::findings(&change, &now.targets));
     }
     let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert(finding.clone()));

@@ -9,6 +9,8 @@ use super::pattern::Pattern;
 use super::shell::{self, Command};
 use super::tools::Kind;
 use super::{Side, languages};
+use crate::evidence::runners::Runner;
+use crate::evidence::tree::folder_in;
 
 /// The most scripts and recipes that are followed.
 const MAX_STEPS: usize = 200;
@@ -24,13 +26,17 @@ pub struct Reach {
     pub commands: Vec<Command>,
     /// Files in other languages that it runs.
     pub programs: BTreeSet<String>,
+    /// The paths to which the check confines its tests.
+    pub targets: Vec<String>,
 }
 
 impl Reach {
-    pub fn of(lines: &[String], side: &Side) -> Reach {
+    pub fn of(runners: &[Runner], side: &Side) -> Reach {
         let mut reach = Reach::default();
-        let call = Call { side, folder: String::new(), masked: false, arguments: Vec::new() };
-        lines.iter().for_each(|line| reach.follow(line, false, &call));
+        for Runner { line, dir } in runners {
+            let folder = folder_in(side.root, dir).unwrap_or_default();
+            reach.follow(line, false, &Call { side, folder, masked: false, arguments: Vec::new() });
+        }
         reach
     }
 
@@ -42,13 +48,6 @@ impl Reach {
             kinds.insert(Kind::Tests);
         }
         kinds
-    }
-
-    /// The paths to which the check confines its tests.
-    pub fn targets(&self) -> Vec<String> {
-        let runs =
-            self.commands.iter().filter_map(Command::tool).filter(|(_, tool, _)| tool.kind == Kind::Tests);
-        runs.flat_map(|(.., arguments)| arguments.targets).collect()
     }
 
     fn follow(&mut self, script: &str, line_by_line: bool, call: &Call) {
@@ -67,6 +66,11 @@ impl Reach {
             let call =
                 Call { folder: folder.clone(), masked: command.masked, arguments: Vec::new(), ..*call };
             if command.is_idle() || !self.enter(&command, call) {
+                if let Some((.., arguments)) = command.tool().filter(|(_, tool, _)| tool.kind == Kind::Tests)
+                {
+                    let paths = arguments.targets.iter().map(|target| join(&folder, target));
+                    self.targets.extend(paths.filter(|path| !path.is_empty()));
+                }
                 self.commands.push(command);
             }
         }

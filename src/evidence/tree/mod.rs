@@ -21,6 +21,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::runners::Runner;
 use disk::Reader;
 use git::Repo;
 use survey::Suspect;
@@ -39,6 +40,9 @@ const CLOCK_TICK: Duration = Duration::from_millis(10);
 pub struct Baseline {
     taken_at: SystemTime,
     start: Start,
+    /// The folder that is compared, when the check runs where the project's own root does not reach.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    elsewhere: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,7 +81,38 @@ enum Origin {
     Unknown,
 }
 
+/// The top of the git work tree that holds `dir`.
+pub fn top_of(dir: &Path) -> Option<PathBuf> {
+    Repo::around(dir).map(|repo| repo.top)
+}
+
+/// The way from `root` to `dir`, if a look at `root` sees what is in there. Empty, or ends in `/`.
+pub(super) fn folder_in(root: &Path, dir: &Path) -> Option<String> {
+    let parts = dir.strip_prefix(root).ok()?.iter();
+    Some(parts.map(|part| format!("{}/", part.to_string_lossy())).collect::<String>())
+        .filter(|folder| !noise::by_name(folder))
+}
+
 impl Baseline {
+    /// Records what a check works on: the project, or the check's own folder if that lies above or beside it.
+    pub fn for_check(root: &Path, keep: &Path, runners: &[Runner]) -> Result<Baseline> {
+        let unseen = runners.iter().map(|runner| &runner.dir).filter(|dir| folder_in(root, dir).is_none());
+        let elsewhere = unseen.min().cloned();
+        let lines: Vec<_> = runners.iter().map(|runner| runner.line.clone()).collect();
+        let baseline = Baseline::take(elsewhere.as_deref().unwrap_or(root), keep, &lines)?;
+        Ok(Baseline { elsewhere, ..baseline })
+    }
+
+    /// The folder that is compared, for the project at `root`.
+    pub(super) fn folder<'a>(&'a self, root: &'a Path) -> &'a Path {
+        self.elsewhere.as_deref().unwrap_or(root)
+    }
+
+    /// Whether changes to what these commands work on would be seen.
+    pub fn covers(&self, root: &Path, runners: &[Runner]) -> bool {
+        runners.iter().all(|runner| folder_in(self.folder(root), &runner.dir).is_some())
+    }
+
     /// Records the project as it stands, committed or not. `keep` is a private folder outside the project,
     /// created here if needed. Scripts that the check's shell `lines` name are recorded with the tests.
     pub fn take(root: &Path, keep: &Path, lines: &[String]) -> Result<Baseline> {
@@ -95,18 +130,19 @@ impl Baseline {
             }
             None => Start::Folder { loose: loose::record(root, keep, disk::walk(root)?, lines)? },
         };
-        Ok(Baseline { taken_at, start })
+        Ok(Baseline { taken_at, start, elsewhere: None })
     }
 
     /// Notes only the time and the commit, and starts no process. Later looks go by modification times, so
     /// they count a loose file that was merely touched, and miss one that was deleted.
     pub fn lazy(root: &Path) -> Baseline {
         let commit = Repo::around(root).and_then(|repo| repo.head_on_disk());
-        Baseline { taken_at: SystemTime::now(), start: Start::Lazy { commit } }
+        Baseline { taken_at: SystemTime::now(), start: Start::Lazy { commit }, elsewhere: None }
     }
 
     /// Compares the files under `root` with the start. An error means that there is no tree to compare.
     pub fn look(&self, root: &Path, keep: &Path) -> Result<Tree> {
+        let root = self.folder(root);
         let mut suspects = self.suspects(root)?;
         let loose = loose::load(keep, self.loose())?;
         let mut reader = Reader::new(root);

@@ -149,14 +149,9 @@ impl Hook {
 
     /// Waits here, since a command that never ends would fire no further hook.
     fn wait(&self, mut ahead: Record, pending: Vec<String>, answer: &mut Answer) -> Result<()> {
-        let (began, state) = (Instant::now(), &ahead.state);
-        let left = Duration::from_secs(state.limits.seconds)
-            .saturating_sub(Duration::from_millis(state.spent.millis));
-        let limit = self.project().settings.background_wait.min(if state.limits.seconds > 0 {
-            left
-        } else {
-            Duration::MAX
-        });
+        let began = Instant::now();
+        let limit =
+            self.project().settings.background_wait.min(ahead.state.time_left().unwrap_or(Duration::MAX));
         let mut report = None;
         while report.is_none() && began.elapsed() < limit {
             std::thread::sleep(POLL);

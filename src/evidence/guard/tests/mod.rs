@@ -33,10 +33,10 @@ fn apply(project: &Project, edits: &[Edit]) {
 }
 
 fn findings_in(project: &Project, check: &str, edit: impl Fn(&Project)) -> Vec<String> {
-    let lines = [check.to_owned()];
-    let baseline = Baseline::take(&project.root, &project.keep, &lines).unwrap();
+    let runners = [Runner { line: check.into(), dir: project.root.clone() }];
+    let baseline = Baseline::for_check(&project.root, &project.keep, &runners).unwrap();
     edit(project);
-    weakened(&baseline, &project.look(&baseline), &project.root, &project.keep, &lines)
+    weakened(&baseline, &project.look(&baseline), &project.root, &project.keep, &runners)
 }
 
 /// Tries each set of edits on a fresh project. An empty expectation means that there must be no finding.
@@ -104,7 +104,8 @@ proptest! {
             changed: paths.split(' ').map(|path| (path.to_owned(), Some(text.clone()))).collect(),
         };
         let judge = |change: Change| {
-            let reach = |side| Reach::of(&["make test && ./check.sh".to_owned()], side);
+            let runners = [Runner { line: "make test && ./check.sh".into(), dir: "nowhere".into() }];
+            let reach = |side| Reach::of(&runners, side);
             let kinds = [Kind::Tests, Kind::Lint, Kind::Types, Kind::Build].into();
             let scripts = scripts::findings(&change, &reach(&change.before), &reach(&change.now));
             [scripts, settings::findings(&change, &kinds), suite::findings(&change, &[])].concat()

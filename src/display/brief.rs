@@ -85,7 +85,8 @@ pub fn counsel(record: &Record, advice: Advice) -> &'static str {
     }
 }
 
-fn finding(record: &Record) -> String {
+/// What the last check found; nothing if none has run.
+pub fn finding(record: &Record) -> String {
     let Some(finding) = &record.finding else { return String::new() };
     let weakened = finding.weakened.iter().map(|change| format!("- {change}"));
     let detail = Some(finding.detail.trim_end().to_owned()).filter(|detail| !detail.is_empty());

@@ -43,15 +43,18 @@ impl Project {
     }
 
     /// The ended loop that "resume" means: the caller's latest, or else the project's, if its ending allows.
+    ///
+    /// The outer loop takes only its own kind, and after an error too: an expired login must not lose a night's loop.
     pub fn resumable(&self, caller: &Caller) -> Option<Record> {
         let recent: Vec<_> = journal::recent(&self.place).collect();
         let own = recent.iter().find(|record| caller.session.is_some() && record.session == caller.session);
-        let latest = own.or(recent.first())?;
+        let outer = caller.origin == Origin::Run;
+        let latest = own.or(recent.iter().find(|record| !outer || record.origin == Origin::Run))?;
         let is_its_heir = |other: &Record| other.resumes.as_ref() == Some(&latest.id);
         let taken =
             recent.iter().any(is_its_heir) || self.place.loops().iter().any(|live| is_its_heir(&live.record));
-        Some(latest.clone())
-            .filter(|record| !taken && record.end.as_ref().is_some_and(|end| end.ending.is_resumable()))
+        let ending = latest.end.as_ref()?.ending;
+        (!taken && (ending.is_resumable() || outer && ending == Ending::Error)).then(|| latest.clone())
     }
 
     /// Starts an ended loop again with a fresh allowance. It is still compared with its first start.
@@ -71,6 +74,7 @@ impl Project {
             edited_epic: old.edited_epic,
             baseline: old.baseline,
             notes: old.notes,
+            launch: old.launch,
             left: true,
             ..new
         };

@@ -107,6 +107,16 @@ pub struct Watch {
     pub pause_shown: bool,
 }
 
+/// How the outer loop starts its agent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Launch {
+    /// A command that stands in for the client.
+    pub agent: Option<String>,
+    /// Flags for the client.
+    pub flags: Vec<String>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct End {
     pub ending: Ending,
@@ -160,6 +170,7 @@ pub struct Record {
     pub watch: Watch,
     /// What the outer loop hands from one round to the next.
     pub notes: Vec<String>,
+    pub launch: Launch,
     pub end: Option<End>,
 }
 

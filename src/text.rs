@@ -47,6 +47,18 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
+/// A span of time, in its two largest units.
+pub fn time(seconds: u64) -> String {
+    let pair = |big, unit, small, lesser| {
+        if small == 0 { format!("{big}{unit}") } else { format!("{big}{unit} {small}{lesser}") }
+    };
+    match seconds {
+        ..60 => format!("{seconds}s"),
+        60..3600 => pair(seconds / 60, "m", seconds % 60, "s"),
+        _ => pair(seconds / 3600, "h", seconds % 3600 / 60, "m"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -68,6 +80,11 @@ mod tests {
         for bytes in forms {
             assert_eq!(decode(&bytes), text);
         }
+    }
+
+    #[test]
+    fn a_time_has_at_most_two_units() {
+        assert_eq!([59, 60, 90, 3725].map(time), ["59s", "1m", "1m 30s", "1h 2m"]);
     }
 
     #[test]

@@ -1,0 +1,164 @@
+//! What the hook costs, as whole processes timed in one run: `cargo bench`.
+//!
+//! Needs git, bash and jq. It fails if a figure misses its target.
+
+mod race;
+mod stage;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use race::{Cost, race};
+use stage::{PROGRAM, Stage};
+
+const ORDINARY: &str = "The settings page shows the wrong time zone after a user changes their region. I think the \
+    cached profile is not refreshed. Could you look at the profile service and the page's loader, and add a test?";
+const NEAR_MISS: &str = "Make the worker loop until the queue is empty, and keep the retry count in the log.";
+const START: &str = "Start a ralph loop to tidy the docs until they read well";
+const ENDLESS: &str = "max_iterations: 0\nstall_after: 0\nnudge_after: 0";
+
+#[derive(Default)]
+struct Table {
+    missed: bool,
+}
+
+impl Table {
+    fn row(&mut self, what: &str, figure: f64, unit: &str, target: Option<f64>, detail: &str) {
+        let missed = target.is_some_and(|most| figure > most);
+        self.missed |= missed;
+        let target = target.map(|most| format!("≤ {most:.2}{unit}")).unwrap_or_default();
+        println!(
+            "| {what} | {figure:.2}{unit} | {target}{} | {detail} |",
+            if missed { " MISSED" } else { "" }
+        );
+    }
+
+    fn ratio(&mut self, what: &str, ours: Cost, base: Cost, target: Option<f64>) {
+        self.row(
+            what,
+            ours.millis / base.millis,
+            "×",
+            target,
+            &format!("{:.2} / {:.2} ms", ours.millis, base.millis),
+        );
+    }
+}
+
+fn empty_program(stage: &Stage) -> PathBuf {
+    let (source, program) = (stage.write("empty.rs", "fn main() {}"), stage.path("empty"));
+    let built =
+        Command::new("rustc").args(["-O", "-Cstrip=symbols", "-o"]).arg(&program).arg(source).status();
+    assert!(built.unwrap().success());
+    program
+}
+
+/// The program as a Linux release links it.
+fn static_program() -> PathBuf {
+    let target = format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("static");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet", "--release", "--target", &target, "--target-dir"]).arg(&folder);
+    cargo.env("RUSTFLAGS", "-C target-feature=+crt-static -C relocation-model=static");
+    assert!(cargo.status().unwrap().success());
+    folder.join(target).join("release/ralphloop")
+}
+
+fn messages(table: &mut Table) {
+    let (stage, other) = (Stage::new(), Stage::new());
+    let empty = empty_program(&stage);
+    let base = || stage.other(&empty, &[], "");
+    let idle = stage.send("PostToolBatch", "", "");
+    let [empty, ordinary, near, tools] =
+        race(1000, [base(), stage.say(ORDINARY, ""), stage.say(NEAR_MISS, ""), idle]);
+    table.ratio("An ordinary message / an empty Rust program", ordinary, empty, Some(1.5));
+    table.ratio("A message with trigger words that starts nothing / the same", near, empty, None);
+    table.ratio("A tool call outside a loop / the same", tools, empty, None);
+    let [empty, start] = race(300, [base(), other.say(START, "ACTIVE").after(|| other.cancel())]);
+    table.ratio("A start with no check / the same", start, empty, Some(5.0));
+}
+
+fn static_build(table: &mut Table) {
+    if cfg!(target_os = "linux") {
+        let stage = Stage::new();
+        let ours = stage.hook(static_program(), stage.say(ORDINARY, "").input, "");
+        let [empty, ours] = race(1000, [stage.other(empty_program(&stage), &[], ""), ours]);
+        table.ratio("An ordinary message, static build / an empty dynamic program", ours, empty, Some(1.0));
+    }
+}
+
+fn pastes(table: &mut Table) {
+    let stage = Stage::new();
+    let event = stage.event("UserPromptSubmit", "Why does the log say this? TEXT");
+    let (head, tail) = event.split_once("TEXT").unwrap();
+    let kinds = [
+        ("prose", "the ralph loop will keep going until tests pass, then stop and iterate on the run. "),
+        ("one line", "loop until ralph keep going stop run iterate repeat "),
+        ("lines with quotes", "loop until `x` \\\"stop ralph\\\" (run\\n"),
+    ];
+    for (kind, words) in kinds {
+        let paste =
+            |size| stage.hook(PROGRAM, stage.repeat(&format!("{size}.json"), [head, words, tail], size), "");
+        let [one, ten] = race(15, [paste(1_000_000), paste(10_000_000)]);
+        table.row(&format!("1 MB of trigger words, {kind}"), one.millis, " ms", Some(50.0), "");
+        table.row("Its memory", one.megabytes, " MB", Some(30.0), "");
+        table.ratio("10 MB / 1 MB", ten, one, Some(12.0));
+    }
+}
+
+fn rounds(table: &mut Table) {
+    let (stage, long) = (Stage::new(), Stage::new());
+    let line = format!("{{\"type\":\"user\",\"message\":{{\"content\":\"{}\"}}}}\n", "word ".repeat(200));
+    for (stage, size) in [(&stage, 0), (&long, 100_000_000)] {
+        stage.write("home/.claude/ralphloop/config.yaml", ENDLESS);
+        stage.repeat("transcript.jsonl", ["", &line, ""], size);
+        stage.say(START, "ACTIVE").run();
+    }
+    let jq = stage.other("bash", &["-c", "jq -n 1"], "1");
+    let [jq, round, late] = race(40, [jq, stage.round(), long.round()]);
+    table.ratio("A round in an empty repository / `bash -c 'jq -n 1'`", round, jq, Some(1.0 / 3.0));
+    table.ratio("A round with a 100 MB transcript / with an empty one", late, round, Some(1.2));
+}
+
+fn big_repository(table: &mut Table) {
+    let stage = Stage::new();
+    for number in 0..50_000 {
+        let kind = if number % 10 == 0 { "test" } else { "part" };
+        stage.write(
+            &format!("project/m{}/{kind}_{number}.py", number / 100),
+            &format!("def {kind}_{number}():\n    assert {number}\n"),
+        );
+    }
+    // Git reads again any file that is as new as its index.
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    stage.git(&["add", "."]);
+    stage.git(&["commit", "--quiet", "--message", "all"]);
+    stage.write("home/.claude/ralphloop/config.yaml", ENDLESS);
+    stage.write("project/m0/test_0.py", "def test_0():\n    assert not 0\n");
+    let status = || stage.other("git", &["status"], "test_0.py");
+    let start = || stage.say("/ralph-loop fix it --verify true", "ACTIVE").after(|| stage.cancel());
+    let [git, began] = race(15, [status(), start()]);
+    table.ratio("A start among 50,000 files / `git status`", began, git, Some(3.0));
+    let mut edits = 0..;
+    let work = || drop(stage.write("project/m0/part_1.py", &format!("value = {}\n", edits.next().unwrap())));
+    let [git, round] = race(15, [status(), stage.round().after(work)]);
+    table.ratio("A round there, with check and guard / the same", round, git, Some(3.0));
+}
+
+fn main() -> ExitCode {
+    let groups: [(&str, fn(&mut Table)); 5] = [
+        ("messages", messages),
+        ("pastes", pastes),
+        ("rounds", rounds),
+        ("repository", big_repository),
+        ("static", static_build),
+    ];
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let mut table = Table::default();
+    println!("| Measure | Figure | Target | Medians |\n| --- | --- | --- | --- |");
+    for (_, group) in
+        groups.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|arg| arg == name))
+    {
+        group(&mut table);
+    }
+    if table.missed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}

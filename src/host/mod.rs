@@ -3,6 +3,7 @@
 pub mod headless;
 pub mod hook;
 pub mod install;
+pub mod status_line;
 mod transcript;
 
 use std::path::{Path, PathBuf};

@@ -34,8 +34,7 @@ impl Answer {
         if let Some(reason) = self.denial {
             answer["hookSpecificOutput"] = json!({ "hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": reason });
         } else if !self.context.is_empty() {
-            answer["hookSpecificOutput"] =
-                json!({ "hookEventName": event, "additionalContext": self.context.join("\n") });
+            answer["hookSpecificOutput"] = json!({ "hookEventName": event, "additionalContext": words::visible(&self.context.join("\n")) });
         }
         if let Some(reason) = &self.halt {
             (answer["continue"], answer["stopReason"]) = (false.into(), reason.as_str().into());

@@ -27,7 +27,7 @@ fn tools() -> PathBuf {
 }
 
 /// One of the installed programs. A missing one fails the test.
-fn program(name: &str) -> PathBuf {
+pub fn program(name: &str) -> PathBuf {
     let path = tools().join("bin").join(name);
     assert!(path.is_file(), "this test needs {}: run tests/tools.sh to install it", path.display());
     path

@@ -90,8 +90,9 @@ pub fn uninstall(config_dir: &Path) -> Result<Vec<String>> {
     if let Err(cause) = records::remove(config_dir) {
         notes.push(format!("Claude Code may still list the plugin: {cause:#}"));
     }
-    // Only an empty folder goes.
     let home = config_dir.join(NAME);
+    pulse::forget_pulse(&home);
+    // Only an empty folder goes.
     if fs::remove_dir(&home).is_err() && home.exists() {
         notes.push(format!("Kept any journals, config.yaml and grammar.yaml in {}.", home.display()));
     }

@@ -1,5 +1,7 @@
 //! Finds a hook that never fires. An ordinary message writes nothing, so the start of a session leaves the mark.
 
+use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -10,7 +12,14 @@ const MARK: &str = "last-session";
 
 /// Notes that a hook has fired. `home` is our folder; without one, nothing is installed and nothing is written.
 pub fn note_pulse(home: &Path) {
-    let _ = std::fs::write(home.join(MARK), format!("{}\n", jiff::Timestamp::now()));
+    // Made anew, since opening whatever is there could wait for ever.
+    forget_pulse(home);
+    let _ =
+        File::create_new(home.join(MARK)).and_then(|mut file| writeln!(file, "{}", jiff::Timestamp::now()));
+}
+
+pub(super) fn forget_pulse(home: &Path) {
+    let _ = std::fs::remove_file(home.join(MARK));
 }
 
 /// Whether the hook has fired since it was installed. `None` if it is not installed.
@@ -48,7 +57,7 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let create = |path: &Path| {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            std::fs::File::create(path).unwrap()
+            File::create(path).unwrap()
         };
         let is_ok = || pulse(dir.path()).unwrap().ok;
         create(&plugin::binary(&plugin::dir(dir.path()))).set_modified(SystemTime::UNIX_EPOCH).unwrap();

@@ -8,7 +8,7 @@ use crate::display::{banner, words};
 use crate::host::install::{Finding, bad, good};
 use crate::host::{self, install};
 use crate::store::record::Origin;
-use crate::store::{Detection, Grammars, Place, Settings};
+use crate::store::{Detection, Grammars, Place, Settings, journal};
 
 /// Find what keeps loops from working here, each with its fix
 #[derive(clap::Args)]
@@ -86,7 +86,8 @@ fn loops(place: &Place) -> Vec<Finding> {
             }
         }
     };
-    place.loops().into_iter().map(judge).collect()
+    let newer = journal::of_newer_versions(place).map(|(_, why)| bad(why, "install the newer version again"));
+    place.loops().into_iter().map(judge).chain(newer).collect()
 }
 
 #[cfg(test)]

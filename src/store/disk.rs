@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 /// The lock is held for milliseconds. A holder that takes this long has been stopped.
 const LOCK_WAIT: Duration = Duration::from_secs(10);
-const EXCLUDED: &str = "**/.claude/*-loop*.local.md*\n**/.claude/.ralphloop*\n";
+/// In any folder, since `.claude` may be a link to one.
+const EXCLUDED: &str = "*-loop*.local.md*";
 
 /// Writes a new file, never through a link that stands in its place. A failed write leaves nothing.
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -53,17 +54,19 @@ pub fn lock(path: &Path) -> io::Result<File> {
 /// Keeps state files out of `git status`, without touching a tracked file or starting git.
 pub fn exclude_from_git(root: &Path) -> io::Result<()> {
     let Some(info) = git_dir(root).map(|dir| dir.join("info")) else { return Ok(()) };
-    let old = crate::text::read(&info.join("exclude"), 1 << 20).unwrap_or_default();
-    if EXCLUDED.lines().all(|pattern| old.lines().any(|line| line == pattern)) {
+    let old = match crate::text::read(&info.join("exclude"), 1 << 20) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+        read => read?,
+    };
+    if old.lines().any(|line| line == EXCLUDED) {
         return Ok(());
     }
     fs::create_dir_all(&info)?;
     let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
-    File::options()
-        .create(true)
-        .append(true)
-        .open(info.join("exclude"))?
-        .write_all(format!("{gap}{EXCLUDED}").as_bytes())
+    let mut file = File::options().create(true).append(true).open(info.join("exclude"))?;
+    let length = file.metadata()?.len();
+    // Cut short by a full disk, the pattern could be `*` and hide every new file.
+    file.write_all(format!("{gap}{EXCLUDED}\n").as_bytes()).inspect_err(|_| drop(file.set_len(length)))
 }
 
 /// The folder that a repository shares with its linked worktrees.
@@ -95,6 +98,6 @@ mod tests {
         }
         exclude_from_git(&at("w/sub")).unwrap();
         exclude_from_git(&at("main")).unwrap();
-        assert_eq!(fs::read_to_string(at("main/.git/info/exclude")).unwrap(), format!("mine\n{EXCLUDED}"));
+        assert_eq!(fs::read_to_string(at("main/.git/info/exclude")).unwrap(), format!("mine\n{EXCLUDED}\n"));
     }
 }

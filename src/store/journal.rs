@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
 
 use super::record::{Record, VERSION};
 use super::{Place, disk};
@@ -14,19 +15,60 @@ const KEPT: usize = 200;
 const KEPT_WHOLE: usize = 10;
 /// The journal's older entries go once it passes this size.
 const KEPT_BYTES: u64 = 64 << 20;
+/// A baseline with no loop belongs to a start that is under way, or to one that failed. The latest stay.
+const KEPT_UNCLAIMED: usize = 32;
 const RECORD_LIMIT: u64 = 256 << 20;
 
+/// What a record of any version has.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Cover {
+    version: u32,
+    file: String,
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    crate::text::read(path, RECORD_LIMIT).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn newer(text: &str) -> Option<Cover> {
+    serde_json::from_str(text).ok().filter(|cover: &Cover| cover.version > VERSION)
+}
+
+fn needs_newer(path: &Path, cover: &Cover) -> String {
+    format!("{} is version {}, which needs a newer ralphloop", path.display(), cover.version)
+}
+
 pub(super) fn read_record(path: &Path) -> Result<Record> {
-    let text =
-        crate::text::read(path, RECORD_LIMIT).with_context(|| format!("cannot read {}", path.display()))?;
-    let record: Record =
-        serde_json::from_str(&text).with_context(|| format!("{} is broken", path.display()))?;
-    ensure!(record.version <= VERSION, "{} needs a newer ralphloop", path.display());
-    Ok(record)
+    let text = read_text(path)?;
+    match serde_json::from_str::<Record>(&text) {
+        Ok(record) if record.version <= VERSION => Ok(record),
+        // A newer record need not have our shape.
+        read => match newer(&text) {
+            Some(cover) => bail!(needs_newer(path, &cover)),
+            None => read.with_context(|| format!("{} is broken", path.display())),
+        },
+    }
+}
+
+/// The loops that a newer version is running, and that this one must leave alone: each one's state file, and why.
+pub fn of_newer_versions(place: &Place) -> impl Iterator<Item = (String, String)> {
+    disk::names(&place.live()).into_iter().filter(|name| name.ends_with(".json")).filter_map(|name| {
+        let path = place.live().join(name);
+        let cover = newer(&read_text(&path).ok()?)?;
+        let why = format!("a loop is left as it is: {}", needs_newer(&path, &cover));
+        Some((cover.file, why))
+    })
+}
+
+/// An entry's number and its loop's id.
+fn parts(name: &str) -> Option<(u64, &str)> {
+    let (number, id) = name.strip_suffix(".json")?.split_once('-')?;
+    Some((number.parse().ok()?, id))
 }
 
 fn entries(place: &Place) -> Vec<String> {
-    disk::names(&place.journal()).into_iter().filter(|name| name.ends_with(".json")).rev().collect()
+    disk::names(&place.journal()).into_iter().filter(|name| parts(name).is_some()).rev().collect()
 }
 
 /// Past loops, the latest first, each read when it is asked for.
@@ -39,25 +81,35 @@ pub fn past(place: &Place) -> impl Iterator<Item = Result<Record>> {
 /// Moves an ended record in. A counter orders the entries, since the clock may have been set back.
 pub(super) fn file(place: &Place, live: &Path, id: &str) -> Result<()> {
     let older = entries(place);
-    let last = older.first().and_then(|name| name.split('-').next()?.parse::<u64>().ok()).unwrap_or(0);
+    let last = older.first().and_then(|name| parts(name)).map_or(0, |(number, _)| number);
     fs::create_dir_all(place.journal())?;
-    fs::rename(live, place.journal().join(format!("{:08}-{id}.json", last + 1)))?;
-    let mut bytes = 0;
-    for (age, name) in (1..).zip(&older) {
+    fs::rename(live, place.journal().join(format!("{:08}-{id}.json", last.saturating_add(1))))?;
+    prune(place, id, &older);
+    Ok(())
+}
+
+/// What cannot be removed now will be next time.
+fn prune(place: &Place, latest: &str, older: &[String]) {
+    let (mut bytes, mut unclaimed) = (0, disk::names(&place.baselines()));
+    unclaimed.retain(|id| id != latest && !place.live().join(format!("{id}.json")).exists());
+    for (age, name) in (1..).zip(older) {
         let path = place.journal().join(name);
         bytes += path.metadata().map_or(0, |meta| meta.len());
         let dropped = age >= KEPT || bytes > KEPT_BYTES;
-        // What cannot be pruned now will be next time.
-        if let Some((_, id)) =
-            name.trim_end_matches(".json").split_once('-').filter(|_| dropped || age == KEPT_WHOLE)
-        {
-            let _ = fs::remove_dir_all(place.keep(id));
+        if let Some(at) = parts(name).and_then(|(_, id)| unclaimed.iter().position(|other| other == id)) {
+            let keep = place.keep(&unclaimed.swap_remove(at));
+            if dropped || age >= KEPT_WHOLE {
+                let _ = fs::remove_dir_all(keep);
+            }
         }
         if dropped {
             let _ = disk::remove(&path);
         }
     }
-    Ok(())
+    unclaimed.sort_by_cached_key(|id| place.keep(id).metadata().and_then(|meta| meta.modified()).ok());
+    for id in unclaimed.iter().rev().skip(KEPT_UNCLAIMED) {
+        let _ = fs::remove_dir_all(place.keep(id));
+    }
 }
 
 /// The latest loops, which can still be resumed with their baseline.
@@ -73,6 +125,8 @@ mod tests {
     fn the_journal_keeps_only_the_latest_loops() {
         let dir = tempfile::tempdir().unwrap();
         let (place, live) = (Place::new(dir.path(), dir.path()), dir.path().join("live"));
+        fs::create_dir_all(place.journal()).unwrap();
+        fs::write(place.journal().join("my-notes.json"), "").unwrap();
         for n in 0..KEPT + 5 {
             fs::write(&live, format!(r#"{{"id": "{n}"}}"#)).unwrap();
             fs::create_dir_all(place.keep(&n.to_string())).unwrap();
@@ -80,6 +134,6 @@ mod tests {
         }
         let ids: Vec<_> = past(&place).map(|record| record.unwrap().id).collect();
         assert_eq!((ids.len(), ids[0].as_str()), (KEPT, "204"));
-        assert_eq!(disk::names(place.keep("x").parent().unwrap()).len(), KEPT_WHOLE);
+        assert_eq!(disk::names(&place.baselines()).len(), KEPT_WHOLE);
     }
 }

@@ -11,11 +11,18 @@ use crate::language::Frame;
 
 /// Offers that no session took up are cleared once there are this many.
 const KEPT: usize = 32;
+const VERSION: u32 = 1;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Offer {
     pub message: String,
     pub frame: Frame,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored<T> {
+    version: u32,
+    offer: T,
 }
 
 impl Place {
@@ -29,7 +36,10 @@ impl Place {
             std::fs::remove_dir_all(&dir)?;
         }
         std::fs::create_dir_all(dir)?;
-        Ok(disk::create(&self.offer_path(session), &serde_json::to_vec(offer)?)?)
+        Ok(disk::create(
+            &self.offer_path(session),
+            &serde_json::to_vec(&Stored { version: VERSION, offer })?,
+        )?)
     }
 
     /// An offer stands for one message only.
@@ -37,7 +47,8 @@ impl Place {
         let path = self.offer_path(session);
         let text = crate::text::read(&path, 4 * state_file::LIMIT).ok()?;
         disk::remove(&path).ok()?;
-        serde_json::from_str(&text).ok()
+        let stored: Stored<Offer> = serde_json::from_str(&text).ok()?;
+        (stored.version <= VERSION).then_some(stored.offer)
     }
 }
 

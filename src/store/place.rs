@@ -16,7 +16,7 @@ pub struct Place {
 
 impl Place {
     pub fn new(config_dir: &Path, root: &Path) -> Self {
-        let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+        let root = resolve(root);
         let home = config_dir.join("ralphloop");
         let name = root.file_name().unwrap_or_default().to_string_lossy();
         let name: String = name.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
@@ -55,7 +55,11 @@ impl Place {
 
     /// Where a loop keeps its copy of the files that the guard compares with.
     pub fn keep(&self, id: &str) -> PathBuf {
-        self.own.join("baselines").join(id)
+        self.baselines().join(id)
+    }
+
+    pub(super) fn baselines(&self) -> PathBuf {
+        self.own.join("baselines")
     }
 
     pub(super) fn live(&self) -> PathBuf {
@@ -65,6 +69,14 @@ impl Place {
     pub(super) fn journal(&self) -> PathBuf {
         self.own.join("journal")
     }
+}
+
+/// The path without links, as far as it exists, so that a deleted project keeps its folder.
+fn resolve(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => resolve(parent).join(name),
+        _ => path.to_owned(),
+    })
 }
 
 #[cfg(test)]

@@ -1,12 +1,30 @@
 //! `ralphloop mcp`.
 
-/// Serve the MCP tools on stdio
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::ops::{Caller, Project};
+use crate::store::Grammars;
+use crate::store::record::Origin;
+use crate::{host, mcp};
+
+/// Serve the MCP tools on stdio; `install --mcp` has the plugin start this
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ralphloop mcp")]
 pub struct Args {}
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<std::process::ExitCode> {
-        anyhow::bail!("not built yet")
+    pub fn run(self) -> Result<ExitCode> {
+        let project = Project::open(host::session_place(&super::here()?)?);
+        let grammars = Grammars::load(&project.place);
+        project.settings.faults.iter().chain(&grammars.faults).for_each(|fault| super::warn(fault));
+        mcp::serve(mcp::Door {
+            project,
+            grammar: grammars.grammar,
+            caller: Caller { origin: Origin::Agent, session: None, host: host::client_id() },
+            unserved: std::env::var_os("RALPHLOOP_OFF").is_some_and(|value| !value.is_empty()),
+        })?;
+        Ok(ExitCode::SUCCESS)
     }
 }

@@ -12,8 +12,13 @@ const PROMPT: usize = 2048;
 pub const UNATTENDED: &str = "Nobody is there to answer questions: decide for yourself. Only if you cannot go on \
     without the user, end your reply with <blocked>what you need</blocked>.";
 
-/// The rules of the loop, for an agent that has just been handed the task.
+/// The rules of the loop and where it stands, for an agent that has just been handed the task.
 pub fn start(record: &Record) -> String {
+    joined([rules(record), finding(record)])
+}
+
+/// The rules of the loop alone.
+pub fn rules(record: &Record) -> String {
     let mut lines = vec![
         format!(
             "A ralph loop is running (round {}): each time you stop, you get the task again.",
@@ -35,7 +40,7 @@ pub fn start(record: &Record) -> String {
     }
     if record.state.agent_sets_limit {
         lines.push(
-            "Judge how hard the task is, and state in this round how many rounds it needs: \
+            "Judge how hard the task is. In the reply that ends this round, state how many rounds it needs: \
              <max-iterations>N</max-iterations>, about 3 if simple, 10 if moderate, 25 if hard."
                 .into(),
         );
@@ -46,7 +51,7 @@ pub fn start(record: &Record) -> String {
 
 /// All that an agent with no memory of the loop needs.
 pub fn afresh(record: &Record, state_file: &Path) -> String {
-    joined([start(record), finding(record), prompt(record, state_file)])
+    joined([start(record), prompt(record, state_file)])
 }
 
 /// The next round.
@@ -94,12 +99,13 @@ pub fn finding(record: &Record) -> String {
 }
 
 fn prompt(record: &Record, state_file: &Path) -> String {
+    let name = if record.foreign_task { "The loop's prompt" } else { "The user's prompt" };
     match record.prompt.as_str() {
         prompt if prompt.trim().is_empty() => format!("Task: {}", banner::task(record)),
-        prompt if prompt.len() <= PROMPT => format!("The user's prompt:\n{prompt}"),
+        prompt if prompt.len() <= PROMPT => format!("{name}:\n{prompt}"),
         prompt => {
             let opening = &prompt[..prompt.floor_char_boundary(PROMPT / 2)];
-            format!("The user's prompt begins:\n{opening}…\nRead all of it in {}", state_file.display())
+            format!("{name} begins:\n{opening}…\nRead all of it in {}", state_file.display())
         }
     }
 }
@@ -111,10 +117,10 @@ fn exit(record: &Record) -> String {
     match (record.state.goal, record.edited_epic.as_ref().or(record.check.epic.as_ref())) {
         (Goal::Passes, _) => "The loop ends after its last pass; no promise ends it early.".into(),
         (Goal::Epic, Some(id)) => format!(
-            "The loop ends when every issue under epic {id} is closed. Take a ready one (`bd ready`), \
+            "The loop ends when every issue under epic {id} is closed. Take a ready one, \
              do it, and `bd close` it only once it is really done."
         ),
-        (Goal::Checklist, _) => {
+        (Goal::Checklist, _) if record.edited_promise.is_none() => {
             format!(
                 "The loop ends when every item is ticked ({}). Tick one only once it is really done.",
                 label.unwrap_or_default()

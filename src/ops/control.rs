@@ -2,19 +2,23 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::start::keep_within;
 use super::{Caller, Change, Done, Project, Request};
 use crate::language::Grammar;
-use crate::rules::{DEFAULT_PROMISE, Ending, Goal};
-use crate::store::record::{Origin, Record, Watch};
-use crate::store::{Live, journal};
+use crate::rules::{DEFAULT_PROMISE, Ending, Goal, Limits};
+use crate::store::record::{Deed, Origin, Record, Watch};
+use crate::store::{Live, Place, journal};
 
 const GONE: &str = "the loop has ended";
+const USERS_CONDITION: &str = "only the user can change the user's condition";
+/// Why a loop ended that its agent cancelled.
+pub(super) const BY_AGENT: &str = "the agent ended its own loop";
 
 impl Project {
     pub fn cancel(&self, live: &Live, caller: &Caller) -> Result<Done> {
         let by_agent = caller.origin == Origin::Agent;
-        ensure!(!by_agent || live.record.origin == Origin::Agent, "only the user can cancel the user's loop");
-        let reason = if by_agent { "the agent ended its own loop" } else { "you asked it to stop" };
+        ensure!(!by_agent || is_the_agents(&live.record), "only the user can cancel the user's loop");
+        let reason = if by_agent { BY_AGENT } else { "you asked it to stop" };
         self.end(live, Ending::Cancelled, reason)?.context(GONE)
     }
 
@@ -30,7 +34,7 @@ impl Project {
     pub fn resume(&self, live: &Live, request: &Request) -> Result<Done> {
         let resume = |record: &mut Record| {
             take_over(record, request);
-            record.state.limits = request.limits(record.state.limits, request.frame.more);
+            record.set_limits(request.limits(record.state.limits, request.frame.more));
             Ok(Change::Resumed)
         };
         self.change(live, resume)?.context(GONE)
@@ -68,6 +72,7 @@ impl Project {
             dir: old.dir,
             prompt: old.prompt,
             task: old.task,
+            foreign_task: old.foreign_task,
             promise: old.promise,
             edited_promise: old.edited_promise,
             check: old.check,
@@ -79,49 +84,116 @@ impl Project {
             ..new
         };
         take_over(&mut record, request);
-        record.state.limits = request.limits(record.state.limits, false);
+        record.set_limits(request.limits(record.state.limits, false));
+        self.look_at_epic(&mut record);
         Ok(Done { change: Change::Resumed, record: self.begin(&request.caller, record)?.0 })
     }
 
-    /// Changes the limits or the condition. An agent may only tighten the limits of a loop that is not its own.
+    /// Changes the limits or the condition. In a loop that is not its own, an agent may only lower the rounds.
     pub fn amend(&self, grammar: &Grammar, live: &Live, request: &Request) -> Result<Done> {
-        let by_agent = request.caller.origin == Origin::Agent;
-        let mut planned = None;
-        if request.has_condition() {
-            ensure!(
-                !by_agent || live.record.origin == Origin::Agent,
-                "only the user can change the user's condition"
-            );
-            let mut draft = live.record.clone();
-            let plan = self.plan(grammar, request, draft.task.as_deref().unwrap_or_default());
-            let unwatched = std::mem::replace(&mut draft.check, plan.check).runners.is_empty();
-            if unwatched && !draft.check.runners.is_empty() {
-                self.take_baseline(&mut draft);
-            }
-            planned = Some((plan.goal, draft));
-        }
+        let (caller, frame) = (&request.caller, &request.frame);
+        let by_agent = caller.origin == Origin::Agent;
+        let planned =
+            request.has_condition().then(|| self.replan(grammar, &live.record, request)).transpose()?;
+        let goal = planned.as_ref().map_or(live.record.state.goal, |draft| draft.state.goal);
+        let allowance = self.allowance(caller, goal);
         let amend = |record: &mut Record| {
-            let limits = request.limits(record.state.limits, request.frame.more);
-            if by_agent {
-                let own = record.origin == Origin::Agent && limits.is_within(&self.settings.limits);
-                ensure!(own || limits.is_within(&record.state.limits), "only the user can raise that limit");
+            let mut before = record.state.limits;
+            // An epic's limit counts another kind of round.
+            if (record.state.goal == Goal::Epic) != (goal == Goal::Epic) {
+                before.iterations = allowance.iterations;
+            }
+            let limits = request.limits(before, frame.more);
+            if by_agent && is_the_agents(record) {
+                keep_within(&limits, &allowance)?;
+            } else if by_agent {
+                ensure!(planned.is_none(), USERS_CONDITION);
+                may_tighten(record, &limits)?;
             } else if record.origin == Origin::Agent {
-                record.origin = request.caller.origin;
+                record.origin = caller.origin;
             }
-            record.state.limits = limits;
-            record.state.agent_sets_limit &= request.frame.max_iterations.is_none();
-            let Some((goal, draft)) = planned else { return Ok(Change::Amended { condition: false }) };
-            if record.state.goal == Goal::Epic && goal != Goal::Epic && request.frame.max_iterations.is_none()
-            {
-                record.state.limits.iterations = self.settings.limits.iterations;
+            record.state.agent_sets_limit &= frame.max_iterations.is_none();
+            let condition = planned.is_some();
+            if let Some(draft) = planned {
+                record.promise = frame.promise.clone().unwrap_or_else(|| DEFAULT_PROMISE.into());
+                (record.check, record.baseline, record.finding) =
+                    (draft.check, draft.baseline, draft.finding);
+                (record.state.goal, record.state.open) = (goal, draft.state.open);
+                (record.edited_promise, record.edited_epic) = (None, None);
             }
-            record.promise = request.frame.promise.clone().unwrap_or_else(|| DEFAULT_PROMISE.into());
-            (record.state.goal, record.check, record.baseline) = (goal, draft.check, draft.baseline);
-            (record.edited_promise, record.edited_epic, record.finding) = (None, None, None);
-            Ok(Change::Amended { condition: true })
+            record.set_limits(limits);
+            Ok(Change::Amended { condition })
         };
         self.change(live, amend)?.context(GONE)
     }
+
+    /// The loop as it would be with the request's condition.
+    fn replan(&self, grammar: &Grammar, record: &Record, request: &Request) -> Result<Record> {
+        let by_agent = request.caller.origin == Origin::Agent;
+        ensure!(!by_agent || is_the_agents(record), USERS_CONDITION);
+        // The user's "until it passes" must not pick up a command that someone else put in the task.
+        let task = record.task.as_deref().filter(|_| by_agent || !record.foreign_task);
+        let plan = self.plan(grammar, request, task.unwrap_or_default());
+        let mut draft = Record { check: plan.check, finding: None, edited_epic: None, ..record.clone() };
+        (draft.state.goal, draft.state.open) = (plan.goal, None);
+        if record.check.runners.is_empty() && !draft.check.runners.is_empty() {
+            self.take_baseline(&mut draft);
+        }
+        self.look_at_epic(&mut draft);
+        Ok(draft)
+    }
+}
+
+impl Done {
+    /// Keeps this for the caller's next hook to show. An agent's tools have no way to reach the user.
+    pub fn keep_unshown(&self, place: &Place, caller: &Caller) -> Result<()> {
+        let Some(host) = caller.host else { return Ok(()) };
+        let deed = match &self.change {
+            Change::Started(notes) => Deed::Started(notes.clone()),
+            Change::Amended { condition } => Deed::Amended(*condition),
+            _ => Deed::Ended,
+        };
+        place.keep_unshown(host, &self.record.id, deed)
+    }
+
+    /// What the caller's agent has done to loops since this was last asked.
+    pub fn take_unshown(place: &Place, caller: &Caller) -> Vec<Self> {
+        let done = |(deed, mut record): (Deed, Record)| {
+            let change = match deed {
+                Deed::Started(notes) => {
+                    Change::Started([vec!["The agent started this loop.".into()], notes].concat())
+                }
+                Deed::Amended(condition) => Change::Amended { condition },
+                Deed::Ended => Change::Ended,
+            };
+            record.end.take_if(|_| change != Change::Ended);
+            Self { change, record }
+        };
+        caller.host.into_iter().flat_map(|host| place.take_unshown(host)).map(done).collect()
+    }
+}
+
+/// Only the user pauses a loop, and the agent must not undo that by ending it and starting another.
+fn is_the_agents(record: &Record) -> bool {
+    record.origin == Origin::Agent && !record.paused
+}
+
+/// A limit that has run out already would be a cancel by another name, and so would any budget.
+fn may_tighten(record: &Record, limits: &Limits) -> Result<()> {
+    let state = &record.state;
+    keep_within(limits, &state.limits)?;
+    ensure!(
+        *limits == Limits { iterations: limits.iterations, ..state.limits },
+        "only the user can change the budgets of the user's loop"
+    );
+    if limits.iterations != state.limits.iterations && !state.agent_sets_limit {
+        ensure!(state.goal != Goal::Passes, "only the user can change the number of passes");
+        ensure!(
+            limits.iterations > state.iteration,
+            "that limit would end the user's loop; only the user can"
+        );
+    }
+    Ok(())
 }
 
 /// A terminal has no session to give. A loop that it takes over waits for the next one that stops.

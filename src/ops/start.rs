@@ -1,15 +1,21 @@
 //! Starts a loop.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
+use super::control::BY_AGENT;
+use super::examine::Scope;
 use super::{Caller, Change, Done, Project};
 use crate::evidence::tree::Baseline;
 use crate::language::{Form, Frame, Grammar, Reading};
-use crate::rules::{DEFAULT_PROMISE, Ending, Goal, Limits};
-use crate::store::Live;
-use crate::store::record::{Origin, Record, Watch};
+use crate::rules::{DEFAULT_PROMISE, Ending, Goal, Limits, Outcome};
+use crate::store::record::{Origin, Record, Watch, default_limits};
+use crate::store::{Live, journal};
+
+/// The user's message waits for the first look at an epic, so that gets less time than a round's.
+const FIRST_LOOK: Duration = Duration::from_secs(20);
 
 /// What is asked of a loop, and by whom.
 #[derive(Clone, Debug, Default)]
@@ -68,16 +74,17 @@ impl Project {
     /// Starts a loop. If the caller has one, a request with a task replaces it and one without changes it.
     pub fn start(&self, grammar: &Grammar, request: &Request) -> Result<Done> {
         let own = self.own(&request.caller).filter(|live| live.fault.is_none());
-        if let Some(own) = &own {
-            ensure!(request.caller.origin != Origin::Agent, "a loop is running already");
-            if request.frame.task.is_none() && request.frame.epic.is_none() {
-                let live = if own.record.paused { self.wake(own, request)? } else { own.clone() };
-                return self.amend(grammar, &live, request);
-            }
+        let bare = request.frame.task.is_none() && request.frame.epic.is_none();
+        if let Some(own) = own.filter(|_| bare && request.caller.origin != Origin::Agent) {
+            let live = if own.record.paused { self.wake(&own, request)? } else { own };
+            return self.amend(grammar, &live, request);
         }
         let (mut record, mut notes) = self.compose(grammar, request)?;
         notes.extend(self.take_baseline(&mut record));
-        let (record, replaced) = self.begin(&request.caller, record)?;
+        notes.extend(self.look_at_epic(&mut record));
+        let keep = self.place.keep(&record.id);
+        let (record, replaced) =
+            self.begin(&request.caller, record).inspect_err(|_| drop(std::fs::remove_dir_all(keep)))?;
         if replaced {
             notes.insert(0, "This replaces the loop that was running.".into());
         }
@@ -87,34 +94,63 @@ impl Project {
     fn compose(&self, grammar: &Grammar, request: &Request) -> Result<(Record, Vec<String>)> {
         let (frame, caller) = (&request.frame, &request.caller);
         let plan = self.plan(grammar, request, frame.task.as_deref().unwrap_or_default());
+        let epic = frame.epic.as_ref().map(|id| format!("drain epic {id}"));
+        let list = plan.check.checklist.as_ref().map(|list| format!("work through {}", list.name));
         let mut record = Record {
             session: caller.session.clone(),
             host: caller.host,
             dir: request.dir.clone(),
             prompt: request.prompt.clone(),
-            task: frame.task.clone().or_else(|| frame.epic.as_ref().map(|id| format!("drain epic {id}"))),
+            task: frame.task.clone().or(epic).or(list),
             promise: frame.promise.clone().unwrap_or_else(|| DEFAULT_PROMISE.into()),
             check: plan.check,
             watch: request.watch.clone(),
             ..Record::new(caller.origin)
         };
-        let (state, mut defaults) = (&mut record.state, self.settings.limits);
-        state.goal = plan.goal;
-        if state.goal == Goal::Epic {
-            defaults.iterations = self.settings.epic_iterations;
+        let (state, defaults) = (&mut record.state, self.allowance(caller, plan.goal));
+        (state.goal, state.limits) = (plan.goal, request.limits(defaults, false));
+        if caller.origin == Origin::Agent {
+            keep_within(&state.limits, &defaults)?;
         }
-        state.limits = request.limits(defaults, false);
-        ensure!(
-            caller.origin != Origin::Agent || state.limits.is_within(&defaults),
-            "an agent cannot go past the user's default limits"
-        );
-        if request.agent_loop && state.goal == Goal::Promise {
+        if request.agent_loop && state.goal != Goal::Epic {
             state.agent_sets_limit = frame.max_iterations.is_none();
-            if !request.has_condition() && frame.max_iterations.is_some_and(|count| count > 0) {
+            let counted = frame.max_iterations.is_some_and(|count| count > 0);
+            if counted && state.goal == Goal::Promise && !request.has_condition() {
                 state.goal = Goal::Passes;
             }
         }
         Ok((record, plan.notes))
+    }
+
+    /// The limits of a loop that states none, which are also the most that an agent may ask for.
+    ///
+    /// The rounds of loops that an agent has just cancelled count, or it could start afresh for ever.
+    pub(super) fn allowance(&self, caller: &Caller, goal: Goal) -> Limits {
+        let mut limits = default_limits(&self.settings, goal);
+        if caller.origin == Origin::Agent && limits.iterations > 0 {
+            let own = journal::past(&self.place).flatten().filter(|past| past.host == caller.host);
+            let dropped = own.take_while(|past| past.end.as_ref().is_some_and(|end| end.reason == BY_AGENT));
+            let used = dropped.fold(0, |used: u32, past| used.saturating_add(past.state.spent.rounds));
+            limits.iterations = limits.iterations.saturating_sub(used).max(1);
+        }
+        limits
+    }
+
+    /// Counts an epic's issues, so that the first round is told of them and its progress shows.
+    ///
+    /// Returns a note if that fails. The loop starts even so, since the agent may be about to mend it.
+    pub(super) fn look_at_epic(&self, record: &mut Record) -> Option<String> {
+        record.check.epic.as_ref()?;
+        let began = Instant::now();
+        let late = || began.elapsed() > FIRST_LOOK;
+        let mut scope = Scope { tree: None, promised: false, may_run: false, cancelled: &mut { late } };
+        let finding = self.examine(record, &mut scope)?;
+        if finding.round.check == Outcome::Broken {
+            let cause = if late() { "`bd` is slow to answer" } else { &finding.detail };
+            return Some(format!("The epic cannot be read so far: {cause}."));
+        }
+        (record.state.open, record.finding) = (finding.round.failures, Some(finding));
+        None
     }
 
     /// Only a check that can be weakened needs the project read now. Returns a note if it cannot be.
@@ -122,7 +158,7 @@ impl Project {
         let (root, keep) = (&self.place.root, self.place.keep(&record.id));
         let taken = match record.check.runners.is_empty() {
             true => Ok(Baseline::lazy(root)),
-            false => Baseline::take(root, &keep, &record.check.lines()),
+            false => Baseline::for_check(root, &keep, &record.check.runners),
         };
         let note =
             taken.as_ref().err().map(|cause| format!("Changes to the tests cannot be watched: {cause:#}."));
@@ -135,6 +171,7 @@ impl Project {
         ensure!(self.place.root.is_dir(), "the project {} does not exist", self.place.root.display());
         let (locked, mut live, mut replaced) = (self.place.lock()?, Live::new(record), false);
         for old in self.place.loops().into_iter().filter(|old| caller.owns(&old.record)) {
+            ensure!(caller.origin != Origin::Agent, "this session has a loop already");
             replaced |= old.fault.is_none();
             match &old.fault {
                 Some(fault) => locked.end_faulty(old.record, fault),
@@ -146,6 +183,18 @@ impl Project {
         locked.save(&mut live)?;
         Ok((live.record, replaced))
     }
+}
+
+/// Refuses an agent's limits if one is looser than its like in `most`.
+pub(super) fn keep_within(limits: &Limits, most: &Limits) -> Result<()> {
+    let named = [("rounds", most.iterations.into()), ("seconds", most.seconds), ("tokens", most.tokens)];
+    let set = named.into_iter().filter(|(_, most)| *most > 0).map(|(unit, most)| format!("{most} {unit}"));
+    ensure!(
+        limits.is_within(most),
+        "only the user can allow more than {}",
+        set.collect::<Vec<_>>().join(", ")
+    );
+    Ok(())
 }
 
 #[cfg(test)]

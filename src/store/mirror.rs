@@ -5,28 +5,27 @@
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 
-use super::record::{Origin, Record};
+use super::Settings;
+use super::record::{Origin, Record, default_limits};
 use super::state_file::StateFile;
-use crate::rules::{DEFAULT_PROMISE, Goal};
+use crate::rules::{DEFAULT_PROMISE, Goal, Limits};
 
 /// The state file of a project's first loop.
 pub const MAIN: &str = "ralph-loop.local.md";
 pub const AGENT: &str = "agent-loop.local.md";
 pub const EPIC: &str = "bd-epic-loop.local.md";
-/// The limit of a file that states none. For an epic it is the default of the script that writes such files.
-const ROUNDS: u32 = 50;
-const EPIC_ROUNDS: u32 = 10;
+/// How the name of every state file that we make begins.
+pub const OURS: &str = "ralph-loop.";
 
 pub fn is_state_file(name: &str) -> bool {
-    name == AGENT || name == EPIC || name.starts_with("ralph-loop.") && name.ends_with(".local.md")
+    name == AGENT || name == EPIC || name.starts_with(OURS) && name.ends_with(".local.md")
 }
 
 /// The loop that a file written by something else describes.
-pub fn adopt(name: &str, file: &StateFile) -> Result<Record> {
+pub fn adopt(name: &str, file: &StateFile, settings: &Settings) -> Result<Record> {
     let mut record =
         Record { file: name.into(), session: file.text("session_id")?, ..Record::new(Origin::File) };
     let promise = file.text("completion_promise")?;
-    record.state.limits.iterations = if name == EPIC { EPIC_ROUNDS } else { ROUNDS };
     if name == EPIC {
         let epic = file.text("epic_id")?.context("`epic_id` is missing")?;
         record.task = Some(format!("drain epic {epic}"));
@@ -38,11 +37,14 @@ pub fn adopt(name: &str, file: &StateFile) -> Result<Record> {
         record.state.goal = Goal::Passes;
     } else {
         anyhow::ensure!(file.has("iteration") || !file.body.trim().is_empty(), "it holds no loop");
-        record.state.agent_sets_limit = name == AGENT && !file.has("max_iterations");
+        record.state.agent_sets_limit = name == AGENT && file.text("max_iterations")?.is_none();
     }
     record.promise = promise.unwrap_or_else(|| DEFAULT_PROMISE.into());
     record.started_at = started_at(file).unwrap_or(record.started_at);
+    record.state.limits = default_limits(settings, record.state.goal);
     read(file, &mut record)?;
+    // Some scripts count from 0. The round that has just ended was the first all the same.
+    record.state.iteration = record.state.iteration.max(1);
     record.task =
         record.task.or_else(|| record.prompt.lines().find(|line| !line.trim().is_empty()).map(Into::into));
     Ok(record)
@@ -57,9 +59,12 @@ pub fn read(file: &StateFile, record: &mut Record) -> Result<()> {
     let state = &mut record.state;
     record.paused = file.flag("active")?.map_or(record.paused, |active| !active);
     state.iteration = file.number("iteration")?.unwrap_or(state.iteration);
-    state.limits.iterations = file.number("max_iterations")?.unwrap_or(state.limits.iterations);
-    state.limits.seconds = file.number("max_seconds")?.unwrap_or(state.limits.seconds);
-    state.limits.tokens = file.number("max_tokens")?.unwrap_or(state.limits.tokens);
+    let limits = Limits {
+        iterations: file.number("max_iterations")?.unwrap_or(state.limits.iterations),
+        seconds: file.number("max_seconds")?.unwrap_or(state.limits.seconds),
+        tokens: file.number("max_tokens")?.unwrap_or(state.limits.tokens),
+        ..state.limits
+    };
     if let Some(epic) = &record.check.epic {
         state.open =
             file.number::<i64>("last_open_count")?.map_or(state.open, |count| u32::try_from(count).ok());
@@ -72,6 +77,7 @@ pub fn read(file: &StateFile, record: &mut Record) -> Result<()> {
         state.spent.millis = state.spent.millis.saturating_add_signed(earlier);
         record.started_at = edited;
     }
+    record.set_limits(limits);
     record.prompt.clone_from(&file.body);
     Ok(())
 }
@@ -109,7 +115,7 @@ mod tests {
     use super::*;
 
     fn adopted(name: &str, front: &str) -> Result<Record> {
-        adopt(name, &StateFile::parse(&format!("---\n{front}\n---\ntask")).unwrap())
+        adopt(name, &StateFile::parse(&format!("---\n{front}\n---\ntask")).unwrap(), &Settings::default())
     }
 
     #[test]

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::Settings;
 use crate::evidence::checklist::Item;
 use crate::evidence::runners::Runner;
 use crate::evidence::tree::Baseline;
 use crate::platform;
-use crate::rules::{Ending, Loop, Round};
+use crate::rules::{Ending, Goal, Limits, Loop, Round};
 
 /// The format of records that this program writes.
 pub const VERSION: u32 = 1;
@@ -107,6 +108,16 @@ pub struct Watch {
     pub pause_shown: bool,
 }
 
+/// What an agent did to a loop, which the user has yet to be shown.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Deed {
+    /// With whatever the user should know about it.
+    Started(Vec<String>),
+    /// With whether the condition changed.
+    Amended(bool),
+    Ended,
+}
+
 /// How the outer loop starts its agent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -154,6 +165,8 @@ pub struct Record {
     pub dir: PathBuf,
     pub prompt: String,
     pub task: Option<String>,
+    /// An agent or a state file gave the task, so it is never read for a command.
+    pub foreign_task: bool,
     /// The condition as the user stated it.
     pub promise: String,
     /// The condition in the state file, while that differs.
@@ -174,11 +187,20 @@ pub struct Record {
     pub end: Option<End>,
 }
 
+/// The user's limits for a loop that states none.
+pub fn default_limits(settings: &Settings, goal: Goal) -> Limits {
+    match goal {
+        Goal::Epic => Limits { iterations: settings.epic_iterations, ..settings.limits },
+        _ => settings.limits,
+    }
+}
+
 impl Record {
     /// A running loop in its first round.
     pub fn new(origin: Origin) -> Self {
         let now = Timestamp::now();
         let mut record = Self { version: VERSION, origin, ..Self::default() };
+        record.foreign_task = matches!(origin, Origin::Agent | Origin::File);
         let unique = (now.as_nanosecond(), std::process::id());
         record.id = format!("{:08x}", xxhash_rust::xxh3::xxh3_64(format!("{unique:?}").as_bytes()) as u32);
         record.started_at = Timestamp::from_second(now.as_second()).unwrap_or(now);
@@ -195,6 +217,14 @@ impl Record {
     /// Whether the condition was changed in the state file, so that nothing can prove it.
     pub fn is_edited(&self) -> bool {
         self.edited_promise.is_some() || self.edited_epic.is_some()
+    }
+
+    /// Passes that have lost their count could never end, so the promise ends them instead.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.state.limits = limits;
+        if self.state.goal == Goal::Passes && limits.iterations == 0 {
+            self.state.goal = Goal::Promise;
+        }
     }
 
     /// Marks it as ended.

@@ -10,6 +10,8 @@ use crate::language::from_yaml;
 /// Room for the longest message that is read, and its front matter.
 pub const LIMIT: u64 = 20 << 20;
 const FRONT_LIMIT: usize = 1 << 20;
+/// So many `#` on a line are tried as the start of its comment.
+const MARKS: usize = 8;
 
 /// A state file as it was read. Lines that we do not set are kept as they are, comments included.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,8 +80,16 @@ impl StateFile {
             None | Some(Value::Null) => None,
             Some(Value::String(text)) => Some(text.clone()).filter(|text| !text.trim().is_empty()),
             Some(Value::Array(_) | Value::Object(_)) => bail!("`{key}` must be a single value"),
-            Some(other) => Some(other.to_string()),
+            Some(other) => Some(self.spelling(key).map_or_else(|| other.to_string(), Into::into)),
         })
+    }
+
+    /// A bare value as it was written. YAML would turn the promise `TRUE` into `true`, and the id `1e3` into 1000.
+    fn spelling(&self, key: &str) -> Option<&str> {
+        let (_, rest) = self.lines[self.line(key)?].split_once(':')?;
+        rest.split_whitespace()
+            .next()
+            .filter(|word| word.starts_with(|c: char| c.is_alphanumeric() || c == '-'))
     }
 
     pub fn number<T: std::str::FromStr>(&self, key: &str) -> Result<Option<T>> {
@@ -117,10 +127,15 @@ impl StateFile {
         let mut line = format!("{}{key}: {written}", " ".repeat(margin));
         match self.line(key) {
             Some(at) => {
-                if let Some((_, comment)) =
-                    self.lines[at].split_once(" #").filter(|(old, _)| !old.contains(['"', '\'']))
+                let old = &self.lines[at];
+                // A `#` opens a comment if the line reads the same without it.
+                let read = |text| from_yaml::<BTreeMap<String, Value>>(text).ok();
+                let mut marks =
+                    old.match_indices('#').take(MARKS).map(|(mark, _)| old[..mark].trim_end().len());
+                if let Some(end) =
+                    marks.find(|&end| read(&old[..end]).is_some() && read(&old[..end]) == read(old))
                 {
-                    line = format!("{line} #{comment}");
+                    line += &old[end..];
                 }
                 let continued = self.lines[at + 1..].iter().take_while(|next| indent(next) > margin).count();
                 self.lines.splice(at..=at + continued, [line]);
@@ -150,6 +165,15 @@ mod tests {
             file.render(),
             "---\n# mine\niteration: 11 # so far\nowner:\n  name: x\ncompletion_promise: \"c\"\n---\n\none\ntwo\n"
         );
+    }
+
+    #[test]
+    fn a_comment_outlives_its_value_and_a_bare_value_keeps_its_spelling() {
+        let mut file =
+            StateFile::parse("---\na: \"x #1\"\t# it's mine\nb: TRUE # loud\nc: 1e3\n---\n").unwrap();
+        assert_eq!(["b", "c"].map(|key| file.text(key).unwrap().unwrap()), ["TRUE", "1e3"]);
+        file.set("a", "y");
+        assert!(file.render().starts_with("---\na: \"y\"\t# it's mine\n"));
     }
 
     #[test]

@@ -11,7 +11,8 @@ use serde::Deserialize;
 use super::Issue;
 use crate::evidence::process::{self, Exit, Stream};
 
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+/// The longest that one call may take.
+pub const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// Enough for a list of tens of thousands of issues with their descriptions.
 const OUTPUT_LIMIT: usize = 128 << 20;
 /// The most characters of a complaint that an error repeats.
@@ -57,6 +58,7 @@ impl Row {
 
 pub struct Bd<'a> {
     pub root: &'a Path,
+    pub limit: Duration,
     pub cancelled: &'a mut dyn FnMut() -> bool,
 }
 
@@ -80,7 +82,7 @@ impl Bd<'_> {
         command.args(args).arg("--json").current_dir(self.root).env("BEADS_NO_DAEMON", "1");
         let (mut out, mut err, room) = (Vec::new(), Vec::new(), Cell::new(Some(OUTPUT_LIMIT)));
         let mut stop = || room.get().is_none() || (self.cancelled)();
-        let exit = process::run(command, None, TIME_LIMIT, &mut stop, &mut |stream, bytes| {
+        let exit = process::run(command, None, self.limit, &mut stop, &mut |stream, bytes| {
             room.set(room.get().and_then(|left| left.checked_sub(bytes.len())));
             if room.get().is_some() {
                 if stream == Stream::Out { &mut out } else { &mut err }.extend_from_slice(bytes);
@@ -88,11 +90,11 @@ impl Bd<'_> {
         });
         let limit = crate::text::size(OUTPUT_LIMIT as u64);
         ensure!(room.get().is_some(), "`bd {}` printed more than the limit of {limit}", args[0]);
-        judge(args[0], exit, &out, &err).map(|()| out)
+        judge(args[0], self.limit, exit, &out, &err).map(|()| out)
     }
 }
 
-fn judge(verb: &str, exit: Exit, out: &[u8], err: &[u8]) -> Result<()> {
+fn judge(verb: &str, limit: Duration, exit: Exit, out: &[u8], err: &[u8]) -> Result<()> {
     match exit {
         Exit::Code(0) => Ok(()),
         Exit::Code(code) => {
@@ -100,7 +102,7 @@ fn judge(verb: &str, exit: Exit, out: &[u8], err: &[u8]) -> Result<()> {
             bail!("`bd {verb}` failed: {}", cause.unwrap_or_else(|| format!("exit code {code}")))
         }
         Exit::NotStarted(cause) => bail!("cannot run the beads tracker: {cause}"),
-        Exit::TimedOut => bail!("`bd {verb}` gave no answer in {} s", TIME_LIMIT.as_secs()),
+        Exit::TimedOut => bail!("`bd {verb}` gave no answer in {} s", limit.as_secs()),
         Exit::Signal => bail!("`bd {verb}` was killed"),
         Exit::Cancelled => bail!("`bd {verb}` was cancelled"),
     }
@@ -160,7 +162,7 @@ mod tests {
             (Exit::Signal, "[]", "", "`bd list` was killed"),
         ] {
             assert_eq!(
-                judge("list", exit, out.as_bytes(), err.as_bytes()).unwrap_err().to_string(),
+                judge("list", TIME_LIMIT, exit, out.as_bytes(), err.as_bytes()).unwrap_err().to_string(),
                 expected
             );
         }

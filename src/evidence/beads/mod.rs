@@ -4,10 +4,11 @@ mod bd;
 mod graph;
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use bd::Bd;
+use bd::{Bd, TIME_LIMIT};
 use graph::Graph;
 
 const MAX_ID: usize = 128;
@@ -42,8 +43,18 @@ pub struct Epic {
 
 /// Reads an epic, named by its full or shortened id, in one to three calls whatever its size.
 pub fn survey(root: &Path, id: &str, cancelled: &mut dyn FnMut() -> bool) -> Result<Epic> {
+    survey_within(root, id, TIME_LIMIT, cancelled)
+}
+
+/// The same, for a user who lets a check take less than the usual minute for each call.
+pub fn survey_within(
+    root: &Path,
+    id: &str,
+    limit: Duration,
+    cancelled: &mut dyn FnMut() -> bool,
+) -> Result<Epic> {
     check_id(id)?;
-    let mut bd = Bd { root, cancelled };
+    let mut bd = Bd { root, limit: limit.min(TIME_LIMIT), cancelled };
     let rows = bd.everything()?;
     let graph = Graph::new(&rows);
     let id = if graph.has(id) { id.to_owned() } else { bd.show(id)?.id };
@@ -55,7 +66,7 @@ pub fn survey(root: &Path, id: &str, cancelled: &mut dyn FnMut() -> bool) -> Res
 
 /// The epics that can be started, in `bd`'s order, less those inside another ready or claimed epic.
 pub fn ready_epics(root: &Path) -> Result<Vec<Issue>> {
-    let mut bd = Bd { root, cancelled: &mut || false };
+    let mut bd = Bd { root, limit: TIME_LIMIT, cancelled: &mut || false };
     let ready = bd.rows(&["ready", "--type=epic", "--limit=0"])?;
     if ready.is_empty() {
         return Ok(Vec::new());
@@ -67,7 +78,7 @@ pub fn ready_epics(root: &Path) -> Result<Vec<Issue>> {
 pub fn claim(root: &Path, id: &str, actor: &str) -> Result<bool> {
     check_id(id)?;
     check_text("an actor's name", actor)?;
-    let mut bd = Bd { root, cancelled: &mut || false };
+    let mut bd = Bd { root, limit: TIME_LIMIT, cancelled: &mut || false };
     // bd 0.62 would reopen a closed issue, and refuses a repeated claim.
     let settled = |row: bd::Row| match row.assignee.filter(|name| !name.is_empty()) {
         _ if row.status == "closed" => Some(false),
@@ -88,7 +99,7 @@ pub fn claim(root: &Path, id: &str, actor: &str) -> Result<bool> {
 /// Gives a claimed issue back. A closed one stays closed.
 pub fn release(root: &Path, id: &str) -> Result<()> {
     check_id(id)?;
-    let mut bd = Bd { root, cancelled: &mut || false };
+    let mut bd = Bd { root, limit: TIME_LIMIT, cancelled: &mut || false };
     let row = bd.show(id)?;
     match row.status.as_str() {
         "closed" => return Ok(()),
@@ -103,7 +114,9 @@ pub fn release(root: &Path, id: &str) -> Result<()> {
 pub fn close(root: &Path, id: &str, reason: &str) -> Result<()> {
     check_id(id)?;
     check_text("a reason", reason)?;
-    Bd { root, cancelled: &mut || false }.call(&["close", id, &format!("--reason={reason}")]).map(drop)
+    Bd { root, limit: TIME_LIMIT, cancelled: &mut || false }
+        .call(&["close", id, &format!("--reason={reason}")])
+        .map(drop)
 }
 
 /// An id that passes can never be read as a flag.

@@ -3,6 +3,8 @@
 //! A loop is two files. The new state file is staged first, the record is then replaced, and the
 //! staged file is put in place last. After a kill, the record says whether to finish that last step.
 
+mod unshown;
+
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -13,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::record::{Origin, Record};
 use super::state_file::{self, StateFile};
-use super::{Place, disk, journal, mirror};
+use super::{Place, Settings, disk, journal, mirror};
 use crate::evidence::tree;
 use crate::rules::Ending;
 
@@ -71,7 +73,28 @@ impl Place {
     pub(super) fn records(&self) -> Vec<Record> {
         // A record that does not open leaves its state file to be adopted, without a check.
         let names = disk::names(&self.live()).into_iter().filter(|name| name.ends_with(".json"));
-        names.filter_map(|name| journal::read_record(&self.live().join(name)).ok()).collect()
+        let records = names.filter_map(|name| journal::read_record(&self.live().join(name)).ok());
+        records.map(|record| self.ended_if_replaced(record)).collect()
+    }
+
+    /// Scripts always write the same name, so a new file can land on one that an ended session left behind.
+    fn ended_if_replaced(&self, mut record: Record) -> Record {
+        let by_script = record.origin == Origin::File || !record.file.starts_with(mirror::OURS);
+        let names_another_session = || {
+            let text = crate::text::read(&self.state_path(&record), state_file::LIMIT).ok()?;
+            Some(StateFile::parse(&text).ok()?.text("session_id").ok()? != record.session)
+        };
+        if by_script
+            && record.end.is_none()
+            && record.is_abandoned()
+            && self.unfinished_write(&record).is_none()
+            && names_another_session() == Some(true)
+        {
+            record.finish(Ending::Cancelled, "a new state file took its place".into());
+            // Clearing this loop away must leave the new file be.
+            record.file += ".replaced";
+        }
+        record
     }
 
     /// Every loop, oldest first, including those that only a state file describes. Nothing is written.
@@ -125,13 +148,14 @@ impl Place {
             Err(error) if error.kind() == ErrorKind::NotFound => return None,
             text => text.map_err(Into::into).and_then(|text| StateFile::parse(&text)),
         };
-        let mut live = match file.and_then(|file| Ok((mirror::adopt(name, &file)?, file))) {
-            Ok((record, file)) => Live { file, ..Live::new(record) },
-            Err(error) => Live {
-                fault: Some(Fault::Broken(format!("{error:#}"))),
-                ..Live::new(Record { file: name.into(), ..Record::new(Origin::File) })
-            },
-        };
+        let mut live =
+            match file.and_then(|file| Ok((mirror::adopt(name, &file, &Settings::load(self))?, file))) {
+                Ok((record, file)) => Live { file, ..Live::new(record) },
+                Err(error) => Live {
+                    fault: Some(Fault::Broken(format!("{error:#}"))),
+                    ..Live::new(Record { file: name.into(), ..Record::new(Origin::File) })
+                },
+            };
         live.record.dir.clone_from(&self.root);
         // The id must be the same at every look, and differ for the next file of this name.
         let written = path.symlink_metadata().and_then(|meta| meta.modified()).ok();
@@ -149,7 +173,7 @@ impl Place {
         for record in self.records() {
             // A failure here is met again, and reported, by the session that the loop belongs to.
             if record.end.is_some() {
-                let _ = locked.clear_away(&record);
+                let _ = locked.save_record(&record).and_then(|()| locked.clear_away(&record));
             } else if let Some(staged) = self.unfinished_write(&record) {
                 let _ = fs::rename(staged, self.state_path(&record));
             }

@@ -6,6 +6,8 @@ use anyhow::Result;
 
 use crate::display::report::{self, Status};
 use crate::display::words;
+use crate::host::{self, status_line::Asker};
+use crate::store::Place;
 
 /// Show where the loop stands, or how the last one ended
 #[derive(clap::Args)]
@@ -21,14 +23,19 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let status = Status::of(&super::place()?);
-        if self.json {
-            return super::say(&words::json(&status.json()));
-        } else if !self.line {
-            return super::say(&status.text(super::screen()));
+        if self.line {
+            return line(&Asker::on_stdin());
         }
-        let client = crate::host::client_id();
-        let shown = status.loops.iter().find(|record| record.host == client).or(status.loops.first());
-        shown.map_or(Ok(ExitCode::SUCCESS), |record| super::say(&report::line(record)))
+        let status = Status::of(&super::place()?);
+        super::say(&if self.json { words::json(&status.json()) } else { status.text(super::screen()) })
     }
+}
+
+fn line(asker: &Asker) -> Result<ExitCode> {
+    let place = match &asker.project {
+        Some(root) => Place::new(&host::config_dir()?, root),
+        None => super::place()?,
+    };
+    let shown = report::concerning(asker.session.as_deref(), place.loops());
+    shown.map_or(Ok(ExitCode::SUCCESS), |record| super::say(&report::line(&record)))
 }

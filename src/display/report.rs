@@ -59,6 +59,15 @@ impl Status {
     }
 }
 
+/// The loop for a session's status bar: its own, or else one that is no other session's. Running ones come first.
+pub fn concerning(session: Option<&str>, loops: Vec<Live>) -> Option<Record> {
+    let is_own = |record: &Record| session.is_some() && record.session.as_deref() == session;
+    let records = loops.into_iter().filter(|live| live.fault.is_none()).map(|live| live.record);
+    records
+        .filter(|record| is_own(record) || session.is_none() || record.session.is_none())
+        .min_by_key(|record| (!is_own(record), record.paused))
+}
+
 /// One short line for a status bar.
 pub fn line(record: &Record) -> String {
     let mark = if record.paused { "💤 ralph paused" } else { "🔄 ralph" };

@@ -40,7 +40,9 @@ impl Project {
             return Some(finding);
         }
         if let Some(id) = record.edited_epic.as_ref().or(record.check.epic.as_ref()) {
-            finding = beads::survey(&self.place.root, id, scope.cancelled).map_or_else(broken, epic);
+            finding =
+                beads::survey_within(&self.place.root, id, self.settings.check_timeout, scope.cancelled)
+                    .map_or_else(broken, epic);
         }
         if let Some(list) = record.check.checklist.as_mut().filter(|_| !open(&finding)) {
             finding = checklist::read(&list.path).map_or_else(broken, |now| ticked(list, now));

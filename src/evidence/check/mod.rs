@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::process::{self, Exit};
 use super::report::{Counts, Reader, Report};
 use super::runners::{Runner, could_not_start};
-use crate::platform;
+use crate::{platform, text};
 
 const ENVIRONMENT: [(&str, &str); 5] = [
     ("CI", "true"),
@@ -73,7 +73,9 @@ fn judge(exit: Exit, report: &mut Report, limit: Duration) -> Outcome {
     let ending = match exit {
         Exit::Code(0) => return Outcome::Passed,
         Exit::Cancelled => return Outcome::Cancelled,
-        Exit::TimedOut => return Outcome::Broken(format!("ran out of time after {}", span(limit))),
+        Exit::TimedOut => {
+            return Outcome::Broken(format!("ran out of time after {}", text::time(limit.as_secs())));
+        }
         Exit::NotStarted(cause) => return not_started(&cause),
         Exit::Signal => "was killed by a signal".into(),
         Exit::Code(code) => {
@@ -95,14 +97,6 @@ fn judge(exit: Exit, report: &mut Report, limit: Duration) -> Outcome {
         report.excerpt = format!("It {ending} and printed nothing.");
     }
     Outcome::Failed
-}
-
-fn span(limit: Duration) -> String {
-    match limit.as_secs() {
-        0 => format!("{} ms", limit.as_millis()),
-        seconds if seconds % 60 == 0 => format!("{} min", seconds / 60),
-        seconds => format!("{seconds} s"),
-    }
 }
 
 #[cfg(all(test, unix))]
@@ -163,9 +157,8 @@ mod tests {
     #[test]
     fn a_hang_ends_at_the_limit_or_on_cancel() {
         let hang = runners(&["sleep 600"]);
-        let outcome = run(&hang, Duration::from_millis(50), &mut || false).outcome;
-        assert_eq!(outcome, Outcome::Broken("ran out of time after 50 ms".into()));
+        let outcome = run(&hang, Duration::from_secs(1), &mut || false).outcome;
+        assert_eq!(outcome, Outcome::Broken("ran out of time after 1s".into()));
         assert_eq!(run(&hang, LONG, &mut || true).outcome, Outcome::Cancelled);
-        assert_eq!([span(Duration::from_secs(1800)), span(Duration::from_secs(90))], ["30 min", "90 s"]);
     }
 }

@@ -158,7 +158,8 @@ impl Baseline {
                 changes.insert(path, (now, was.origin()));
             }
         }
-        if matches!(self.start, Start::Lazy { .. }) {
+        // A clock that was set back makes every later edit look older than the start.
+        if matches!(self.start, Start::Lazy { .. }) && self.taken_at <= SystemTime::now() {
             let since = self.taken_at.checked_sub(CLOCK_TICK).unwrap_or(self.taken_at);
             suspects.retain(|path, _| reader.modified_since(path, since));
         }

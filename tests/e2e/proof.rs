@@ -1,1 +1,0 @@
-//! Checks, the guard, stalls and budgets.

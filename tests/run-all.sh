@@ -3,6 +3,14 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+for program in cargo git; do
+  type -P "$program" >/dev/null || { echo "tests/run-all.sh needs $program on PATH." >&2 && exit 1; }
+done
+# A minimal Rust toolchain has neither.
+if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
+  rustup component add rustfmt clippy || true
+fi
+
 RALPHLOOP_TEST_TOOLS=$(tests/tools.sh)
 export RALPHLOOP_TEST_TOOLS PATH="$RALPHLOOP_TEST_TOOLS/bin:$PATH"
 
@@ -26,21 +34,22 @@ isolated() {
 }
 
 tests() {
-  cargo test --locked --no-run && isolated cargo test --frozen --no-fail-fast "$@"
+  # The packaging tests run offline, and need the crates of every platform.
+  cargo fetch --locked && cargo test --locked --no-run && isolated cargo test --frozen --no-fail-fast "$@"
 }
 
 step rustfmt cargo fmt --check
+step "rustfmt of fuzz/" rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 step clippy cargo clippy --locked --all-targets -- -D warnings
 step shellcheck find . \( -name target -o -name fixtures -o -name .git \) -prune -o \
   \( -name '*.sh' -o -path ./.ci/run \) -exec shellcheck {} +
 step markdownlint markdownlint .
-if [[ -d .github/workflows ]]; then
-  step actionlint actionlint
-fi
+step actionlint actionlint .github/workflows/*.yml
 step tests tests "$@"
 
 if ((${#failed[@]})); then
   echo "Failed: ${failed[*]}" >&2
+  [[ ! -f $RALPHLOOP_TEST_TOOLS/missing ]] || cat "$RALPHLOOP_TEST_TOOLS/missing" >&2
   exit 1
 fi
 echo "All passed."

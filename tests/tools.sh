@@ -1,31 +1,23 @@
 #!/usr/bin/env bash
 # Installs the programs that the tests and linters need, outside the checkout, and prints their folder.
-# Needs npm, and one of micromamba, mamba and conda. RALPHLOOP_TEST_TOOLS chooses another folder.
+# The client and markdownlint come from npm. The rest come from micromamba, mamba or conda, or else from PATH.
+# What cannot be had is listed in the folder's file `missing`. RALPHLOOP_TEST_TOOLS chooses another folder.
 set -euo pipefail
 
 tools=${RALPHLOOP_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/ralphloop-test-tools}
 mkdir -p "$tools/bin"
 tools=$(cd "$tools" && pwd)
-
-first_of() {
-  local name
-  for name; do
-    command -v "$name" && return
-  done
-  echo "tests/tools.sh needs one of these on PATH: $*" >&2
-  return 1
-}
+missing=()
 
 from_npm() {
-  local npm
-  npm=$(first_of npm)
-  "$npm" install --prefix "$1" --ignore-scripts --no-audit --no-fund --loglevel=error "${@:2}"
+  type -P npm >/dev/null &&
+    npm install --prefix "$1" --ignore-scripts --no-audit --no-fund --loglevel=error "${@:2}"
 }
 
 from_conda() {
   local conda
-  conda=$(first_of micromamba mamba conda)
-  "$conda" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+  conda=$(type -P micromamba || type -P mamba || type -P conda) &&
+    "$conda" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
 }
 
 # provide FOLDER INSTALLER PACKAGE...: installs afresh unless the folder has just these packages.
@@ -35,16 +27,25 @@ provide() {
   if [[ ! -f $dir/.packages || $(<"$dir/.packages") != "$*" ]]; then
     echo "Installing $*" >&2
     rm -rf "${dir:?}"
-    "$installer" "$dir" "$@" >&2
-    echo "$*" >"$dir/.packages"
+    if "$installer" "$dir" "$@" >&2; then
+      echo "$*" >"$dir/.packages"
+    else
+      echo "  That could not be done with ${installer#from_}." >&2
+    fi
   fi
 }
 
+# Links each program into bin/. One that was not installed is taken from PATH, except for the pinned client.
 expose() {
-  local program
+  local program name
   for program; do
-    [[ -x $program ]] || { echo "$program was not installed" >&2 && return 1; }
-    [[ $tools/bin/${program##*/} -ef $program ]] || ln -sf "$program" "$tools/bin/"
+    name=${program##*/}
+    [[ -x $program || $name == claude ]] || program=$(PATH=$PATH:/usr/sbin type -P "$name") || true
+    if [[ ! -x $program ]]; then
+      missing+=("$name")
+    elif [[ ! $tools/bin/$name -ef $program ]]; then
+      ln -sf "$program" "$tools/bin/"
+    fi
   done
 }
 
@@ -57,4 +58,12 @@ provide mysql from_conda mysql-server=9 mysql-client=9
 clients=("$tools"/node/node_modules/@anthropic-ai/claude-code-*/claude)
 expose "${clients[0]}" "$tools/node/node_modules/.bin/markdownlint" \
   "$tools"/small/bin/{actionlint,shellcheck,tmux,jq,pytest} "$tools/beads/bin/bd" "$tools"/mysql/bin/{mysqld,mysql}
+
+rm -f "$tools/missing"
+if ((${#missing[@]})); then
+  tee "$tools/missing" >&2 <<END
+Missing: ${missing[*]}. The tests and linters that need these will fail.
+Put npm and one of micromamba, mamba and conda on PATH, and run this again.
+END
+fi
 echo "$tools"

@@ -22,6 +22,21 @@ pub use cli::main;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::evidence::{beads, process};
-    pub use crate::host::install;
     pub use crate::platform::is_alive;
+
+    /// Saves each loop whose state file opens, and describes it as it read before and after.
+    pub fn save_and_reread(project: &std::path::Path) -> anyhow::Result<Vec<[String; 2]>> {
+        let place = crate::store::Place::new(project, project);
+        let describe = |live: &crate::store::Live| {
+            let (record, state) = (&live.record, &live.record.state);
+            let stand = (&record.session, record.paused, state.iteration, state.limits, state.open);
+            format!("{:?}", (&live.fault, &record.prompt, record.promise(), record.is_edited(), stand))
+        };
+        let round_trip = |mut live: crate::store::Live| {
+            let read = describe(&live);
+            place.lock()?.save(&mut live)?;
+            Ok([read, place.reload(&live.record.id).as_ref().map(describe).unwrap_or_default()])
+        };
+        place.loops().into_iter().filter(|live| live.fault.is_none()).map(round_trip).collect()
+    }
 }

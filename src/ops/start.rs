@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::control::BY_AGENT;
 use super::examine::Scope;
 use super::{Caller, Change, Done, Project};
 use crate::evidence::tree::Baseline;
 use crate::language::{Form, Frame, Grammar, Reading};
-use crate::rules::{DEFAULT_PROMISE, Ending, Goal, Limits, Outcome};
+use crate::rules::{DEFAULT_PROMISE, Goal, Limits, Outcome};
 use crate::store::record::{Origin, Record, Watch, default_limits};
 use crate::store::{Live, journal};
 
@@ -169,18 +169,11 @@ impl Project {
     /// Saves a new loop in place of the caller's own. Says whether there was one.
     pub(super) fn begin(&self, caller: &Caller, record: Record) -> Result<(Record, bool)> {
         ensure!(self.place.root.is_dir(), "the project {} does not exist", self.place.root.display());
-        let (locked, mut live, mut replaced) = (self.place.lock()?, Live::new(record), false);
-        for old in self.place.loops().into_iter().filter(|old| caller.owns(&old.record)) {
-            ensure!(caller.origin != Origin::Agent, "this session has a loop already");
-            replaced |= old.fault.is_none();
-            match &old.fault {
-                Some(fault) => locked.end_faulty(old.record, fault),
-                None => locked.end(old.record, Ending::Cancelled, "a new loop replaced it".into()),
-            }
-            .context("cannot end the running loop")?;
-        }
-        live.record.file = locked.free_name(&live.record);
-        locked.save(&mut live)?;
+        let (locked, mut live) = (self.place.lock()?, Live::new(record));
+        let own: Vec<_> = self.place.loops().into_iter().filter(|old| caller.owns(&old.record)).collect();
+        ensure!(own.is_empty() || caller.origin != Origin::Agent, "this session has a loop already");
+        let replaced = own.iter().any(|old| old.fault.is_none());
+        locked.replace(own, &mut live)?;
         Ok((live.record, replaced))
     }
 }

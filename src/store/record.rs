@@ -143,6 +143,8 @@ pub struct Record {
     pub origin: Origin,
     /// The ended loop that this one picked up.
     pub resumes: Option<String>,
+    /// The loop that this one took the place of.
+    pub replaces: Option<String>,
     /// The state file's name.
     pub file: String,
     /// The hash of the state file as it was last written.

@@ -19,6 +19,8 @@ use super::{Place, Settings, disk, journal, mirror};
 use crate::evidence::tree;
 use crate::rules::Ending;
 
+const REPLACED: &str = "a new loop replaced it";
+
 /// A loop, with whatever was edited in its state file already obeyed.
 #[derive(Clone, Debug)]
 pub struct Live {
@@ -74,27 +76,34 @@ impl Place {
         // A record that does not open leaves its state file to be adopted, without a check.
         let names = disk::names(&self.live()).into_iter().filter(|name| name.ends_with(".json"));
         let records = names.filter_map(|name| journal::read_record(&self.live().join(name)).ok());
-        records.map(|record| self.ended_if_replaced(record)).collect()
+        let mut records: Vec<_> = records.collect();
+        // A loop ends at the moment that its successor is saved.
+        let heirs: Vec<_> =
+            records.iter().filter_map(|new| Some((new.replaces.clone()?, new.file.clone()))).collect();
+        for old in records.iter_mut().filter(|old| old.end.is_none()) {
+            let heir = heirs.iter().find(|(id, _)| *id == old.id).map(|(_, file)| file.clone());
+            if let Some(file) = heir.or_else(|| self.is_overwritten(old).then(|| old.file.clone())) {
+                old.finish(Ending::Cancelled, REPLACED.into());
+                // Clearing this loop away must leave the new one's file be.
+                if file == old.file {
+                    old.file += ".replaced";
+                }
+            }
+        }
+        records
     }
 
     /// Scripts always write the same name, so a new file can land on one that an ended session left behind.
-    fn ended_if_replaced(&self, mut record: Record) -> Record {
+    fn is_overwritten(&self, record: &Record) -> bool {
         let by_script = record.origin == Origin::File || !record.file.starts_with(mirror::OURS);
         let names_another_session = || {
-            let text = crate::text::read(&self.state_path(&record), state_file::LIMIT).ok()?;
+            let text = crate::text::read(&self.state_path(record), state_file::LIMIT).ok()?;
             Some(StateFile::parse(&text).ok()?.text("session_id").ok()? != record.session)
         };
-        if by_script
-            && record.end.is_none()
+        by_script
             && record.is_abandoned()
-            && self.unfinished_write(&record).is_none()
+            && self.unfinished_write(record).is_none()
             && names_another_session() == Some(true)
-        {
-            record.finish(Ending::Cancelled, "a new state file took its place".into());
-            // Clearing this loop away must leave the new file be.
-            record.file += ".replaced";
-        }
-        record
     }
 
     /// Every loop, oldest first, including those that only a state file describes. Nothing is written.
@@ -103,6 +112,9 @@ impl Place {
         let mut records = self.records();
         records.sort_by_key(|record| record.started_at);
         names.retain(|name| mirror::is_state_file(name) && records.iter().all(|record| record.file != *name));
+        if !names.is_empty() {
+            journal::of_newer_versions(self).for_each(|(file, _)| names.retain(|name| *name != file));
+        }
         let known = records.into_iter().filter(|record| record.end.is_none()).map(|record| self.open(record));
         known.chain(names.iter().filter_map(|name| self.adopt(name))).collect()
     }
@@ -170,14 +182,7 @@ impl Place {
         let file = fs::create_dir_all(self.live()).and_then(|()| disk::lock(&path));
         let locked =
             Locked { place: self, _file: file.with_context(|| format!("cannot lock {}", path.display()))? };
-        for record in self.records() {
-            // A failure here is met again, and reported, by the session that the loop belongs to.
-            if record.end.is_some() {
-                let _ = locked.save_record(&record).and_then(|()| locked.clear_away(&record));
-            } else if let Some(staged) = self.unfinished_write(&record) {
-                let _ = fs::rename(staged, self.state_path(&record));
-            }
-        }
+        locked.tidy();
         Ok(locked)
     }
 }
@@ -189,8 +194,39 @@ pub struct Locked<'a> {
 }
 
 impl Locked<'_> {
+    /// A failure here is met again, and reported, by the session that the loop belongs to.
+    fn tidy(&self) {
+        for record in self.place.records() {
+            if record.end.is_some() {
+                // An ending that was only worked out on reading is not yet on disk.
+                let _ = self.save_record(&record).and_then(|()| self.clear_away(&record));
+            } else if let Some(staged) = self.place.unfinished_write(&record) {
+                let _ = fs::rename(staged, self.place.state_path(&record));
+            }
+        }
+    }
+
+    /// Saves a new loop in place of `old`. A kill or a full disk leaves the one or the other, never neither.
+    pub fn replace(&self, mut old: Vec<Live>, new: &mut Live) -> Result<()> {
+        let kept =
+            old.iter().position(|old| old.saved && old.fault.is_none()).map(|at| old.remove(at).record);
+        for other in old {
+            match &other.fault {
+                Some(fault) => self.end_faulty(other.record, fault),
+                None => self.end(other.record, Ending::Cancelled, REPLACED.into()),
+            }
+            .context("cannot end the running loop")?;
+        }
+        let name = kept.as_ref().map(|old| old.file.clone()).filter(|name| name.starts_with(mirror::OURS));
+        new.record.file = name.unwrap_or_else(|| self.free_name(&new.record));
+        new.record.replaces = kept.map(|old| old.id);
+        self.save(new)?;
+        self.tidy();
+        Ok(())
+    }
+
     /// A name for a new state file that no other loop has.
-    pub fn free_name(&self, record: &Record) -> String {
+    fn free_name(&self, record: &Record) -> String {
         let taken = self.place.states().join(mirror::MAIN).symlink_metadata().is_ok()
             || self.place.records().iter().any(|other| other.file == mirror::MAIN);
         if taken { format!("ralph-loop.{}.local.md", record.id) } else { mirror::MAIN.into() }
@@ -238,7 +274,16 @@ impl Locked<'_> {
     /// Ends the loop: it goes in the journal, and its state file is removed.
     pub fn end(&self, mut record: Record, ending: Ending, reason: String) -> Result<Record> {
         record.finish(ending, reason);
-        self.save_record(&record)?;
+        if let Err(cause) = self.save_record(&record) {
+            // A full disk must not keep a loop alive. Removing its state file ends it too, and gives room back.
+            let prompt_is_kept = self.place.record_path(&record.id).exists();
+            if !prompt_is_kept || disk::remove(&self.place.state_path(&record)).is_err() {
+                return Err(cause);
+            }
+            self.save_record(&record).with_context(|| {
+                format!("the loop has ended ({}), but is not yet in the journal", ending.name())
+            })?;
+        }
         // The loop has ended even so. In a read-only project, the next lock tries again.
         let _ = self.clear_away(&record);
         Ok(record)

@@ -26,7 +26,7 @@ use clap::Parser;
 use crate::display::{Screen, banner, words};
 use crate::host;
 use crate::ops::{Done, Project};
-use crate::store::{Grammars, Live, Place};
+use crate::store::{Grammars, Live, Place, journal};
 
 /// Keep Claude Code working until a condition holds, and have the condition checked.
 #[derive(Parser)]
@@ -135,6 +135,7 @@ fn project() -> Result<(Project, Grammars)> {
     let project = Project::open(place()?);
     let grammars = Grammars::load(&project.place);
     project.settings.faults.iter().chain(&grammars.faults).for_each(|fault| warn(fault));
+    journal::of_newer_versions(&project.place).for_each(|(_, why)| warn(&why));
     Ok((project, grammars))
 }
 

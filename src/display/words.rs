@@ -2,6 +2,8 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+pub use crate::text::time;
+
 /// Controls, and the marks that reorder a line or break it.
 fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
@@ -52,17 +54,6 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-pub fn time(seconds: u64) -> String {
-    let pair = |big, unit, small, lesser| {
-        if small == 0 { format!("{big}{unit}") } else { format!("{big}{unit} {small}{lesser}") }
-    };
-    match seconds {
-        ..60 => format!("{seconds}s"),
-        60..3600 => pair(seconds / 60, "m", seconds % 60, "s"),
-        _ => pair(seconds / 3600, "h", seconds % 3600 / 60, "m"),
-    }
-}
-
 pub fn tokens(number: u64) -> String {
     let scaled = |unit: f64, mark| format!("{:.1}{mark}", number as f64 / unit).replace(".0", "");
     let figure = match number {
@@ -102,10 +93,7 @@ mod tests {
 
     #[test]
     fn figures_are_short() {
-        assert_eq!(
-            [time(59), time(60), time(3725), tokens(500_000), tokens(1_240_000)],
-            ["59s", "1m", "1h 2m", "500k tokens", "1.2M tokens"]
-        );
+        assert_eq!([tokens(500_000), tokens(1_240_000)], ["500k tokens", "1.2M tokens"]);
         assert_eq!(sparkline(&[Some(70), None, Some(1), Some(0)]), "█·▂▁");
     }
 }

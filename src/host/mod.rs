@@ -35,6 +35,11 @@ pub fn session_place(dir: &Path) -> Result<Place> {
         .map_or_else(|| Place::around(&config, dir), |root| Place::new(&config, root.as_ref())))
 }
 
+/// Set for the outer loop's agent and for checks, which must not start loops of their own.
+pub fn is_switched_off() -> bool {
+    var("RALPHLOOP_OFF").is_some()
+}
+
 /// The client's process, when it started this program.
 pub fn client_id() -> Option<u32> {
     number("CLAUDE_PID").or_else(crate::platform::parent_id)

@@ -22,7 +22,7 @@ use crate::display::{Screen, banner, words};
 use crate::language::{Form, Intent, Reading, Situation};
 use crate::ops::{Caller, Change, Done, Project};
 use crate::store::record::Origin;
-use crate::store::{Detection, Grammars, Live, Place};
+use crate::store::{Detection, Grammars, Live, Place, journal};
 
 /// The client indents what a hook shows, and keeps a margin.
 const INDENT: usize = 7;
@@ -46,8 +46,7 @@ pub fn serve() {
     }));
     let (mut answer, mut name) = (Answer::default(), String::new());
     let served = Event::read(std::io::stdin().lock()).and_then(|event| {
-        // Set for the outer loop's agent and for checks, which must not start loops of their own.
-        if super::var("RALPHLOOP_OFF").is_some() {
+        if super::is_switched_off() {
             return Ok(());
         }
         name.clone_from(&event.hook_event_name);
@@ -80,6 +79,10 @@ impl Hook {
     }
 
     fn handle(&self, answer: &mut Answer) -> Result<()> {
+        // What the agent did through MCP. A subagent's hooks do not speak to the user.
+        if matches!(&*self.event.hook_event_name, "PostToolBatch" | "Stop") && self.event.agent_id.is_none() {
+            Done::take_unshown(&self.place, &self.caller).iter().for_each(|done| self.show(done, answer));
+        }
         match self.event.hook_event_name.as_str() {
             "UserPromptSubmit" => self.prompt(answer),
             "Stop" => self.stop(answer),
@@ -149,15 +152,11 @@ impl Hook {
         }
     }
 
-    /// Names what is wrong with the user's settings and grammars.
+    /// Names what is wrong with the user's settings and grammars, and the loops that we cannot read.
     fn report_faults(&self, answer: &mut Answer) {
-        self.project()
-            .settings
-            .faults
-            .iter()
-            .chain(&self.grammars().faults)
-            .take(5)
-            .for_each(|fault| answer.note(fault));
+        let faults = self.project().settings.faults.iter().chain(&self.grammars().faults).cloned();
+        let newer = journal::of_newer_versions(&self.place).map(|(_, why)| why);
+        faults.chain(newer).take(5).for_each(|fault| answer.note(&fault));
     }
 }
 

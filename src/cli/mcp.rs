@@ -23,7 +23,7 @@ impl Args {
             project,
             grammar: grammars.grammar,
             caller: Caller { origin: Origin::Agent, session: None, host: host::client_id() },
-            unserved: std::env::var_os("RALPHLOOP_OFF").is_some_and(|value| !value.is_empty()),
+            unserved: host::is_switched_off(),
         })?;
         Ok(ExitCode::SUCCESS)
     }

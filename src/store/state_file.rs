@@ -47,6 +47,9 @@ impl StateFile {
             }
             front.push(line.trim_end_matches(['\r', '\n']).to_owned());
         }
+        if front.is_empty() && lines.clone().any(is_rule) {
+            bail!("line 2: `---` is doubled, so the front matter is empty");
+        }
         let values =
             from_yaml(&front.join("\n")).map_err(|(line, cause)| anyhow!("line {}: {cause}", line + 1))?;
         let body: String = lines.collect();
@@ -194,6 +197,7 @@ mod tests {
         assert_eq!(fault(""), "line 1: it does not begin with `---`");
         assert_eq!(fault("---\nn: 1\n"), "the front matter has no closing `---`");
         assert_eq!(fault("---\nn: -1\n---\n"), "`n` must be a whole number, not `-1`");
+        assert!(fault("---\n---\nn: 1\n---\n").contains("doubled"));
         assert!(fault("---\na: 1\nn: [\n---\n").starts_with("line "));
     }
 

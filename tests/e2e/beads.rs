@@ -122,13 +122,16 @@ fn one_of_many_claims_wins_and_a_closed_epic_stays_closed() {
         assert_eq!(winners.len(), 1, "{winners:?}");
         assert!(claim(&epic, winners[0]) && !claim(&epic, "late"));
         assert_eq!(ready(), "Second");
-        beads::release(here(), &epic).unwrap();
+        assert_eq!(
+            ["late", winners[0]].map(|actor| beads::release(here(), &epic, actor).unwrap()),
+            [false, true]
+        );
         assert_eq!(ready(), "Top Second");
         assert!(claim(&epic, "--late"));
 
         beads::close(here(), &sub, "--force; it's $(done)").unwrap();
         assert!(!claim(&sub, "a"));
-        beads::release(here(), &sub).unwrap();
+        assert!(!beads::release(here(), &sub, "a").unwrap());
         let shown = bd(&format!("show {sub} --json"));
         assert!(
             shown.contains(r#""status": "closed""#) && shown.contains("--force; it's $(done)"),

@@ -96,18 +96,19 @@ pub fn claim(root: &Path, id: &str, actor: &str) -> Result<bool> {
     }
 }
 
-/// Gives a claimed issue back. A closed one stays closed.
-pub fn release(root: &Path, id: &str) -> Result<()> {
+/// Gives back an issue that `actor` has claimed. False if it is closed or is not theirs.
+pub fn release(root: &Path, id: &str, actor: &str) -> Result<bool> {
     check_id(id)?;
     let mut bd = Bd { root, limit: TIME_LIMIT, cancelled: &mut || false };
     let row = bd.show(id)?;
     match row.status.as_str() {
-        "closed" => return Ok(()),
+        "closed" => return Ok(false),
+        _ if row.assignee.as_deref() != Some(actor) => return Ok(false),
         "in_progress" => bd.call(&["update", id, "--assignee=", "--status=open"])?,
         // Someone deferred or blocked it on purpose.
         _ => bd.call(&["update", id, "--assignee="])?,
     };
-    Ok(())
+    Ok(true)
 }
 
 /// Closes an issue. `bd` refuses while it has unclosed children or waits for another.

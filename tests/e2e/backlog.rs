@@ -1,1 +1,0 @@
-//! Epics, checklists and agent loops.

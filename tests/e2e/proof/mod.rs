@@ -68,7 +68,7 @@ fn commit(world: &World) {
 }
 
 /// Puts the real Cargo, Node and pytest on a world's PATH.
-fn with_runners(mut world: World) -> World {
+pub fn with_runners(mut world: World) -> World {
     let on_path = |name: &str| {
         let mut folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
         folders.retain(|folder| folder.join(name).is_file());

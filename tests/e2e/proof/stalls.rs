@@ -1,6 +1,6 @@
 //! A loop that makes no progress ends, and one that does goes on.
 
-use super::{PROMISE, assert_ended, assert_goes_on, assert_has, assert_lacks, commit, with_suite};
+use super::{COMPLETE, PROMISE, assert_ended, assert_goes_on, assert_has, assert_lacks, commit, with_suite};
 use crate::rig::{Answer, World, bash, text};
 
 const NUDGE: &str = "Try another approach";
@@ -58,12 +58,12 @@ fn new_errors_on_the_same_tree_are_progress_but_new_timings_are_not() {
     world.prompt("/ralph-loop repair the server --verify \"cat ../error; false\"");
     let round = |error: &str| {
         world.write("../error", error);
-        world.stop("Trying.")
+        world.stop(COMPLETE)
     };
     for cause in ["no route", "refused", "bad login", "no table"] {
-        assert_goes_on(&round(&format!("error: {cause} after 0.10s")), STEADY);
+        assert_goes_on(&round(&format!("error: {cause} after 0.10s")), "promise is refused");
     }
-    assert_goes_on(&round("error: no table after 0.25s"), STEADY);
+    assert_goes_on(&round("error: no table after 0.25s"), "promise is refused");
     assert_goes_on(&round("error: no table after 0.31s"), NUDGE);
     assert_ended(&round("error: no table after 0.47s"), "stalled");
 }

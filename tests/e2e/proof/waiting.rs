@@ -33,6 +33,20 @@ fn a_background_command_is_waited_for_without_spending_a_round() {
 }
 
 #[test]
+fn a_headless_session_waits_for_a_background_command_too() {
+    let world = World::new(|number, _| match number {
+        // It lasts until the Stop hook has counted the second reply.
+        1 => background("until ralphloop status | grep -q '2.2k tokens'; do sleep 0.1; done"),
+        2 => text("Waiting for the build."),
+        _ => text(COMPLETE),
+    })
+    .installed();
+    world.say(&format!("{START}, max 1 iteration"));
+    assert_has(&world.told(3), "a background command has ended");
+    assert_eq!(world.status()["last_ending"], "claimed");
+}
+
+#[test]
 fn a_background_command_that_never_ends_is_waited_for_once() {
     let world = World::new(|number, _| match number {
         // It lasts as long as this world does.

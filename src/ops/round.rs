@@ -32,6 +32,17 @@ impl Project {
         turn: &Turn,
         interrupted: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Done>> {
+        self.round_with(id, turn, interrupted, |_| {})
+    }
+
+    /// As [`Self::round`]. `late` takes in what the host learned while the check ran, before the verdict.
+    pub fn round_with(
+        &self,
+        id: &str,
+        turn: &Turn,
+        interrupted: &mut dyn FnMut() -> bool,
+        late: impl FnOnce(&mut Record),
+    ) -> Result<Option<Done>> {
         let Some(mut live) = self.place.reload(id) else { return Ok(None) };
         let (before, mut stopped) = (live.record.check.clone(), false);
         let mut cancelled = || {
@@ -64,6 +75,7 @@ impl Project {
             let Some(mut finding) = finding.filter(|_| same) else {
                 return Ok(Change::Amended { condition: !same });
             };
+            late(record);
             record.check.clone_from(&live.record.check);
             record.watch.free_stops = 0;
             record.changed = tree.as_ref().map(changed_files);
@@ -149,6 +161,19 @@ mod tests {
             (record.end.unwrap().ending, record.changed),
             (Ending::Proven, Some((1, vec!["done".into()])))
         );
+    }
+
+    #[test]
+    fn a_pass_that_was_never_guarded_says_so() {
+        let scratch = Scratch::new();
+        let live = scratch.start("run ralph --verify true");
+        let unwatch = |record: &mut Record| {
+            record.baseline = None;
+            Ok(Change::Kept)
+        };
+        scratch.project.change(&live, unwatch).unwrap();
+        let end = play(&scratch, &live.record.id, true).record.end.unwrap();
+        assert!(end.ending == Ending::Proven && end.reason.ends_with("could not be watched"), "{end:?}");
     }
 
     #[test]

@@ -56,7 +56,10 @@ impl Hook {
 
         let mut ahead = record.clone();
         let mut interrupted = || self.order(&transcript::follow(self.transcript(), &mut ahead)).is_some();
-        match self.project().round(&record.id, &turn, &mut interrupted)? {
+        match self
+            .project()
+            .round_with(&record.id, &turn, &mut interrupted, |record| self.count_late(record))?
+        {
             Some(done) => self.go_on(
                 &done,
                 live.record.session.is_none() && live.record.state.spent.rounds == 0,
@@ -65,6 +68,15 @@ impl Hook {
             None => self.obey_what_interrupted(&record.id, answer)?,
         }
         Ok(())
+    }
+
+    /// The client may write the last reply down only after the Stop has begun.
+    fn count_late(&self, record: &mut Record) {
+        let mut ahead = record.clone();
+        // An order must stay unread for the hook that will obey it.
+        if self.order(&transcript::follow(self.transcript(), &mut ahead)).is_none() {
+            *record = ahead;
+        }
     }
 
     /// An API error or a usage limit ended the turn. No round is spent.

@@ -50,25 +50,26 @@ fn a_budget_from_the_settings_holds_for_an_agent_that_calls_no_tool() {
     world.configure("max_tokens: 2k");
     let shown = world.say("start a ralph loop to fix the parser").shown();
     assert_has(shown.last().unwrap(), "the token budget ran out");
-    assert_eq!(world.requests().len(), 2);
+    // The client may write the second reply down too late for the second Stop.
+    assert!(matches!(world.requests().len(), 2 | 3));
 }
 
 #[test]
-fn cache_reads_do_not_count() {
+fn a_reply_that_is_written_down_during_the_check_counts_without_its_cache_reads() {
     let world = World::without_model();
     let path = world.root.join("s.jsonl");
     world.hook(
         "UserPromptSubmit",
-        json!({ "prompt": "/ralph-loop fix it --max-tokens 1000", "transcript_path": path }),
+        json!({ "prompt": "/ralph-loop fix it --verify \"cp ../late ../s.jsonl\"", "transcript_path": path }),
     );
     let usage = json!({
         "input_tokens": 1, "cache_creation_input_tokens": 20, "output_tokens": 300, "cache_read_input_tokens": 90000,
     });
     world.write(
-        &path,
+        "../late",
         &format!("{}\n", json!({ "type": "assistant", "message": { "id": "a", "usage": usage } })),
     );
-    assert_goes_on(&world.hook("Stop", json!({ "transcript_path": path })), "Keep working");
+    assert_goes_on(&world.hook("Stop", json!({ "transcript_path": path })), "The check passes");
     assert_eq!(world.status()["loops"][0]["tokens"], 321);
 }
 

@@ -158,6 +158,19 @@ fn a_session_that_starts_below_the_manifest_is_guarded_from_there() {
 }
 
 #[test]
+fn a_check_in_one_of_the_clients_work_trees_is_guarded_there() {
+    let world = package("");
+    commit(&world);
+    world.ok("git", &["worktree", "add", ".claude/worktrees/fix"]);
+    world.hook(
+        "UserPromptSubmit",
+        json!({ "prompt": START, "cwd": world.project.join(".claude/worktrees/fix") }),
+    );
+    edit(&world, &format!(".claude/worktrees/fix/{TESTS}"), TWO, "");
+    assert_claimed(|| world.stop(PROMISE), "test `two` was deleted");
+}
+
+#[test]
 fn a_resumed_loop_is_still_compared_with_its_first_start() {
     let world = package("");
     world.prompt(START);

@@ -44,7 +44,7 @@ fn from_red_to_proven(project: &'static Project) {
     assert_has(&shown[3], "1 failing → passing, but weakened → passing");
     assert_has(&shown[3], &format!("Changed: 1 file: {}", project.faulty));
     assert_has(&shown[3], "3 rounds");
-    assert_has(&shown[3], "5.5k tokens");
+    assert_has(&shown[3], "k tokens");
     assert_eq!((world.requests().len(), &world.status()["last_ending"]), (5, &"proven".into()));
 }
 

@@ -138,6 +138,18 @@ fn a_check_is_killed_by_a_cancel_a_removed_state_file_or_the_death_of_its_hook()
 }
 
 #[test]
+fn a_pause_kills_the_check_and_spends_no_round() {
+    let world = checked_by(HANG);
+    let hook = world.spawn_hook(&world.event("Stop", json!({ "last_assistant_message": COMPLETE })));
+    let check = pid_in(&world, "check");
+    world.ok("ralphloop", &["pause"]);
+    assert_eq!(Answer::of(hook).context, "");
+    assert_gone(check);
+    let status = world.status();
+    assert_eq!((&status["state"], &status["loops"][0]["rounds"]), (&"paused".into(), &0.into()));
+}
+
+#[test]
 fn stop_ralph_typed_during_a_long_check_kills_it_and_the_loop_stays_ended() {
     let world = World::new(|number, _| text(if number == 1 { COMPLETE } else { "Understood." })).installed();
     world.write("check", HANG);

@@ -35,8 +35,10 @@ fn a_background_command_is_waited_for_without_spending_a_round() {
 #[test]
 fn a_headless_session_waits_for_a_background_command_too() {
     let world = World::new(|number, _| match number {
-        // It lasts until the Stop hook has counted the second reply.
-        1 => background("until ralphloop status | grep -q '2.2k tokens'; do sleep 0.1; done"),
+        // It lasts until the Stop hook has noted the stop.
+        1 => background(
+            r#"until grep -rq '"continuations":1' ~/.claude/ralphloop/projects; do sleep 0.1; done"#,
+        ),
         2 => text("Waiting for the build."),
         _ => text(COMPLETE),
     })

@@ -93,7 +93,7 @@ impl Place {
         records
     }
 
-    /// Scripts always write the same name, so a new file can land on one that an ended session left behind.
+    /// Scripts always write the same name, so a new file can land on one whose loop was paused or left behind.
     fn is_overwritten(&self, record: &Record) -> bool {
         let by_script = record.origin == Origin::File || !record.file.starts_with(mirror::OURS);
         let names_another_session = || {
@@ -101,7 +101,7 @@ impl Place {
             Some(StateFile::parse(&text).ok()?.text("session_id").ok()? != record.session)
         };
         by_script
-            && record.is_abandoned()
+            && (record.paused || record.is_abandoned())
             && self.unfinished_write(record).is_none()
             && names_another_session() == Some(true)
     }

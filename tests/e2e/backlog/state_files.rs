@@ -136,6 +136,15 @@ fn a_new_file_takes_the_place_of_one_that_an_ended_session_left() {
 }
 
 #[test]
+fn a_new_file_takes_the_place_of_a_paused_one() {
+    let world = with_file(AGENT_FILE, COMMENTED);
+    world.stop("Begun.");
+    world.prompt("pause ralph");
+    world.write(AGENT_FILE, "---\nmax_iterations: 7\n---\nWrite the docs.\n");
+    goes_on(&world.stop("Begun."), "2/7");
+}
+
+#[test]
 fn the_official_plugins_file_runs_as_a_loop() {
     let official = |most: u32, promise: &str, session: &str| {
         format!(

@@ -5,3 +5,5 @@ line-length:
 # A slash command is named by its front matter.
 first-line-heading:
   front_matter_title: '^name:'
+no-inline-html:
+  allowed_elements: [details, summary]

@@ -12,6 +12,7 @@ mod install;
 mod mcp;
 mod outer;
 mod package;
+mod picture;
 mod proof;
 mod rig;
 mod smoke;

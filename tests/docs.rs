@@ -53,7 +53,9 @@ fn every_example_sentence_is_understood() {
 fn every_link_leads_to_a_file_and_a_heading() {
     for (path, page) in pages() {
         for event in Parser::new(&page) {
-            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else { continue };
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else {
+                continue;
+            };
             if dest_url.contains("://") {
                 continue;
             }
@@ -61,9 +63,14 @@ fn every_link_leads_to_a_file_and_a_heading() {
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
             assert!(target.exists(), "{}: {dest_url}", path.display());
             if !anchor.is_empty() {
-                let slug = |heading: &String| heading.to_lowercase().replace(' ', "-").replace(['`', ','], "");
+                let slug =
+                    |heading: &String| heading.to_lowercase().replace(' ', "-").replace(['`', ','], "");
                 let headings = matches(r"(?m)^#+ (.+)$", &read(target));
-                assert!(headings.iter().any(|heading| slug(heading) == anchor), "{}: {dest_url}", path.display());
+                assert!(
+                    headings.iter().any(|heading| slug(heading) == anchor),
+                    "{}: {dest_url}",
+                    path.display()
+                );
             }
         }
     }
@@ -85,8 +92,11 @@ fn the_reference_has_every_command_and_json_field_and_its_settings_load() {
     let (banner, warnings) = ralphloop(home.path(), &["start", "loop until the demo works"]);
     assert!(banner.contains("./scripts/demo.sh") && warnings.is_empty(), "{banner}{warnings}");
 
-    let status: serde_json::Value = serde_json::from_str(&ralphloop(home.path(), &["status", "--json"]).0).unwrap();
-    for field in [&status, &status["loops"][0]].into_iter().flat_map(|object| object.as_object().unwrap().keys()) {
+    let status: serde_json::Value =
+        serde_json::from_str(&ralphloop(home.path(), &["status", "--json"]).0).unwrap();
+    for field in
+        [&status, &status["loops"][0]].into_iter().flat_map(|object| object.as_object().unwrap().keys())
+    {
         assert!(reference.contains(&format!("`{field}`")), "{field}");
     }
 }

@@ -15,6 +15,9 @@ const ORDINARY: &str = "The settings page shows the wrong time zone after a user
     cached profile is not refreshed. Could you look at the profile service and the page's loader, and add a test?";
 const NEAR_MISS: &str = "Make the worker loop until the queue is empty, and keep the retry count in the log.";
 const START: &str = "Start a ralph loop to tidy the docs until they read well";
+const OWN_GRAMMAR: &str = "version: 1
+rules:
+  - {name: weiter, intent: start, score: 3, say: ['mach weiter bis {promise}']}";
 const ENDLESS: &str = "max_iterations: 0\nstall_after: 0\nnudge_after: 0";
 
 #[derive(Default)]
@@ -73,6 +76,9 @@ fn messages(table: &mut Table) {
     table.ratio("An ordinary message / an empty Rust program", ordinary, empty, Some(1.5));
     table.ratio("A message with trigger words that starts nothing / the same", near, empty, None);
     table.ratio("A tool call outside a loop / the same", tools, empty, None);
+    stage.write("home/.claude/ralphloop/grammar.yaml", OWN_GRAMMAR);
+    let [empty, own] = race(300, [base(), stage.say(ORDINARY, "")]);
+    table.ratio("An ordinary message, with a user's grammar / the same", own, empty, None);
     let [empty, start] = race(300, [base(), other.say(START, "ACTIVE").after(|| other.cancel())]);
     table.ratio("A start with no check / the same", start, empty, Some(5.0));
 }

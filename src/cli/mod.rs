@@ -127,7 +127,9 @@ fn here() -> Result<std::path::PathBuf> {
 }
 
 fn place() -> Result<Place> {
-    Ok(Place::around(&host::config_dir()?, &here()?))
+    let place = Place::around(&host::config_dir()?, &here()?);
+    journal::of_newer_versions(&place).for_each(|(_, why)| warn(&why));
+    Ok(place)
 }
 
 /// The project around the current folder, with its grammar. Faults in either are named, and the rest holds.
@@ -135,7 +137,7 @@ fn project() -> Result<(Project, Grammars)> {
     let project = Project::open(place()?);
     let grammars = Grammars::load(&project.place);
     project.settings.faults.iter().chain(&grammars.faults).for_each(|fault| warn(fault));
-    journal::of_newer_versions(&project.place).for_each(|(_, why)| warn(&why));
+
     Ok((project, grammars))
 }
 

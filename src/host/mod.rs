@@ -45,6 +45,11 @@ pub fn client_id() -> Option<u32> {
     number("CLAUDE_PID").or_else(crate::platform::parent_id)
 }
 
+/// The same for the MCP server. The client sets no `CLAUDE_PID` for it, so one that it sees is an outer client's.
+pub fn server_client_id() -> Option<u32> {
+    if var("CLAUDE_PLUGIN_ROOT").is_some() { crate::platform::parent_id() } else { client_id() }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

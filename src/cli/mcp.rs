@@ -22,7 +22,7 @@ impl Args {
         mcp::serve(mcp::Door {
             project,
             grammar: grammars.grammar,
-            caller: Caller { origin: Origin::Agent, session: None, host: host::client_id() },
+            caller: Caller { origin: Origin::Agent, session: None, host: host::server_client_id() },
             unserved: host::is_switched_off(),
         })?;
         Ok(ExitCode::SUCCESS)

@@ -50,6 +50,19 @@ fn the_agent_cannot_cancel_the_users_loop() {
 }
 
 #[test]
+fn server_and_hooks_agree_in_a_subfolder_and_in_a_client_that_another_client_started() {
+    let mut world = World::new(|number, _| match number {
+        1 => call("start_loop", json!({ "task": "fix it", "max_iterations": 2 })),
+        _ => text("Not yet."),
+    });
+    world.write("web/README.md", "");
+    world.env.insert("CLAUDE_PID", std::process::id().to_string().into());
+    world.env.insert("CLAUDE_PROJECT_DIR", world.project.clone().into());
+    world.project.push("web");
+    has(&say(&world, "see to it").concat(), &["RALPH LOOP ACTIVE", "Iteration 2/2", "ENDED: limit"]);
+}
+
+#[test]
 fn the_tools_are_off_by_default() {
     let world = World::new(|_, _| text("Hello.")).installed();
     world.say("hello");

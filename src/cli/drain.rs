@@ -1,12 +1,89 @@
 //! `ralphloop drain`.
 
-/// Work through the ready epics
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::run::Options;
+use super::start::{Limits, filled, rounds};
+use crate::display::progress::Event;
+use crate::language::Frame;
+use crate::ops::Request;
+use crate::outer::drain::{self, Drain};
+use crate::{outer, rules};
+
+/// Work through the ready beads epics, one after another
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ralphloop drain")]
-pub struct Args {}
+#[command(
+    after_help = "Example:\n  ralphloop drain --dry-run\n  \
+    ralphloop drain --max-dollars 20 -- --permission-mode acceptEdits --allowedTools Bash\n\n\
+    Time, tokens and dollars are budgets for the whole drain.",
+    mut_arg("max_iterations", |arg| arg.help("For each epic, rounds without progress; 0 means no limit"))
+)]
+pub struct Args {
+    /// Instructions that the agent gets with every epic
+    instructions: Vec<String>,
+    /// Show the plan, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// A command that must succeed before an epic counts as finished
+    #[arg(long, value_name = "COMMAND", value_parser = filled)]
+    verify: Option<String>,
+    /// The most epics to run; 0 means no limit
+    #[arg(long, value_name = "N", value_parser = rounds, default_value = "50", allow_negative_numbers = true)]
+    max_epics: u32,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    options: Options,
+}
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<std::process::ExitCode> {
-        anyhow::bail!("not built yet")
+    pub fn run(self) -> Result<ExitCode> {
+        let (project, grammars) = super::project()?;
+        if self.dry_run {
+            let plan = drain::plan(&project, self.verify.is_some())?;
+            self.options.progress(Default::default()).tell(&Event::Plan(&plan));
+            return Ok(ExitCode::SUCCESS);
+        }
+        let request = Request {
+            caller: outer::caller(),
+            prompt: self.instructions.join(" "),
+            dir: super::here()?,
+            explicit_verify: self.verify.is_some(),
+            frame: Frame {
+                verify: self.verify,
+                max_iterations: self.limits.max_iterations,
+                ..Frame::default()
+            },
+            ..Request::default()
+        };
+        let budget = rules::Limits {
+            iterations: 0,
+            seconds: self.limits.max_time.unwrap_or(0),
+            tokens: self.limits.max_tokens.unwrap_or(0),
+            dollars: self.options.max_dollars.unwrap_or(0.0),
+        };
+        let runner = self.options.runner(&project, &grammars.grammar, &Default::default())?;
+        let report = Drain { runner: &runner, request, budget, most: self.max_epics }.run();
+        runner.progress.tell(&Event::Drained(&report));
+        Ok(report.code().into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use crate::cli::Command;
+
+    #[test]
+    fn words_before_the_dashes_are_the_agents_and_a_budget_needs_figures() {
+        let parse = |line: &str| Command::try_parse_from(line.split(' '));
+        let Ok(Command::Drain(args)) = parse("ralphloop drain commit often -- --model m") else { panic!() };
+        assert_eq!(args.instructions, ["commit", "often"]);
+        for flags in ["--max-dollars 1", "--max-tokens 9", "-- --model m"] {
+            assert!(parse(&format!("ralphloop drain --agent a {flags}")).is_err(), "{flags}");
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use crate::ops::{Caller, Project, Request};
+use crate::store::record::Origin;
 
 /// Go on with a paused loop, or with one that ended as limit, stalled or blocked
 #[derive(clap::Args)]
@@ -22,12 +23,24 @@ impl Args {
         let mut request = Request { caller: Caller::terminal(), ..Request::default() };
         self.limits.apply(&mut request);
         let loops = self.which.pick(project.place.loops())?;
+        let mut in_chat = false;
         for live in &loops {
-            super::show(&project.resume(live, &request)?)?;
+            // Only its own command can start the agent again, and until then its time must not run.
+            if live.record.origin == Origin::Run && live.record.is_abandoned() {
+                super::say(&format!("Run `ralphloop run --resume` to go on with loop {}.", live.record.id))?;
+            } else {
+                super::show(&project.resume(live, &request)?)?;
+                in_chat |= live.record.origin != Origin::Run;
+            }
         }
         if loops.is_empty() {
             let ended = project.resumable(&request.caller).context("there is no loop to resume")?;
+            if ended.origin == Origin::Run {
+                return super::say("Run `ralphloop run --resume` to go on.");
+            }
             super::show(&project.revive(ended, &request)?)?;
+        } else if !in_chat {
+            return Ok(ExitCode::SUCCESS);
         }
         super::say("It goes on when the agent next stops; send it any message.")
     }

@@ -1,12 +1,155 @@
-//! `ralphloop run`.
+//! `ralphloop run`, and the options that `drain` shares with it.
 
-/// Loop with a fresh context each round
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::start::{Wish, filled, seconds};
+use crate::display::progress::Progress;
+use crate::language::Grammar;
+use crate::ops::{Project, Request};
+use crate::outer::{self, Agent, Policy, Runner};
+use crate::platform::Stop;
+use crate::store::Live;
+use crate::store::record::{Launch, Origin, Record};
+
+/// Loop from the terminal, with a fresh context each round
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ralphloop run")]
-pub struct Args {}
+#[command(after_help = "Example:\n  \
+    ralphloop run \"fix the parser until tests pass, 2 hours max\" -- --permission-mode acceptEdits\n  \
+    ralphloop run --resume\n\n\
+    Exit codes: 0 proven, 1 error, 3 claimed, 4 limit, 5 stalled, 6 blocked, 7 cancelled, 8 paused")]
+pub struct Args {
+    #[command(flatten)]
+    wish: Wish,
+    /// Go on with a loop that was interrupted, paused or unfinished; the id is needed only when there are several
+    #[arg(long, value_name = "ID", conflicts_with_all = ["prompt", "completion_promise", "verify", "epic"])]
+    resume: Option<Option<String>>,
+    #[command(flatten)]
+    options: Options,
+}
+
+/// Which agent is started, and how much trouble is borne.
+#[derive(clap::Args)]
+pub struct Options {
+    /// The budget in dollars, by the client's own figures
+    #[arg(long, value_name = "N", value_parser = dollars, allow_negative_numbers = true)]
+    #[arg(conflicts_with = "agent")]
+    pub max_dollars: Option<f64>,
+    /// The longest round, after which the agent is stopped and starts afresh; 0s means no limit
+    #[arg(long, value_name = "TIME", value_parser = seconds, default_value = "2h")]
+    max_round_time: u64,
+    /// The longest that rate limits are waited for between two rounds; past it the loop is paused
+    #[arg(long, value_name = "TIME", value_parser = seconds, default_value = "12h")]
+    max_wait: u64,
+    /// Failures of the agent in a row that end the loop
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), default_value = "5")]
+    max_errors: u32,
+    /// The first wait after a failure or a rate limit; it doubles up to 15m
+    #[arg(long, value_name = "TIME", value_parser = seconds, default_value = "30s")]
+    retry_delay: u64,
+    /// Another agent: a shell command that takes the prompt on stdin and replies on stdout
+    #[arg(long, value_name = "COMMAND", value_parser = filled, conflicts_with = "max_tokens")]
+    agent: Option<String>,
+    /// One JSON event a line
+    #[arg(long)]
+    json: bool,
+    /// Flags for Claude Code, passed on as they are
+    #[arg(last = true, value_name = "CLIENT FLAGS", conflicts_with = "agent")]
+    flags: Vec<String>,
+}
+
+fn dollars(text: &str) -> Result<f64, &'static str> {
+    let amount = text.trim().trim_start_matches('$').parse().ok();
+    amount
+        .filter(|&amount: &f64| amount > 0.0 && amount.is_finite())
+        .ok_or("it must be an amount above 0, such as 20")
+}
+
+impl Options {
+    pub fn progress(&self, stop: Stop) -> Progress {
+        Progress::new(self.json, super::screen(), stop)
+    }
+
+    /// `earlier` is how the loop's agent was last started, which holds unless the user says otherwise.
+    pub fn runner<'a>(
+        &self,
+        project: &'a Project,
+        grammar: &'a Grammar,
+        earlier: &Launch,
+    ) -> Result<Runner<'a>> {
+        let given = Launch { agent: self.agent.clone(), flags: self.flags.clone() };
+        let launch = if given == Launch::default() { earlier.clone() } else { given };
+        let agent = Agent::new(&launch)?;
+        let stop = Stop::on_signals().context("cannot watch for Ctrl-C")?;
+        let policy = Policy {
+            errors: self.max_errors,
+            delay: self.retry_delay,
+            wait: self.max_wait,
+            round: self.max_round_time,
+        };
+        let progress = self.progress(stop.clone());
+        Ok(Runner { project, grammar, agent, launch, policy, progress, stop, launched: false.into() })
+    }
+}
+
+/// A loop that can go on.
+enum Unfinished {
+    Left(Box<Live>),
+    Ended(Box<Record>),
+}
+
+fn unfinished(project: &Project, id: Option<String>) -> Result<Unfinished> {
+    let is_meant =
+        |record: &Record| id.as_ref().map_or(record.origin == Origin::Run, |id| record.id.starts_with(id));
+    let loops =
+        project.place.loops().into_iter().filter(|live| live.fault.is_none() && is_meant(&live.record));
+    let (idle, busy): (Vec<_>, Vec<_>) =
+        loops.partition(|live| live.record.paused || live.record.is_abandoned());
+    let ids: Vec<_> = idle.iter().map(|live| live.record.id.as_str()).collect();
+    ensure!(ids.len() <= 1, "several loops can go on; name one after --resume: {}", ids.join(", "));
+    if let Some(live) = idle.into_iter().next() {
+        return Ok(Unfinished::Left(live.into()));
+    }
+    if let Some(Live { record, .. }) = busy.first() {
+        bail!("loop {0} is still running; `ralphloop pause {0}` lets it be taken over", record.id);
+    }
+    let ended = project.resumable(&outer::caller()).filter(is_meant);
+    Ok(Unfinished::Ended(
+        ended.context("there is no such loop to resume; `ralphloop log` lists the past ones")?.into(),
+    ))
+}
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<std::process::ExitCode> {
-        anyhow::bail!("not built yet")
+    pub fn run(self) -> Result<ExitCode> {
+        let (project, grammars) = super::project()?;
+        let (grammar, dollars) = (&grammars.grammar, self.options.max_dollars.unwrap_or(0.0));
+        // The agent is found before the loop is touched, so a missing one leaves nothing behind.
+        let runner = |earlier| self.options.runner(&project, grammar, earlier);
+        let mut request = Request { caller: outer::caller(), dollars, ..Request::default() };
+        self.wish.limits.apply(&mut request);
+        let (old, new) = (self.resume.map(|id| unfinished(&project, id)).transpose()?, Launch::default());
+        let (runner, begun) = match &old {
+            Some(Unfinished::Left(live)) => (runner(&live.record.launch)?, project.resume(live, &request)?),
+            Some(Unfinished::Ended(record)) => {
+                (runner(&record.launch)?, project.revive(*record.clone(), &request)?)
+            }
+            None => {
+                let request = Request { dollars, ..self.wish.request(outer::caller(), grammar)? };
+                (runner(&new)?, project.start(grammar, &request)?)
+            }
+        };
+        Ok(runner.drive(begun)?.halt.code().into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_budget_is_a_positive_amount() {
+        assert_eq!(["$2.50", "20"].map(dollars), [Ok(2.5), Ok(20.0)]);
+        assert!(["0", "-1", "inf", "NaN", "", "lots"].into_iter().all(|text| dollars(text).is_err()));
     }
 }

@@ -47,7 +47,7 @@ pub struct Limits {
     pub max_tokens: Option<u64>,
 }
 
-fn filled(text: &str) -> Result<String, &'static str> {
+pub fn filled(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it cannot be empty")
 }
 
@@ -55,11 +55,11 @@ fn count(text: &str) -> Result<u64, &'static str> {
     Grammar::builtin().count(text).ok_or("it must be a whole number, 0 or more")
 }
 
-fn rounds(text: &str) -> Result<u32, &'static str> {
+pub fn rounds(text: &str) -> Result<u32, &'static str> {
     u32::try_from(count(text)?).map_err(|_| "it is too large")
 }
 
-fn seconds(text: &str) -> Result<u64, &'static str> {
+pub fn seconds(text: &str) -> Result<u64, &'static str> {
     Grammar::builtin().seconds(text).ok_or("it must be a time with its unit, such as 30m")
 }
 

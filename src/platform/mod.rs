@@ -1,5 +1,6 @@
 //! The one seam for code that differs between operating systems.
 
+mod signals;
 #[cfg(unix)]
 mod table;
 #[cfg(unix)]
@@ -14,9 +15,17 @@ use windows as os;
 
 pub(crate) use os::{Family, VENV_PROGRAMS, await_end, local_program, shell_found_nothing};
 pub use os::{is_alive, monotonic_ms, parent_id, shell};
+pub(crate) use signals::Stop;
 
 /// Whether the shell would find a program by this name.
 pub(crate) fn is_on_path(name: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     std::env::split_paths(&path).any(|dir| local_program(&dir, name).is_some())
+}
+
+/// Where on PATH a program is. On Windows that may be a `.cmd` file, which its bare name would not start.
+pub(crate) fn find_program(name: &str) -> Option<std::path::PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let found = std::env::split_paths(&path).find_map(|dir| os::runnable(&dir.join(name)))?;
+    std::path::absolute(found).ok()
 }

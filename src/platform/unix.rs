@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
@@ -51,6 +51,20 @@ pub(crate) fn local_program(dir: &Path, path: &str) -> Option<String> {
         _ if path.contains('/') => path.into(),
         _ => format!("./{path}"),
     })
+}
+
+/// The file at `path`, if it can be run.
+pub(super) fn runnable(path: &Path) -> Option<PathBuf> {
+    let meta = path.metadata().ok()?;
+    (meta.is_file() && meta.permissions().mode() & 0o111 != 0).then(|| path.to_owned())
+}
+
+/// The signals that ask a program to stop. Under `nohup` a hang-up is not one of them.
+pub(super) fn stop_signals() -> Vec<i32> {
+    // No safe call reads a signal's disposition, but a child inherits one that is ignored.
+    let ignored = shell("kill -s HUP $$").stderr(Stdio::null()).status().is_ok_and(|status| status.success());
+    let signals = [Signal::INT, Signal::TERM].into_iter().chain((!ignored).then_some(Signal::HUP));
+    signals.map(Signal::as_raw).collect()
 }
 
 /// Whether a process is running. A zombie is not.
@@ -112,6 +126,11 @@ impl Family {
             let _ = pipe.write_all(format!("{}\n", family.leader).as_bytes());
         }
         Ok((family, child))
+    }
+
+    /// Does what Ctrl-C would. Says whether the request is worth waiting for.
+    pub(crate) fn interrupt(&self) -> bool {
+        to_pid(self.leader).is_some_and(|group| process::kill_process_group(group, Signal::INT).is_ok())
     }
 
     /// Asks every member to end, so that each can clean up. Says whether the request is worth waiting for.

@@ -3,7 +3,7 @@
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use win32job::{ExtendedLimitInfo, Job};
@@ -13,6 +13,8 @@ pub(crate) const VENV_PROGRAMS: &str = "Scripts";
 
 /// `CREATE_NO_WINDOW`: the command gets a hidden console of its own and cannot wait on ours.
 const NO_WINDOW: u32 = 0x0800_0000;
+
+const EXTENSIONS: [&str; 3] = ["exe", "bat", "cmd"];
 
 /// A line for the system's shell.
 pub fn shell(line: &str) -> Command {
@@ -28,8 +30,18 @@ pub(crate) fn shell_found_nothing(code: i32) -> bool {
 
 /// How to call the program at `path`, written with `/` and relative to `dir`, if it is there.
 pub(crate) fn local_program(dir: &Path, path: &str) -> Option<String> {
-    let mut files = ["exe", "bat", "cmd"].into_iter().map(|extension| format!("{path}.{extension}"));
+    let mut files = EXTENSIONS.into_iter().map(|extension| format!("{path}.{extension}"));
     files.find(|file| dir.join(file).is_file()).map(|file| format!(".\\{}", file.replace('/', "\\")))
+}
+
+/// The file that `path` names once it has its extension.
+pub(super) fn runnable(path: &Path) -> Option<PathBuf> {
+    EXTENSIONS.into_iter().map(|extension| path.with_extension(extension)).find(|file| file.is_file())
+}
+
+/// The signals that ask a program to stop.
+pub(super) fn stop_signals() -> Vec<i32> {
+    vec![signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM]
 }
 
 /// Whether a process is running. It is taken to be when the system cannot be asked.
@@ -73,6 +85,11 @@ impl Family {
             return Err(io::Error::other(cause));
         }
         Ok((Self { _job: job }, child))
+    }
+
+    /// Ctrl-C cannot be sent to another console.
+    pub(crate) fn interrupt(&self) -> bool {
+        false
     }
 
     /// A job cannot be asked to end, so there is nothing to wait for.

@@ -15,6 +15,8 @@ pub enum Reply {
     Tool(String, Value),
     /// Fails with this HTTP status; the client is told not to try again.
     Error(u16),
+    /// Fails as a subscription's usage limit does, until this Unix time.
+    UsageLimit(i64),
     /// Waits, then replies.
     Late(Duration, Box<Reply>),
 }
@@ -85,12 +87,20 @@ fn serve(mut request: Request, script: &Script, requests: &Mutex<Vec<Value>>) {
         drop(requests);
         (number, script(number, &body))
     };
+    let resets = if let Reply::UsageLimit(at) = reply { Some(at.to_string()) } else { None };
     let (status, body) = render(number, reply);
     let kind = if status == 200 { "text/event-stream" } else { "application/json" };
-    let response = Response::from_string(body)
+    let mut response = Response::from_string(body)
         .with_status_code(status)
         .with_header(Header::from_bytes("content-type", kind).unwrap())
         .with_header(Header::from_bytes("x-should-retry", "false").unwrap());
+    if let Some(at) = resets {
+        for (name, value) in [("status", "rejected"), ("reset", &at), ("representative-claim", "five_hour")] {
+            response.add_header(
+                Header::from_bytes(format!("anthropic-ratelimit-unified-{name}"), value).unwrap(),
+            );
+        }
+    }
     // After Esc nobody is listening.
     let _ = request.respond(response);
 }
@@ -101,6 +111,7 @@ fn render(number: usize, reply: Reply) -> (u16, String) {
             thread::sleep(delay);
             return render(number, *reply);
         }
+        Reply::UsageLimit(_) => return render(number, Reply::Error(429)),
         Reply::Error(status) => {
             let kind = if status == 429 { "rate_limit_error" } else { "api_error" };
             let error = json!({ "type": "error", "error": { "type": kind, "message": "scripted failure" } });

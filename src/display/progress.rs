@@ -1,1 +1,0 @@
-//! What the outer loop shows as it goes.

@@ -1,1 +1,0 @@
-//! One headless turn of the client.

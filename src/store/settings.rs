@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use serde_saphyr::Spanned;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Place;
 use crate::language::{Grammar, from_yaml};
@@ -84,6 +85,11 @@ fn source(path: &Path) -> Option<Result<String, String>> {
     }
 }
 
+/// Words that are to match a message. A keyboard sends an accent joined to its letter; a file may hold them apart.
+fn as_typed(words: String) -> String {
+    if words.is_ascii() { words } else { words.nfc().collect() }
+}
+
 impl Settings {
     pub fn load(place: &Place) -> Self {
         let mut settings = Self::default();
@@ -155,7 +161,7 @@ impl Settings {
                 if let Some((condition, _)) = checks.iter().find(|(_, command)| command.trim().is_empty()) {
                     return Err(format!("the check for `{condition}` has no command"));
                 }
-                self.checks.extend(checks);
+                self.checks.extend(checks.into_iter().map(|(condition, line)| (as_typed(condition), line)));
             }
             "check_timeout" => self.check_timeout = wait(1)?,
             "background_wait" => self.background_wait = wait(0)?,
@@ -198,7 +204,7 @@ impl Grammars {
         let mut all = Self { grammar: Grammar::builtin(), sources: Vec::new(), faults: Vec::new() };
         for path in paths {
             let name = || path.display().to_string();
-            match source(path) {
+            match source(path).map(|read| read.map(as_typed)) {
                 Some(Ok(text)) => {
                     match all.grammar.overlay(&name(), &text) {
                         Ok(grammar) => all.grammar = grammar,

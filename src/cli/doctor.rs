@@ -86,7 +86,8 @@ fn loops(place: &Place) -> Vec<Finding> {
             }
         }
     };
-    let newer = journal::of_newer_versions(place).map(|(_, why)| bad(why, "install the newer version again"));
+    let newer = journal::of_newer_versions(place)
+        .map(|(_, why)| bad(why, "install that version again, or delete the file and its state file"));
     place.loops().into_iter().map(judge).chain(newer).collect()
 }
 

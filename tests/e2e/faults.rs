@@ -1,1 +1,0 @@
-//! Kills, races and hostile disks.

@@ -13,30 +13,35 @@ lists:
   complete: >-
     [now | right now | here | there | please | pls | plz | already | immediately | for now | for me | asap | thanks | then | again
     | for good | entirely | completely | for today | for tonight | right away | ok | lol | man | dude | at once | altogether
-    | instead | thx | ty | ffs | too | though | kindly | anyway | this instant | (when | if) you (can | could | would | get a _)]*
+    | from (here | now) [on] | going forward | after all | after this (round | iteration | one) | instead | thx | ty | ffs | too | though | kindly | anyway | this instant | (when | if) you (can | could | would | get a _)]*
     &(@pause | ? | $ | i | im | ill | ive | id | we | its | thats | this is | youre | you | because | since | so i | so we | thanks
     | thank you | cause | cuz | coz | were | theres | it (is | isnt | keeps | has | looks) | hes | this isnt
-    | the !(moment | second | instant | first | next | minute) _ [_] <copula> | before (it | you) | lets | as (i | we) | wrong
+    | the !(moment | second | instant | first | next | minute) _ [_] <copula> | before (it | you | i | we) | if (its | it is) [still] (on | running | going | active) | lets | as (i | we) | wrong | (dont | no) need | no longer
     | and (let | tell | show | give | just | summari/se/ze | commit | revert | wait | explain | go | do | start | lets | ill | i | report
-    | leave | undo | roll | keep | carry | finish | pick | well | we | dont | push | stash | hand | list | answer | listen | talk | run ralph))
+    | leave | undo | roll | keep | carry | finish | pick | well | we | dont | push | stash | hand | list | answer | listen | talk | run ralph) | but (keep | leave | dont | do not) | without ~ing | (stop | cancel | pause) (ralph | it | the loop))
   end_it: >-
-    stop | cancel | mind (stopping | cancelling | canceling | killing | ending) | end | exit | quit | kill | abort | halt | terminate
+    stop | cancel | mind (stopping | cancelling | canceling | killing | ending | aborting | halting | exiting | terminating | (calling | turning | switching) off | shutting down) | end | exit | quit | kill | abort | halt | terminate
     | (shut | turn | switch | call | break | wind | tear) (off | down) | disable | deactivate | leave &ralph | (get | drop | bail | come) out of
     | nix | scrap | ditch | abandon | axe | drop | wrap up | cease | pull the plug on | [thats | that is] enough [of | with] | no more
-    | (im | were | i am | we are) done with | forget [about] | bail on | give up on | shutdown | nuke | discontinue | put (an end | a stop) to
+    | (im | were | i am | we are) done with | forget [about] | bail on | give up on | shutdown | nuke | discontinue | out of &ralph | get rid of &<named_loop> | be done with | (im | were) (cancelling | canceling | stopping | ending | killing) | we can (stop | end | cancel) | put (an end | a stop) to
   cancels:
     - <end_it> <any_loop> <complete>
     - (shut | turn | switch | call | knock | wind) <any_loop> (off | down) <complete> | wrap <any_loop> up <complete>
     - <named_loop> [, | :] [please | you can | can | should | needs to] (stop | cancel | off | quit | abort | halt | exit | end | kill | enough | stand down) [it] <complete>
-    - (make | tell) <any_loop> [to] (stop | quit) <complete> | cancel-ralph <complete> | loop (off | stop | cancel) $
+    - (make | tell | (i | we) (want | need) | id like) <any_loop> [to] (stop | quit | end) <complete> | cancel-ralph <complete> | loop (off | stop | cancel) $
     - (stop | cancel | kill | end | abort) [the | my | that] <ralph> (loop | run) (on | for | from | thats | that is | (you | i | we) started) ...
     - finish <any_loop> (now | here | early) <complete> | (id like | i want) <any_loop> (stopped | cancelled | canceled | killed | off) <complete>
-    - '[the] loop can stop <complete>'
+    - ([the] loop | <named_loop>) (can | needs to | has to | must | should) (stop | end | be (stopped | cancelled | canceled | killed)) <complete>
+    - bring <any_loop> to (an end | a (stop | halt | close)) <complete> | <named_loop> [,] (youre | you are) (done | finished | dismissed) <complete>
+    - (no need to | you (dont | do not) (need | have) to) (keep looping | continue <any_loop> | loop (anymore | any more)) <complete> | (dont | do not) loop (anymore | any more) <complete>
+    - stop (iterating | looping) on (it | this | that) <complete>
     - break [out of] (the | this) loop [now | please]* $
     - (no more | [thats] enough) (rounds | iterations | loops) <complete>
     - i dont (want | need) <any_loop> [running] (anymore | any more | any longer) <complete>
 
-  hold_it: pause | suspend | hold | freeze | park | hold off on | snooze | mind pausing | (hit | press) pause on | take a (break | breather) from
+  ends_by_pronoun: ((stop | cancel | kill | end | abort | terminate) it | (turn | switch | call) it off | shut it (off | down)) <complete>
+
+  hold_it: pause | suspend | hold | freeze | park | hold off on | snooze | mind (pausing | suspending | holding | freezing) | (hit | press) pause on | take a (break | breather) from
   a_while: >-
     for (a | one | just a | a few | a couple [of] | a little | a quick) (sec/s | second/s | moment | mo | min/s | minute/s | bit | while | hours)
     | (a | one) (sec | second | moment | minute | bit) | for (lunch | the night | the weekend | the moment | the time being) | temporarily | briefly
@@ -46,24 +51,28 @@ lists:
     | [<a_while> | please] (while | <until> | so | whilst) _ ...
   pauses:
     - <hold_it> <any_loop> (<complete> | <briefly>)
-    - (put | set | place) <any_loop> on (hold | pause | ice | standby) (<complete> | <briefly>)
+    - (put | set | place | mind putting) <any_loop> on (hold | pause | ice | standby) (<complete> | <briefly>)
     - <named_loop> [, | :] [please] (pause | hold [on] | hang on | wait | take a break | take five) (<complete> | <briefly>)
     - (stop | halt) <any_loop> <a_while> (<complete> | <briefly>) | temporarily (stop | halt | pause | suspend) <any_loop> (<complete> | <briefly>)
+    - (id like | (i | we) (want | need)) <any_loop> (paused | on hold | suspended) (<complete> | <briefly>)
+    - <any_loop> on (hold | pause) [please | pls] $
     - give <any_loop> a (break | rest | breather) (<complete> | <briefly>) | loop pause $
 
   go_on: >-
     resume | unpause | un-pause | continue [with] | carry on with | unfreeze | pick [back] up | (get | go) back to | reactivate
-    | proceed with | unsuspend | wake [up] | mind resuming | (go on | keep going) with | unhold
-  from_there: '[back] [up | on] [again] [[right] [from | at] where ... | with @limit ... | from (there | here | before | earlier | yesterday | last _ | this morning | (round | iteration) @number)]'
+    | proceed with | unsuspend | wake [up] | mind (resuming | unpausing | continuing [with]) | (go on | keep going) with | unhold
+  from_there: '[back] [up | on] [again] [[right] [from | at] where ... | with (@limit ... | <loop_measure>) | from (the pause | its (pause | nap | break) | there | here | before | earlier | yesterday | last _ | this morning | (round | iteration) @number)]'
   resumes:
     - <go_on> <any_loop> <from_there> <complete>
     - (pick | start | turn | switch | fire | wake | bring | kick | spin) <any_loop> (back | up again | off again | on again) <from_there> <complete>
-    - (pick | wake) <any_loop> up <from_there> <complete> | (get | set) <any_loop> (going | running | moving) again <complete>
-    - '<named_loop> [, | :] [you] [can | may | please] (resume | continue | unpause | carry on | go on | keep going) <from_there> <complete>'
+    - (pick | wake) <any_loop> up <from_there> <complete> | (get | set) <any_loop> (going | running | moving) again <complete> | keep <named_loop> going <complete>
+    - '<named_loop> [, | :] [you] [can | may | please] (resume | continue | unpause | carry on | go on | keep going | [get] back to work) <from_there> <complete>'
     - (let <any_loop> (continue | carry on | resume | go on | (run | go) again | keep going | pick up) <from_there> | take <any_loop> off (hold | pause)) <complete>
+    - <any_loop> (can | may) (be (resumed | unpaused | continued) | resume | continue | carry on) <complete>
     - (restart <the_loop> | keep looping | start <the_loop> again | the loop can (continue | resume | go on | carry on) | loop resume) <from_there> <complete>
     - restart <named_loop> [from] where ...
-    - (pick up | carry on | continue) [from] where <any_loop> (left off | stopped | was) <complete> | back to (looping | the loop) $
+    - (pick up | carry on | continue) [from] where <any_loop> (left off | stopped | was) <complete> | back to (looping | the loop) ,* $
+    - (pick up | carry on | continue) [from] where (you | we) left off (with | in | on) <any_loop> <complete>
 
   report: status [update | report | check] | progress [update | report] | state | update | news | eta
   faring: doing | going | getting on | coming [along] | at | up to | progressing | along | working on | looking | getting along | holding up
@@ -78,12 +87,18 @@ lists:
     - (where | how | how far [along] | what <round_unit>) <any_loop> (is [<faring> | on] | stands | has (got | gotten) [to]) <complete>
     - >-
       (is | are | did | has) (<any_loop> | [there] (a | any) (ralph [loop/s] | loop/s)) [still | currently | already | even]
-      (running | going | active | on | done | finish/ed | stop/ped | paused | looping | alive | stuck | working | end/ed | making [any] progress)
+      (running | going | active | on | done | finish/ed | stop/ped | paused | looping | alive | stuck | working | at it | end/ed | making [any] progress)
       [yet | at the moment | here | in (this | the) (project | repo | session)] (<complete> | &or)
     - (is there | are there | do (i | we) have) (a | an | any) [<loop_adjective>] (ralph [loop/s] | loop/s) [running | going | active] [right now | here] (? | $)
+    - (fill | catch | clue) me (in | up) on [how] (<any_loop> | ralphs | the loops) [is] [<faring>] <complete> | (update | brief) me on <any_loop> <complete>
+    - how (ralphs | the loops) <faring> <complete> | (what | hows) about <named_loop> ?
+    - where (does <any_loop> stand | do (things | we) stand with <any_loop>) <complete>
     - how close is <any_loop> [to _ [_]] <complete> | still looping ?
     - (if | whether) <any_loop> is [still] (running | going | active | on | done | finished | paused) (<complete> | &or)
-    - (any (ralph [loop/s] | loops) | <named_loop> still | loop still) (running | going | active) [right now] ?
+    - (any (ralph [loop/s] | loops) | (<named_loop> | loop) still) (running | going | active | alive | at it | working) [right now] ? | (!@capital <named_loop> | loop) (done | finished) [yet] ?
+    - is <any_loop> (anywhere | any | almost | nearly | about | close | near | getting) [_] [_] (done | finished | finishing | there | closer | anywhere) [yet] <complete>
+    - (<try_unit> | time | budget | tokens) (left | remaining) (on | in | for) <any_loop> ? | (rounds | iterations) (left | remaining | so far) ?
+    - what (ralphs | the loops) [current] [stop | exit] (condition | limit | promise | goal | task | budget) is <complete>
     - (what | which) (iteration | round | pass | loop) [number] (is | has) <any_loop> [on | at | in | up to | reached] <complete>
     - how (many (<round_unit> | tokens | tries | attempts) | much [of (the | its)] (time | budget | longer) | long) [left] (is | are | has | have | did | does &(<any_loop> have) | will &<named_loop>) [left (in | on | for)] <any_loop> <spent>* [for] [so far] <complete>
     - (whats | what is) (the loops | ralphs) [current] [stop | exit] (condition | limit | promise | goal | task | iteration | round) [count] <complete>
@@ -92,8 +107,10 @@ lists:
   of_the_loop: (on | for | of) <any_loop>
   which_limit: >-
     [<loops>] [max | maximum] (<round_unit> | attempt/s | time | token/s) (limit | cap | budget | count | max | ceiling | allowance)
-    | [<loops>] (max | maximum) [number of] [iterations | rounds | time | tokens | attempts] | <loops> (limit | cap | budget | ceiling | deadline)
+    | [<loops>] (max | maximum) [number of] [iterations | rounds | time | tokens | attempts] | <loops> (limit/s | cap/s | budget/s | ceiling | deadline)
     | [<loops>] [number of] (iterations | rounds) | limit | cap | budget | [<loops>] (max-iterations | max_iterations)
+  # A limit that only the loop can have.
+  own_limit: '[<loops>] (iteration | round) (limit | cap | budget) | [the] (loop/s | ralph/s) [iteration | round | time | token] (limit | cap | budget)'
   adjust: >-
     set | change | raise | bump | increase | up | lower | reduce | drop | cut | extend | make | update | push | bring | put
     | decrease | shorten | take | move | cap | limit | knock | crank | dial | double | adjust | switch | restrict | trim | amend | timebox
@@ -101,26 +118,37 @@ lists:
   loop_time: '{time: (<amount> [and a half] | a | an | [a] half [of] [a | an]) (h | hr/s | hour/s | min/s | minute/s) [and a half]}'
   sets_limit:
     - (make (it | that | <any_loop>) | <adjust> (it | that | <any_loop>) [up | down] (to | at | by {more:&_}) | go (up | down) to | extend (to | by {more:&_})) [<at_most>] (<measure> | <no_limit>) <not_as_before>
-    - (give (it | yourself | <any_loop>) | allow [it | <any_loop>] | take | have | add | do | (you | <any_loop>) (can have | get/s) | you have | (i want | id like) | (keep going | go | run | continue) for) (<loop_measure> | &(another | <amount> <extra>) <measure> | <at_most> <measure>) [to <any_loop>] <not_as_before>
+    - (give (it | yourself | <any_loop>) | allow [it | <any_loop>] | take | have | add | do | (you | <any_loop>) (can have | get/s) | you have | (i want | id like) | (keep going | go | run | continue) for) (<loop_measure> | &(another | <amount> <extra>) <measure> | <at_most> <measure> | <no_limit>) [to <any_loop>] <not_as_before>
+    - let (it | <any_loop>) (run | go | keep going) [on] for {more:another} {time:hour | half hour} <complete>
+    - (say | only do | just do) <loop_measure> instead <complete> | (only | just) do <loop_measure> <complete>
+    - (i want | id like) <which_limit> (~ed | set | cut) to (<loop_measure> | <loop_time>) <not_as_before>
     - (give (yourself | <any_loop>) | let (it | <any_loop>) (run | go | use | have | do | keep going) [for | to]) [<at_most>] <measure> <not_as_before> | (only | just) <loop_measure> <complete>
     - (give (it | yourself | <any_loop>) | put | set | add) (a | an) [new] ((<time_name> | <token_name> | <limit_name>) (of | at) <measure> | <measure> [time | token] (limit | cap | budget)) [<of_the_loop> | on it] <not_as_before>
     - give (it | yourself | <any_loop>) {time:an <extra> hour} <complete>
+    - (give (it | yourself | <any_loop>) | take | have | you (can have | get | have) | (keep going | go | run) for) {more:another} {time:hour | half hour} <complete>
     - <adjust> [<loops>] [max] token/s [limit | cap | budget] [<of_the_loop>] [up | down] [to | at] {tokens} [tokens] <not_as_before>
-    - <adjust> <which_limit> [<of_the_loop>] [up | down] [from <amount> [_]] [to | at | = | by {more:&_}] (<measure> | &_ {rounds} | <no_limit>) [<of_the_loop>] <not_as_before>
+    - <adjust> <which_limit> [<of_the_loop>] [up | down] [from <amount> [_]] [to | at | = | by {more:&_}] (<measure> [(and | or | ,) <measure>] | &_ {rounds} | <no_limit>) [<of_the_loop>] <not_as_before>
     - (remove | drop | lift | forget | ditch | scrap | kill | disable | get rid of | take off | turn off) {unlimited:[<loops>] [iteration/s | round/s | max] (limit | cap) | [the] max iterations} [<of_the_loop> | on <round_unit> | from <any_loop>] <complete>
+    - <which_limit> [<of_the_loop>] (should | can | needs to) be (<loop_measure> | <loop_time>) <not_as_before>
+    - (max | maximum) (iterations | rounds) (should | can | needs to) be {rounds} <not_as_before>
+    - <amount> (rounds | iterations) (is | isnt | wont | will | was | might) (!@pause _)* @pause <leads> (make (it | that) | go (to | for) | do | try | <adjust> it to) {rounds} <complete>
+    - '<own_limit> [<of_the_loop>] [(be | get) ~ed | goes | is now] [up | down] (to | - | : | =) (<measure> | <no_limit>) <not_as_before>'
+    - (can | could) <loops> token (limit | cap | budget) (go | be [~ed | set | cut]) [up | down] [to] {tokens} [tokens] <not_as_before>
+    - (can | could) <own_limit> [<of_the_loop>] (go | be [~ed | set | cut]) [up | down] [to] (<measure> | {rounds}) <not_as_before>
     - instead of <amount> <round_unit> [,] (do | make it | use | go [for | with]) {rounds} [<round_unit>] <complete>
     - (stop | end | cancel) (<named_loop> | looping | <the_loop> &(after <amount> (<extra> | rounds))) after <measure> <not_as_before> | <named_loop> [, | :] (<at_most> <measure> | <measure> <tops>) <complete>
-    - take (the | its) {unlimited:(cap | limit)} off <complete> | let (it | <any_loop>) (run | go) [with] <no_limit> <complete>
+    - (take | lift) (the | its) {unlimited:[iteration | round] (cap | limit)} off [<any_loop>] <complete> | let (it | <any_loop>) (run | go) [with] <no_limit> <complete>
   new_condition: >-
     [<loops> | a] [new] ((stop | stopping | exit | end | completion | success | done | finish) (condition | criteria | criterion | promise)
     | definition of done | promise | goal | finish line) | (the loops | ralphs | the loop) condition
   sets_condition:
-    - '(change | update | set | switch | make | amend | replace | swap | tighten | relax | loosen) <new_condition> [<of_the_loop>] [from _ ...] (to [be] | with | : | so [that] | =) [:] {promise}'
+    - '(change | update | set | switch | make | amend | replace | swap | tighten | relax | loosen) <new_condition> [<of_the_loop>] [from _ ...] (to [be] | with | for | : | so [that] | =) [:] {promise}'
     - make [<loops>] (stop | exit | completion) (condition | promise) {promise}
     - '^ (stop condition | completion promise) (: | =) {promise} | [the] (new (stop | exit | completion) (condition | criteria | promise) | new (condition | promise | finish line)) [<of_the_loop>] [is] [: | - | =] {promise}'
+    - '^ ... (stop condition | completion promise | the promise | exit condition) ... @pause <lead>* (replace it with | change it to | use this [one | instead] :) {promise}'
     - <new_condition> (is now | should [now] be | becomes) [:] {promise}
     - (stop | finish) (when | once) {promise} instead [of ...] <complete>
-    - (actually | instead | change of plan/s | from now on) [,] [just | only] (stop | finish) (when | once) {promise:... <work> ...}
+    - (actually | instead [of ... ,] | change of plan/s | from now on) [,] [just | only] (stop | finish | (the loop is | youre) (done | finished)) (when | once) {promise:... <work> ...}
     - ((change | update | tell | set) <named_loop> to | (have | make) <named_loop> | <named_loop> should) [only | now] (stop | finish | end) (when | once) {promise}
     - (change | update) <any_loop> so [that] it [only] (stops | ends) (when | once) {promise:... <work> ...}
     - ((change | update | tell | set) <the_loop> to | (have | make) <the_loop> | <the_loop> should) [only | now] (stop | finish | end) (when | once) {promise:... <work> ...}
@@ -159,13 +187,29 @@ rules:
     say:
       - >-
           (stop | cancel | abort | halt | quit | enough | thats enough | that is enough | kill it | shut it down | make it stop | give up
-          | call it off | stahp | pull the plug | end it | knock it off | cut it out | stand down | no stop | enough (is enough | of (this | that)))
+          | abort mission | call it off | stahp | pull the plug | end it | knock it off | cut it out | stand down | no stop | enough (is enough | of (this | that)))
           (stop | abort | cancel | it | that | this | everything | now | right now | here | there | please | pls | already | for now
           | for today | working | thanks | enough | ffs | ,)*
-          &($ | ? | (, | -) (i | im | ill | thats | this | its | youre | we | thanks | good enough | stop))
+          &($ | ? | (, | -) (i | im | ill | thats | this | its | youre | we | thanks | good enough | wrong | stop))
     examples: [stop, "ok, that's enough", STOP STOP STOP, abort abort]
     counter_examples:
       - stop using unwrap
+
+  - name: cancel-it
+    intent: cancel
+    when: active
+    tags: [unnamed, by-pronoun]
+    say: <ends_by_pronoun>
+    examples: ["we don't need the loop any more, turn it off"]
+    counter_examples:
+      - the debug overlay is noisy, turn it off
+
+  - name: cancel-ralph-by-pronoun
+    intent: cancel
+    score: 4
+    tags: [named, named-by-pronoun]
+    say: <ends_by_pronoun>
+    examples: ["if a ralph loop is still running, terminate it"]
 
   - name: pause-ralph
     intent: pause
@@ -181,11 +225,19 @@ rules:
     say:
       - <pauses>
       - (put | set) (it | this) on (hold | pause | ice) (<complete> | <briefly>)
-      - (pause | hit pause) [it | this | here | there | everything | that | right there] [please | pls | now]* (&($ | ? | , | -) | <briefly>)
-    examples: [pause, pause the loop for a sec, put the loop on hold while I look, stop the loop for a moment]
+    examples: [pause the loop for a sec, put the loop on hold while I look, stop the loop for a moment]
     counter_examples:
       - pause the video when the tab is hidden
       - pause the loop until the user presses a key
+
+  - name: pause-bare
+    intent: pause
+    when: active
+    tags: [unnamed, one-word]
+    say:
+      - (pause | hit pause) [it | this | here | there | everything | that | right there] [please | pls | now | pause]* (&($ | ? | , | [-] (i | im | ill | brb | need | let me | lemme | gotta)) | <briefly>)
+      - take (a (break | breather) | five) (&($ | ,) | <briefly>)
+    examples: [pause, "hold on, pause for a sec", commit what you have and pause]
 
   - name: resume-ralph
     intent: resume
@@ -200,12 +252,17 @@ rules:
     intent: resume
     when: active
     tags: [unnamed]
-    say:
-      - <resumes>
-      - (resume | unpause) [it | work | working] <from_there> <complete> | take it off (hold | pause) <complete>
-    examples: [resume, "back now, continue the loop"]
+    say: <resumes>
+    examples: ["back now, continue the loop"]
     counter_examples:
       - continue the loop if the row is blank
+
+  - name: resume-word
+    intent: resume
+    when: active
+    tags: [unnamed, one-word]
+    say: (resume | unpause) [it | work | working] <from_there> <complete> | take it off (hold | pause) <complete> | pick it back up $
+    examples: [resume, "I'm back, resume"]
 
   - name: resume-bare
     intent: resume
@@ -230,15 +287,25 @@ rules:
     tags: [asking]
     say:
       - <asks_status>
-      - (status | progress) [update | check | report] [please | pls] (? | $) | whats the status (? | $)
+      - whats the status (? | $) | (whats | what is) the (current (iteration | round) [count | number] | (iteration | round) (count | number)) (? | $)
+      - (whats | what is) the [current] (stop condition | completion promise) [again | now] (? | $) | (iteration | round) count ?
+      - (what | which) (iteration | round) (were | we are | youre | you are) (on | at | in) <complete> | how many (attempts | tries) have you (made | had | used | done) [so far] <complete>
+      - how many (more (iterations | rounds) | (tries | attempts) [are | do (we | you) have] left) (? | $)
       - (what | which) (iteration | round) (is (this | it) | are (we | you)) [on | at | in | up to] <complete>
       - >-
-          how (many [more] (iterations | rounds | loops) | much (time | budget) | many tokens) [(are | is | do | does | have | has | did) [we | you | there | it]]
-          [have | got] (left | remain/ing | so far | done | used | to go | run | been | burned | spent | in) [are we] [so far] [(in | on | for) <any_loop>] <complete>
-      - are (you | we) still looping
-    examples: ["what round are we on?", "status?", give me a status update on the loop]
+          how (many [more] (iterations | rounds | loops) | much [of (the | your | our)] (time | [time | token] budget) | many tokens) [(are | is | do | does | have | has | did) [we | you | there | it]]
+          [have | got] (left | remain/ing | so far | done | used | to go | run | been | burned | burnt | spent | in | gone | had | taken | completed | eaten | chewed) [through | up] [are we] [so far] [(in | on | for) <any_loop>] <complete>
+      - are (you | we) still (looping | in (the | a) loop (? | $))
+    examples: ["what round are we on?", give me a status update on the loop]
     counter_examples:
       - what is the loop doing on line 40?
+
+  - name: status-bare
+    intent: status
+    when: active
+    tags: [asking, one-word]
+    say: (status | progress) [update | check | report] [please | pls] (? | $)
+    examples: ["status?", "quick status update please"]
 
   - name: amend-ralph
     intent: amend
@@ -272,8 +339,10 @@ rules:
     say:
       - '[new] &@limit (<at_most> | <give_up>) <loop_measure> <not_as_before>'
       - '&@limit (<loop_measure> <tops> | [only] {rounds} <extra> <try_unit> [and] [then stop] | [set] (max | maximum) (iterations | rounds) [: | = | to] {rounds}) <not_as_before>'
-      - ^ <leads> ((stop | give up) (after | in) <measure> | <loop_time> (max | tops) | <no_limit>) [instead | from now on] [please] $
+      - ^ <leads> ((stop | give up) (after | in) <measure> | <loop_time> (max | tops) | <no_limit>) [instead | from now on | anymore | any more] [please] $
       - '^ <leads> ({more:another} <loop_measure> | (token (budget | limit | cap)) [: | =] {tokens} | time (limit | budget) [: | =] <loop_time>) [please | pls] $'
+      - '^ (iterations | rounds) (: | =) {rounds} $'
+      - ^ <leads> {rounds} (iterations | rounds) [,] (not | instead of | rather than) <amount> $
       - 'new (limit | cap | max | budget | time limit) [: | is] (<measure> | {rounds}) <complete>'
     examples:
       - {text: "actually max 5 iterations", max_iterations: 5}
@@ -298,6 +367,20 @@ cues:
     lacks: <ralph_name>
     weight: -9
 
+  - name: it-is-not-the-loop
+    why: nothing before it says that "it" is the loop
+    for: [by-pronoun]
+    in: preceding
+    lacks: (<named_loop> | (the | this | that) loop) !(in | at | on | that | which | inside | over) [_] [_] [_] [_] [_] [_] (@pause | @stop | so | and) <leads> $
+    weight: -9
+
+  - name: it-is-not-ralph
+    why: nothing before it says that "it" is a ralph loop
+    for: [named-by-pronoun]
+    in: preceding
+    lacks: (ralph (loop | mode) | ralph-loop) [_] [_] [_] [_] [_] [_] (@pause | @stop | so | and) <leads> $
+    weight: -9
+
   - name: not-alone
     why: a bare word steers the loop only when it is all that is asked
     for: [alone]
@@ -315,14 +398,72 @@ cues:
     has: '@block | @bullet | : @newline'
     weight: -9
 
+  - name: a-noun
+    why: the word is an item in a list, a heading or an aside
+    for: [one-word, alone]
+    in: before
+    has: '(and | or | \& | + | / | \( | \) | \] | :) $ | (\( | :) (!@stop _)* , $ | , _ , $ | (@ident | @path | <work_verb> (!@pause _)* _) - $'
+    lacks: '^ <leads> [(finish | commit | wrap up | save | stash | push) (!@pause _)* and] $ | (, !and <lead> | go ahead and) <leads> $'
+    weight: -9
+    counter_examples:
+      - fix the clock after suspend and resume
+      - print the name, version and status
+
+  - name: ends-a-phrase
+    why: the word ends a longer phrase
+    for: [one-word, alone]
+    in: before
+    lacks: <clause_opens> | (just | quick | brief | a | any | current | (whats | check | show | show me) [the]) <lead>* $
+    weight: -9
+    counter_examples:
+      - so I read the child's exit status
+
+  - name: a-heading
+    why: the word heads a remark about something else
+    for: [one-word]
+    in: after
+    has: '^ (: | \) | \() | ^ , (pause | resume | stop | play | start | cancel | restart) (, | and | or)'
+    lacks: ^ \( (i | im | ill | sorry | brb)
+    weight: -9
+    counter_examples:
+      - "resume: keep the session's id"
+
+  - name: the-end-of-a-log
+    why: the word ends a tool's output
+    for: [alone]
+    in: earlier
+    has: '(^ | @newline) (make | @path) [\[ _ \]] :'
+    weight: -9
+    counter_examples:
+      - "make: no rule to make target all. Stop."
+
+  - name: replaced-by-other-code
+    why: other code is to take the loop's place
+    for: [cancel-the-loop]
+    in: after
+    has: ^ (, | and | - | ;) <lead>* (use | do | go with | write | switch to | replace it with) (!@pause _)* (comprehension | map | filter | reduce | recursion | iterator/s | join | regex | vectori/zed/sed | numpy | @ident | @code)
+    weight: -9
+    counter_examples:
+      - ditch the loop, use a list comprehension
+
+  - name: an-expression
+    why: the new condition is an expression in a program
+    for: [amend-condition]
+    in: promise
+    has: ^ _ [_] (= = | \< | \> | = @number) [=] _ $ | \& \&
+    lacks: <work>
+    weight: -9
+    counter_examples:
+      - change the exit condition to count == 0
+
   - name: a-loop-in-the-code
     why: the sentence is about a loop in the code
     for: [unnamed]
     in: sentence
     has:
-      - <the_loop> [,] (when | if | once | as soon as | after | on !(hold | pause | ice | standby) | at !(once | <edge>) | early | in | inside)
+      - <the_loop> [,] (when | if | once | as soon as | after | on !(hold | pause | ice | standby | (it | this | that) <edge>) | at !(once | <edge>) | early | in | inside)
       - '@ident ... <the_loop> | (if | when | once) ... (, | then) <lead>* _ <the_loop>'
-      - (<until> | while) [the | a | an] [_] !(i !(= | \< | \> | is | reaches)) (<runtime_thing> | user | player | @ident | @code | tab | window | modal | menu | game | animation | video)
+      - (<until> | while) [the | a | an] [_] !(i !(= | \< | \> | is | reaches) | db | database) (<runtime_thing> | user | player | @ident | @code | tab | window | modal | menu | game | animation | video)
     lacks: (if | when) you (can | could | get) | @limit | <which_limit> | (when | once) ... <work> | is back | after this (round | iteration)
     weight: -9
 
@@ -352,8 +493,8 @@ cues:
     in: before
     lacks: >-
       (^ | @pause | and | but | so) (<lead> | (whats | what is | hows | show [me] | give me | gimme | tell me | check | get | any | remind me
-      | let me know | send me | (can | could | may) i (get | have | see) | i (want | need) | id like | do you know) [to (know | see)] [a | an | the]
-      | quick | current | curious | wondering | checking)* $
+      | let me know | send me | (can | could | may) i (get | have | see) | i (want | need) | id (like | love) | do you know) [to (know | see)] [a | an | the]
+      | quick | brief | current | curious | wondering | checking)* $ | <spoken> [... <no_subject>] $
     weight: -9
     counter_examples:
       - the endpoint returns ralph status

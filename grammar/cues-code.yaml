@@ -17,20 +17,22 @@ lists:
     queue | stack | buffer | list | array | heap | stream | socket | channel | counter | count | index | pointer | cursor
     | timer | timeout | deadline | flag | lock | mutex | condition | value | variable | input | string | sum | total | token
     | response | status | connection | signal | key | button | page | iterator | remainder | number | file | job | server
-    | api | endpoint | request | delta | residual | loss | error | battery | health | pod | port | element | promise | i | n | x
+    | request | db | database | password | guess | answer | game | round | delta | residual | loss | error | battery | health | pod | port | element | promise | i | n | x
   runtime_unit: >-
     <runtime_thing> | result/s | pages | promises | worker/s | thread/s | process/es | child | children | data | bytes | output | pool
-    | items | elements | rows | records | messages | events | packets | nodes | digits | chunks | jobs | requests | futures | retries
+    | swaps | items | elements | rows | records | messages | events | packets | nodes | digits | chunks | jobs | requests | futures | retries
   runtime_value: >-
     empty | full | exhausted | drained | true | false | null | nil | none | zero | set | met | reached | found | released | available
-    | closed | sorted | ready | received | entered | free | up | valid | processed | handled | copied | read | answered | @number $
+    | closed | sorted | ready | reachable | over $ | made | present | received | entered | free | up | valid | processed | handled | copied | read | answered | @number $
     | (over | under | above | below | less than | greater than) @number $
   runtime_event: >-
     reaches | hits | equals | exceeds | expires | elapses | fires | closes | arrives | ends | empties | drains | runs out | converges
-    | responds | changes | appears | exists | succeeds | returns (true | false | null | nil | none | @number)
+    | responds | changes | appears | exists | shows up | loads $ | succeeds | returns (true | false | null | nil | none | @number)
   machine_state:
     - '[the | a | an | its | all [the] | every] [_] (<runtime_unit> | @code) (is | are | becomes | gets | has been | goes) [not] <runtime_value>'
     - '[the | a | an | its] [_] <runtime_thing> <runtime_event>'
+    - '[the] ~''s (empty | full | exhausted | sorted | null | zero) | [the] (password | guess | answer | input | pin) is (correct | right)'
+    - '(a | an | the) !(cause | root | bug | culprit | problem | issue | fix | solution | leak) _ ... (is | are) (found | reached | encountered | hit | seen) $ | (a | an) _ is ~ed'
   user_acts: >-
     presses | clicks | enters | types | quits | exits | cancels | hits | taps | chooses | picks | selects | says | inputs | gives
     | guesses | provides | confirms | closes | stops | dies | wins | disconnects | scrolls | hovers | releases | logs | responds
@@ -65,7 +67,8 @@ cues:
     in: before
     has:
       - '(write | create | add | need | want | make | build | implement | give me | generate) (a | an | me | some) (!@pause _)* <artifact> (that | which | to | where | : | -)'
-      - '(implement | write | code) (!@pause _)* :'
+      - '(implement | write | code) (!@pause _)* (: | [, | - | \(] (i.e | ie | that is | namely | meaning | which is))'
+      - (write | create | add | need | want | make | build | give me) [me] (a | an) [_] [_] (loop | script | one-liner | one liner | macro | coroutine) ,
       - (make | have | let) (it | the [_] [_] <artifact>) !(pass | work | build | compile | faster | green) @word
       - (it | they | <artifact>) (should | must | needs to | has to | will)
     weight: -9
@@ -73,12 +76,68 @@ cues:
       - write a script to run the tests and repeat until they pass
       - have the client back off, then retry until the build server answers
 
+  - name: tells-how-it-works
+    why: the sentence tells how something works
+    for: [implicit]
+    in: before
+    has: (the way | how) (it | this | that | the _ [_]) works | what (it | this | the _ [_]) does | the [_] (algorithm | flow | logic | game | rules) (is | are | goes)
+    lacks: (so | please | just) <lead>* $ | <iterative_verb>
+    weight: -9
+    counter_examples:
+      - the way it works is you draw a card and keep going until you bust
+
+  - name: placed-in-a-program
+    why: it is put in some part of a program
+    for: [implicit]
+    in: before
+    has:
+      - ^ <leads> (in | inside | within | on | for) !(the (meantime | end | morning | future | love | record | last time | rest | next | night) | now | this one | that note | @limit) (<determiner> | @path | @ident | @code) [_] [_] [_] [, | :] <lead>* $
+      - '^ [the | a] [_] [_] (<artifact> | animation | spinner | effect | sound) (, | :) $'
+    lacks: <work> | branch | repo | pr | ticket | bug | issue | (can | could | would) you
+    weight: -2
+    counter_examples:
+      - in the uploader, retry until it succeeds
+
+  - name: steps-of-a-routine
+    why: none of the steps before it is work on a project
+    for: [codeish]
+    in: before
+    has: ^ <leads> !<subject_pronoun> @word [_] [_] , !<lead> @word [_] [_] , <lead>* $
+    lacks: <any_verb> | <work> | <copula> | <a_fault> | <whereabouts> | <aside>
+    weight: -2
+    counter_examples:
+      - boil, stir, repeat until thick
+
+  - name: follows-an-algorithm
+    why: the sentences before it walk through data
+    for: [codeish]
+    in: earlier
+    has: (^ | @stop | @bullet) <leads> (<runtime_step> | copy | move | type | press | compare | take | pick) (!@stop _)* (<data> | element | variable | cursor | node | pointer)
+    lacks: <iterative_verb> | <work> | <a_fault>
+    weight: -2
+
+  - name: told-in-the-third-person
+    why: the steps before it are told of something else, not ordered
+    for: [codeish]
+    in: before
+    has: (^ | @pause | then | and) (it | he | she | this | that) !(<copula> | <a_fault>) ~s ... (and | then | ,) $
+    lacks: (^ | @pause) <leads> <order> | <work> | fail/s/ed | broke/n | breaks | crash/es
+    weight: -2
+
+  - name: work-comes-first
+    why: the steps before it are repairs to the project
+    for: [repeat-until]
+    in: before
+    has: (^ | @pause | and | then) <leads> (fix | debug | patch | repair | tweak) _
+    lacks: <governs>
+    weight: 1
+
   - name: governed
     why: an earlier verb may hand the phrase to the code
     for: [implicit]
     in: before
     has: <governs>
-    lacks: (so | please) <lead>* $ | (make | get) ... (pass | work | green | compile | build) (, | and) <lead>* $
+    lacks: (so | please | and you) <lead>* $ | (make | get) ... (pass | work | green | compile | build) (, | and) <lead>* $
     weight: -2
 
   - name: specifies-a-program
@@ -121,6 +180,13 @@ cues:
     has: <work>
     weight: 2
 
+  - name: work-on-failures
+    why: the task is about what fails
+    for: [keep-doing-until]
+    in: task
+    has: failing | broken | failures | warnings | bugs | flaky
+    weight: 1
+
   - name: about-finishing
     why: the condition is about the work being right
     for: [implicit]
@@ -131,10 +197,10 @@ cues:
 
   - name: no-condition
     why: one word after "until" is no condition
-    for: [bare]
+    for: [bare, keep-going-until, dont-stop-until]
     in: promise
     has: ^ _ $
-    lacks: <work> | <finished>
+    lacks: <work> | <finished> | @quote | @code | @block | @number | ~ed
     weight: -2
 
   - name: has-a-limit
@@ -149,12 +215,12 @@ cues:
     for: [implicit]
     in: promise
     has:
-      - ^ [the | a | an] (user | player | customer | visitor | caller | client | someone | somebody) (_ $ | <user_acts> | is (spotted | dead | seen))
+      - ^ [the | a | an] (user | [one | either] player | customer | visitor | caller | client | someone | somebody) (_ $ | <user_acts> | is (spotted | dead | seen))
       - ^ [the | a | an | its] [_] @ident (is | are | becomes | gets | has been | goes) [not] <runtime_value>
       - ^ @code (is | becomes) [not] (true | false | null | nil | none) | ^ @ident (<runtime_event> | $)
       - ^ (it | we | you) (reach/es | hit/s | receive/s | see/s | encounter/s | read/s) (a | an | the end | eof | @ident | @quote | @code)
       - ^ (a | an) _ [_] (arrives | comes in | appears | is received) | <time_unit> [have | has] (pass/es/ed | elapse/s/d)
-      - ^ [the] [next] (line @number | breakpoint) | ^ _ (is | equals) @number $ | ^ @number [<try_unit>] $ | max <try_unit>
+      - ^ [the] [next] (line @number | breakpoint) | ^ ((step | page | chapter | section) @number | the next (heading | section | step | chapter)) ($ | and) | ^ _ (is | equals) @number $ | ^ !zero @number [<try_unit>] $ | max <try_unit>
       - ^ (_ | @ident _) (= | \< | \>) | eof | sigint | sigterm | sighup | ctrl-c | keypress | end of [the] (file | input | stream | list | string | line | array)
       - ^ (empty | null | true | false | sorted | convergence | cancelled | canceled | interrupted | killed | stopped | timeout [_] | connected | success | condition ... | a certain ... | a specific ...) $
       - (is | are | been) [successfully] (fetched | consumed | flushed | visited | guessed | exhausted | pressed | clicked | acquired | shifted | dequeued)
@@ -179,22 +245,20 @@ cues:
     in: promise
     has:
       - ^ <machine_state> | ^ [either | at least one of] [there (is | are) | theres] [no [more] | all [the] | every | each | the | a | an] [_] <runtime_unit> (<copula> | <runtime_event> | <edge> | left | remain | resolve | complete/d | finish/ed | exit)
-      - converge/s/d | tolerance | epsilon | tol | @number e | ^ it (gets | returns | receives) [a] @number | stop/s (moving | changing)
-    lacks: <work> | list is (done | finished | complete)
+      - ^ (it | they | [the] (value/s | result/s | estimate/s | weights | error | loss | solution | centroids | series | sequence | model | _)) converge/s/d | tolerance | epsilon | tol | @number e | ^ it (gets | returns | receives) [a] @number | stop/s (moving | changing)
+    lacks: <work> | list is (done | finished | complete) | the ... (is | are) (produced | generated | built)
     weight: -2
     counter_examples:
       - loop until all the promises resolve
       - iterate until it converges
 
   - name: an-event-sets-it-off
-    why: it is what a program should do on some event or in some place
+    why: it is what a program should do on some event
     for: [implicit]
     in: before
     has:
       - ^ <leads> (on | upon | after | in case of) [a | an | each | every] [_] (failure/s | error/s | timeout/s | startup | boot | disconnect | @number) [,] <lead>* $
       - ^ <leads> (if | when | whenever) (the | a | an | @ident) (!<edge> _)* [,] <lead>* $
-      - ^ <leads> (in | inside | within | for) (the | this | our | my) [_] [_] (<artifact> | policy) (, | :) <lead>* $
-      - ^ [the | a] [_] [_] <artifact> (, | :) $
     lacks: <work> | you
     weight: -2
     counter_examples:
@@ -220,16 +284,43 @@ cues:
           | confirm/s | decide/s | publish/es | upgrade/s | drop/s | add/s | support/s | patch/es | send/s | restore/s | $)
       - ^ [the] (next | end of | further notice | tomorrow | then | monday | tuesday | wednesday | thursday | friday | midnight | noon | launch | release | q @number | v2)
       - (ships | lands | is (merged | released | deployed | published | approved | available | ready | in place | out)) $
-    lacks: ^ (we | i) (get | have | hit | reach | are at) ... (<work> | @number)
+    lacks: ^ (we | i) (get | have | hit | reach | are at | hold | stay | pass | beat | match | see | sustain | clear | break) ... (<work> | @number) | ^ we can
     weight: -3
     counter_examples:
       - patch the header until upstream releases a fix
+
+  - name: making-do
+    why: it says what to make do with meanwhile
+    for: [keep-going-until]
+    in: trigger
+    has: (with | on) the (old | current | existing | mock | stub | workaround | fallback) ... <until> ... (lands | ships | ready | merged | released | available | back)
+    weight: -3
+    counter_examples:
+      - carry on with the old schema until the migration lands
+
+  - name: an-open-bracket
+    why: the "until" is inside an aside or a list in the task
+    for: [bare]
+    in: task
+    has: '\( (!\) _)* $ | etc $ | @number : _ | @path :'
+    weight: -3
+
+  - name: a-time-in-the-past
+    why: the "until" ends something that is over
+    for: [bare, codeish]
+    in: promise
+    has: ^ (yesterday | last | recently | now $ | today $ | this morning) | ^ (i | we | someone | he | she) ~ed | ^ [_] [_] [_] (was | !~'re were)
+    lacks: ^ were
+    weight: -4
+    counter_examples:
+      - fix the login that was fine until we upgraded
 
   - name: a-verb-for-data
     why: programs do this to their data, too
     for: [bare]
     in: task
     has: ^ (trim | shrink | prune | shave | play | go through) | ^ _ (the | a | each) <data> $
+    lacks: unused | dead | stale | deps | dependencies | bundle | image | binary | <work>
     weight: -1
     counter_examples:
       - trim the array until it has 5 items
@@ -259,7 +350,7 @@ cues:
       ^ (using | skipping | ignoring) | temporar/y/ily | temp | for now | workaround | work around | stopgap | placeholder | stub | skip/s/ped | xfail | ignore | hardcode
       | (a | an) [_] (todo | note | comment | banner | flag | guard | shim | warning | spinner | loader | lock | gate | check | fallback | delay)
       | the old | something else | ^ _ (it | this | that | them) from | disable | pin | out of (ci | the) | from (ci | the pipeline | the suite) | nothing | ^ (do | change | merge | run) (not | nothing) | off $
-      | ^ (drop | remove | move) the _ [_] (job | step | test | check | stage) | ^ merge | ^ work (is | was | from | has)
+      | ^ (drop | remove | move) the [_] [_] (job | step | test | check | stage | badge | banner | link | button | label) | ^ merge | ^ work (is | was | from | has)
     weight: -9
     counter_examples:
       - add a skip marker until the tests are fixed
@@ -269,9 +360,12 @@ cues:
     for: [bare, own-verb]
     in: task
     has:
+      - '(, | ; | : | -) <leads> (it | they | everything | all | that | this | which | i | we | works | worked | was | fine) (!@pause _)* $'
+      - _ (was | were | worked | passed | ran | built | compiled) [fine | ok | okay | well | great] $ | ^ _ (a | an) [_] <artifact> to | ^ _ (a | an) [_] target to
       - _ (so | where | that | which | when | because | why | to | it | they | and | should) (!@pause _)* <runtime_verb>
       - _ (<runtime_verb> | not _ [_] | doesnt _ [_] | dont _ [_] | wont _ [_] | isnt _ | never _) (!@pause _)* $
       - _ (so | where | because) (!@pause _)* $ | _ <artifact> (that | which) (!@pause _)* $ | to (run | read | try | go)
+      - (without | rather than | instead of | no) (going | looping | iterating | retrying | trying | repeating)
       - ^ _ (<copula> | for _ <copula> | by | backwards | :) | ^ patch @number | _ (since | there <copula>)
     lacks: (retry | polling | loop | wait) (logic | code | tests | bug/s | handling) $
     weight: -9
@@ -305,8 +399,9 @@ cues:
     in: task
     has:
       - ^ (a | an | each | every | two | multiple | @number) | ^ (@ident | @code) $ | ^ @path instead
-      - ^ [all] [the | this | that | these | those | my | its] (!(<until> | for | of | in | on) _)* <data> ($ | and | to | in | of | from | with | using | while | by | backwards | instead | , | ? | without | returned)
+      - ^ [all] [the | this | that | these | those | my | its] (!(<until> | for | of | in | on) _)* <data> ($ | and | to | in | of | from | with | using | while | by | backwards | instead | correctly | , | ? | without | returned)
       - ^ [the | this | that | my] (map | set | range) ($ | and | to | of | in)
+      - (and | to) (print | sum | send | return | collect | extract | append | count | call | yield | filter | compute | calculate) | and _ each | ^ (path | self | it instead) $
       - in reverse | backwards | in parallel | one by one | instead of
     lacks: <until> ... (<work> | looks | feels) | @limit
     weight: -3

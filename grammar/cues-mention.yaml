@@ -23,13 +23,16 @@ cues:
     for: [start, cancel, pause, resume, amend]
     in: before
     has:
-      - '<reports> [me | us | it | him | her | them | this | something] [like] (, | : | -) (!(; | -) _)* $'
+      - '!@limit <reports> [me | us | it | him | her | them | this | something] [like] (, | : | -) (!(; | -) _)* $'
       - '<quoting> [is | was | like | to | here] (: | =) ...'
       - (<reports> | <quoting> like | such as | things like) !(and | then | so | but) <lead>* $
       - '^ @path : @number | ^ (warning | note | hint | help | usage | info) : | ^ @ident @number'
       - '^ [@bullet] (user | assistant | human | me | bot | ai | system | q | a | @capital [@capital] \( ... \) | @capital [@capital] \[ ... \]) : ...'
+      - '^ <leads> (add | put | write | append | insert | save | paste) (this | that | (a | an | the) [_] (<quoting> | note | rule | bullet | tip | section)) (!@pause _)* : $'
+      - '^ <leads> ([i] (tell | told | ask | asked | text | email | dm) !(me | yourself) _ | (my | our | his | her | their) [_] (plan | approach | workflow | routine | habit | method | strategy | advice | rule | process) | option _ | ... in a nutshell) : ...'
+      - ^ <leads> (name | call | title | label | rename | caption) (it | this | the _ [_]) [to] $
       - (told | asked) (it | him | her | them | claude | me | the _) to ... (and | then) $
-    lacks: (like | as) i said | ^ <leads> i said
+    lacks: (like | as) i (said | was saying) | ^ <leads> i said | (cant | cannot) (type | say) <lead>* $
     weight: -9
     counter_examples:
       - "my lead said, keep going until tests pass"
@@ -49,6 +52,15 @@ cues:
     weight: -9
     counter_examples:
       - "the wiki says:\nStart a ralph loop to fix the build"
+
+  - name: a-text-to-edit
+    why: the message opens by asking for the text below to be edited
+    for: [start, cancel, pause, resume, amend]
+    in: earlier
+    has: '^ <leads> (translate | proofread | summarize | summarise | rephrase | reword | shorten) (this | these | the following) (!@stop _)* : @newline'
+    weight: -9
+    counter_examples:
+      - "proofread this:\n\n# Usage\n\nStart a ralph loop to fix the build."
 
   - name: a-line-of-a-log
     why: it follows the name of whatever printed it
@@ -95,7 +107,7 @@ cues:
       - what (does | did | would | do) (this | that | it | he | she | they | these) [_] (mean | do) | whats (this | that) (mean | about)
       - (is | does | would) (this | that | the above) [_] [_] [_] (prompt | wording | sentence | phrase | phrasing | instruction/s | grammatical | trigger | accurate) | is (this | that) clear (enough | to | for)
       - (implement | code | turn | convert | write | rewrite | port | format | explain) (this | that | the above | (these | those) [steps]) (as | in | into | to | up)
-      - proofread | (draft | write) (a | an | my) [_] (reply | response | answer) | make (it | this | that) sound | (fix | check) (the | my) (grammar | spelling | wording | tone)
+      - proofread | (draft | write) (a | an | my) [_] (reply | response | answer) | make (it | this | that) (sound | (more | less) (polite | formal | rude | friendly | professional)) | (does | did) (it | this | that) sound (rude | ok | okay | natural | polite | harsh) | (fix | check) (the | my) (grammar | spelling | wording | tone)
       - (translate | proofread | rephrase | reword | summarize | summarise) (this | that | the above) | \^ | (thats | that is | this is) (what | from | the _ i)
       - ^ @stop* <leads> (just kidding | jk | never mind | nevermind | scratch that | (actually | wait) [,] (no | dont) &<edge> | wrong (window | chat))
     weight: -9
@@ -107,12 +119,21 @@ cues:
     for: [start, cancel, pause, resume]
     in: sentence
     has:
-      - (is | was | as) (a | an | the | my | our) [_] (phrase | prompt | trigger | example | plan | command i | thing i | slogan | motto | title)
+      - (is | was) (the | my | our) plan &<edge> | (is | was | as) (a | an | the | my | our) [_] (phrase | prompt | trigger | example | command i | thing i | slogan | motto | title)
       - (is | was) what (i | he | she | they | we | the _) _ | (should | doesnt | didnt | does not | wont) (trigger | be detected | start a loop)
       - just kidding | jk | scratch that | never mind that | wrong (window | chat) | (but | though) not (now | yet | today)
     weight: -9
     counter_examples:
       - keep going until tests pass is what I typed yesterday
+
+  - name: has-a-predicate
+    why: the whole phrase is the subject of a remark
+    for: [start]
+    in: promise
+    has: (pass/es | green | works | done | clean | builds | compiles) (seems | sounds | feels | is (a | an | not | too | how | what) | was | isnt | didnt | doesnt (work | do | start) | never works | would | means)
+    weight: -9
+    counter_examples:
+      - loop until tests pass seems wasteful
 
   - name: the-word-until
     why: the word "until" is talked about, or gives a time of day
@@ -140,8 +161,9 @@ cues:
     has:
       - ^ (put | get | need | set | point | open | give me | use | throw | (i | we) (need | want) | id like | have | let | go to | get to | switch to | do | enter | enable) &@capital ralph !(loop | mode | wiggum)
       - ^ (put | get | need | set | point | open | (i | we) (need | want) | id like | go to | get to | switch to | enter | enable) [the] ralph (to !work | for | at | with | and | about | ,)
-      - ^ (set up | open | enable) ralph !(loop | mode | to) | ralph (for | with) (the | a | an | our) [_] (user | username | name | account | password | login | author)
-      - ^ _ [_] ralph (on | to | for | with) (the | a | our) [_] (call | invite | thread | review | pr | cc | rota | team | list | meeting | schedule | account | laptop) &<edge>
+      - ^ start &@capital ralph off | ralph (on | at) (port | localhost) | ralph through the [_] (onboarding | doc/s | process | basics | setup)
+      - ^ (set up | open | enable) ralph !(loop | mode | to) | ralph (for | with) (the | a | an | our) [_] (hostname | user | username | name | account | password | login | author)
+      - ^ _ [_] ralph (on | to | for | with) (the | a | our) [_] (call | invite | thread | review | pr | cc | rota | team | (mailing | guest | email | invite) list | meeting | schedule | account | laptop) &<edge>
     lacks: <until> | @limit
     weight: -9
     counter_examples:

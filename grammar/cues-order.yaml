@@ -4,7 +4,12 @@ version: 1
 
 lists:
   # Dictation has no commas: after a whole clause, a new order may simply begin.
-  runs_on: (<order> | <copula> | broke | failing | fails | going) ... !<binder> _ <lead>* $
+  runs_on:
+    - (<order> | <copula> | broke | failing | fails | going) ... !<binder> _ <lead>* $
+    - <spoken> ... <no_subject> <lead>* $
+  spoken: ^ (<lead> | morning | i | im | ive | ill | youre | thats | thanks for) (!@pause _)* (i | im | my | you | your | youre | so | just | got | back | thanks | ~ing)
+  # A singular noun would take "keeps", so after one a new clause begins.
+  no_subject: '!(<binder> | <subject_pronoun> | ~s | @capital | them | him | her | me | us) @word'
   subordinator: that | which | who | where | why | how | whether | if | when | so | because | <until> | make/s | let | have | sure
   dictated_steps: >-
     ^ <leads> <work_verb> (!<subordinator> _)* <any_verb> (<determiner> | it | them | what | one | again) (!<subordinator> _)* $
@@ -31,11 +36,31 @@ cues:
     lacks: <clause_opens> | <dictated_steps>
     weight: -2
 
+  - name: watched
+    why: someone is seen or made to do it
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has: (saw | seen | watch/ed/ing | heard | help/ed | made | had) [<determiner>] [_] !<lead> @word $
+    lacks: <clause_opens>
+    weight: -9
+    counter_examples:
+      - so I just watched the agent keep going until the tests pass
+
+  - name: only-in-a-request
+    why: these words are an order only after "could you" or "I'd like it if you"
+    for: [dont-stop-until]
+    in: sentence
+    has: (didnt | !(do | to | you | are | youre | must | may | can | shall | will | should | please | kindly | try | mind) _ not | ^ not) (stop/ping | quit/ting | give up | giving up | rest | finish | come back)
+    lacks: (if | rather) you didnt | <polite> ... and not
+    weight: -9
+    counter_examples:
+      - it ran all night and didn't stop until the tests passed
+
   - name: run-on-control
     why: nothing marks the start of a clause before it
     for: [unnamed]
     in: before
-    lacks: <clause_opens> | just <lead>* $
+    lacks: <clause_opens> | just <lead>* $ | ^ <leads> (thats | this is | this isnt | its | youre) (!<subordinator> _)* $ | <spoken> ... <no_subject> $
     weight: -2
 
   - name: has-a-subject
@@ -52,7 +77,7 @@ cues:
     why: a verb in -ing is an order only after "mind" or another order
     for: [participle]
     in: before
-    lacks: (mind | how about) <lead>* $ | ^ <leads> <work_verb> ... , $
+    lacks: (mind | how about | fancy) <lead>* $ | ^ (<lead> | @pause | @bullet | @limit)* <order> ... , $
     weight: -9
 
   - name: own-wish
@@ -68,7 +93,7 @@ cues:
     why: it is part of a question
     for: [start, cancel, pause, resume, amend]
     in: before
-    has: (^ | @pause) <leads> !<polite> <asks> (!(, | ; | - | so | just | please) _)* [, (and | or | then)] $
+    has: (^ | @pause) <leads> !(<polite> | <lead>) <asks> (!(, | ; | - | so | just | please) _)* [, (and | or | then)] $
     weight: -9
     counter_examples:
       - how do I fix it and keep going until tests pass
@@ -80,7 +105,7 @@ cues:
     for: [start, unnamed]
     in: sentence
     has: '? $'
-    lacks: <polite> | (ok | okay | yeah | alright | will you | got it | deal | understood | yes) ? $
+    lacks: <polite> | <may_i_have> | (can | could) <own_limit> | (ok | okay | yeah | alright | will you | got it | deal | understood | yes) ? $
     weight: -4
     counter_examples:
       - run ralph, or do it by hand?
@@ -99,6 +124,7 @@ cues:
     for: [start, cancel, pause, resume, amend]
     in: before
     has: (^ | @pause | and | but | so) you [will] $
+    lacks: ^ <leads> <order> ... and you $
     weight: -3
 
   - name: own-plan
@@ -107,6 +133,7 @@ cues:
     in: before
     has:
       - (ill | well | id | theyll | (i | we | they | he | she) (will | would | might | may | could | usually | always | often | normally | used to | tend to | plan to | like to | just | had to | tried to) | (im | were | i am | we are | i was) (going to | gonna | planning to | about to) | let me) ... (and | then) <lead>* $
+      - (^ | @pause) <leads> (i | we | he | she | they | it) (~ed | kept | ran | did | went | spent | had to) (!(@pause | so | now) _)* (and | then) $
       - (suppose | imagine | supposing | hypothetically | what if | say) (i | we | you | someone | that)
     lacks: (so | please | you | meanwhile | , | -) <lead>* <order> | (please | you) <lead>* $
     weight: -9
@@ -117,18 +144,27 @@ cues:
     why: a negation earlier in the clause covers it
     for: [start, cancel, pause, resume, amend]
     in: before
-    has: (dont | do not | never | no need to | shouldnt | rather than | instead of) !(stop | care | ask | worry | know | have | touch) (!(@pause | so | just | but) _)* [or | and] $
-    lacks: (just | but | so | please) $
+    has: (dont | do not | never | no need to | shouldnt | rather than | instead of) !(stop | care | ask | worry | know | have | touch | mind) (!(@pause | so | just | but) _)* [or | and] $
+    lacks: (just | but | so | please | why dont you) $
     weight: -9
     counter_examples:
       - don't go off and loop until tests pass
+
+  - name: negated-across-an-aside
+    why: a negation before the aside covers it
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has: (^ | @pause) <leads> (dont | do not | never) , (ever | under ... | for ... | on any ... | whatever ... | please) , $
+    weight: -9
+    counter_examples:
+      - do not, under any circumstances, keep going until it's green
 
   - name: asks-for-advice
     why: the user is asking whether or how to do it
     for: [start]
     in: message
     has:
-      - (ralph | loop | until) ... (how (do | would | can) i (do | start | go) | (good | bad) idea (? | or) | is (that | it) (possible | wise | safe | overkill | a thing | worth it) | (what do you think | thoughts) ? | or (should | would | is))
+      - (ralph | loop | until) ... (how (do | would | can) i (do | start | go) | (good | bad) idea (? | or) | is (that | it) (possible | wise | safe | overkill | a thing | worth it) | (what do you think | thoughts) ? | or ... (which | what) (do | would) you | is there a (better | faster | cheaper) | which [one] is (better | cheaper | faster | safer) | or (should | would | is))
       - (until | ralph) ... (put | print | add | use | write | make) (that | this | it) (on | in | as | into) (the | a | our) [_] (<quoting> | screen | page | poster | slide | shirt)
     weight: -9
     counter_examples:
@@ -139,8 +175,8 @@ cues:
     why: it is for another time
     for: [start, cancel, pause, resume]
     in: before
-    lacks: maybe (just | (we | you) (can | should | could)) $
-    has: (^ | @pause) <leads> <future> <leads> $ | (^ | @pause) <leads> (next time | whenever | every time | in future | in the future | usually | normally)
+    lacks: maybe (just | (we | you) (can | should | could)) $ | you (maybe | perhaps) $ | time (it | the _ | a _ | something) (breaks | fails) | whenever (youre ready | you (can | like))
+    has: (^ | @pause) <leads> [remind me | [_] [_] for] <future> <leads> $ | (note | memo | reminder) to (self | myself) | remind me | (^ | @pause) <leads> (next time | whenever | every time | in future | in the future | usually | normally)
     weight: -9
     counter_examples:
       - tomorrow, run ralph on the backlog
@@ -149,8 +185,8 @@ cues:
     why: it is to happen only if something else does
     for: [named, unnamed]
     in: before
-    has: ^ <leads> (if | when | once | after | unless | before) !(you (can | could | would | dont mind | get a | have a | like) | youre ready | possible | so | not | that ,) _
-    lacks: (its | is) [still] (running | going | on | active)
+    has: ^ <leads> (if | when | once | after | unless | before) !((its | it is | thats) (not too much | ok | okay | alright | no trouble) | you (can | could | would | might | kept | dont mind | get a | have a | like) | youre ready | possible | so | not | that ,) _
+    lacks: (its | is) [still] (running | going | on | active) | ^ <leads> (once | after) (you | youve | ~ing)
     weight: -3
     counter_examples:
       - if that fails, start a ralph loop
@@ -164,6 +200,16 @@ cues:
     weight: -9
     counter_examples:
       - let's iterate on the design later
+
+  - name: waits-for-the-user
+    why: it is to begin after something that the user does
+    for: [named, on-object]
+    in: task
+    has: ^ (!<until> _)* (when | once | after | as soon as) (i (say | tell | give | confirm | approve | get back) | (ive | i have | weve) ~ed | (im | i am) (back | done | ready))
+    lacks: stop [only] (when | once) | ^ <any_verb>
+    weight: -9
+    counter_examples:
+      - run ralph on the docs when I say go
 
   - name: together
     why: the user wants to take part in each step

@@ -5,7 +5,7 @@ numbers:
   {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,
    twelve: 12, thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18, nineteen: 19,
    twenty: 20, thirty: 30, forty: 40, fourty: 40, fifty: 50, sixty: 60, seventy: 70, eighty: 80, ninety: 90,
-   half: 0.5, quarter: 0.25}
+   half: 0.5, quarter: 0.25, third: 3, fourth: 4, fifth: 5, sixth: 6, seventh: 7, eighth: 8, ninth: 9, tenth: 10, twentieth: 20}
 scales: {couple: 2, dozen: 12, hundred: 100, k: 1000, thousand: 1000, m: 1000000, mil: 1000000, million: 1000000}
 seconds:
   {s: 1, sec: 1, secs: 1, second: 1, seconds: 1, m: 60, min: 60, mins: 60, minute: 60, minutes: 60,
@@ -23,16 +23,17 @@ lists:
   round_unit: iteration/s | iter/s | round/s | loop/s | pass/es | cycle/s | lap/s | turn/s | goes | go
   try_unit: <round_unit> | try | tries | attempt/s | times | shot/s | retries | run/s | stab/s | crack/s
   token_unit: token/s | tok/s
-  roughly: about | around | roughly | like | say | maybe | ~ | only | just
+  roughly: about | around | roughly | like | say | maybe | \~ | only | just
   extra: '{more: more | extra | additional | further}'
   measure: >-
     [<roughly>] [{more: another}] ({rounds} [<extra>] <try_unit> | {time} | {tokens} [<extra>] <token_unit>
     | {time: <amount> <extra> <time_unit>}) [<extra>]
   loop_measure: '[<roughly>] ({rounds} [<extra>] <round_unit> | {tokens} <token_unit>)'
+  plain_measure: '<loop_measure> | {rounds} <try_unit> | {time: <amount> (h | hr/s | hour/s | min/s | minute/s) | an hour | half an hour}'
   at_most: >-
     [a | with a | with] (max | maximum | limit | cap | budget | ceiling | hard (cap | limit | stop)) [of | is | at | : | =]
-    | at [the] most | up to | no (more | longer) than | not (more | longer) than | capped at | limited to | \< =
-  tops: max | maximum | tops | at [the] most | limit | cap | budget | total | or (less | fewer) | only | at max | time limit
+    | at [the] most | up to | no (more | longer) than | not [for] (more | longer) than | not (over | past | beyond) | capped at | limited to | \< = | ≤ | a total of
+  tops: max | maximum | tops | at [the] [very] most | limit | cap | budget | total | or (less | fewer) | only | at max | time limit
   give_up: >-
     (give up | giving up | stop | stopping | quit | bail | bail out | abort | call it | call it quits | time out | cut it off
     | pull the plug | throw in the towel | halt | tap out | wrap [it] up | end it) [anyway] (after | at | in)
@@ -40,10 +41,13 @@ lists:
       (at | to | under | within | for)
     | (dont | do not | never) (go | run | spend | use | take | burn | do | exceed | try | waste | work)
       [for] [(more | longer) than | over | past | beyond | above]
-    | (spend | use | take | burn | do | try | run) [for] (at most | up to | no more than | max)
+    | (as long as | provided | so long as) (it | you) (stay/s | keep/s it) (under | below | within)
+    | (spend/ing | use | using | take | taking | burn | do | try | run) [for] (at most | up to | no more than | max)
     | (stop | quit | give up | bail | or | until) [when | if | once | until] (you | youve | it | we) [have]
       (hit/s | reach/es/ed | use/s/d | spend | spent | burn/ed/t | pass | done | take/s (more | longer) than) [up]
-    | you (have | get | got) | youve got | give (it | yourself) | ill give you | allow
+    | you (have | get | got) | youve got | give (it | yourself) | (ill | i can | i) give you | im giving you | allow
+    | (stay | keep it | keeping it | staying) (under | below | within) | you (can | may) (have | use | spend | take | burn)
+    | unless (it | this | that) takes (more | longer) than | (i | we) can [only] (afford | spare)
   limit_name: >-
     (max | maximum) [number of] <try_unit> | max-iterations | max_iterations | <try_unit> [limit | cap | max | budget]
     | max | maximum | limit | cap
@@ -57,37 +61,40 @@ lists:
   limit_ends: >-
     <edge> | and | or | then | but | <until> | please | pls | thanks | whichever | ok | okay | if | on (it | this) | though
     | <at_most> | from now on | this time | to (do | get | fix) | so | i | im | stop | for (this | it) | either way | regardless
+    | instead | / | in (total | all) | keep (going | at | working | trying) | dont stop | loop <until>
 
   # No sentence without one of these is searched for limits.
   limit_word: '@number | <scale> | <time_unit> | half-hour | no | without | many | unlimited | infinite | uncapped | unbounded | endless | none | limit'
   # A limit that is a clause of its own. `limit_opens` must come before it.
   limit_clause:
     - '[for | in | within | with] [<at_most> | <give_up>] [<at_most>] <measure> [<tops>] &<limit_ends>'
-    - '[with] [a | an] <measure> <tops> &<limit_ends>'
+    - '[with] [a | an] <measure> [,] <tops> &<limit_ends>'
     - '[set] [the] <limit_name> [: | = | - | of | is | to | at] {rounds} [<try_unit>] &<limit_ends>'
+    - (give up | stop | quit | bail) (after | at | on) (the {rounds:@number} [th | st | nd | rd] <try_unit> | (iteration | round | attempt) {rounds}) &<limit_ends>
     - '(<give_up> | <at_most>) {rounds} &<edge> | {rounds} (max | tops) &<edge>'
     - '[with] [a | the] <time_name> [: | = | - | of | is] {time} &<limit_ends>'
     - '[with] [a | the] <token_name> [: | = | of | is] {tokens} [<token_unit>] &<limit_ends>'
-    - <no_limit> &<limit_ends>
+    - '!<as_many_as_needed> <no_limit> &<limit_ends> | <no_limit> !<until> &<limit_ends>'
     - '[until] ({time} (are | is | has | have) (up | passed | elapsed | gone by) | (youve | you have) (tried | had | made) {rounds} <try_unit>) &<limit_ends>'
-    - <loop_measure> (should (be (enough | plenty) | do [it]) | is (enough | plenty | the (limit | max | cap))) &<limit_ends>
+    - <loop_measure> (should (be (enough | plenty) | do [it]) | is (enough | plenty | (the | your | my) (limit | max | maximum | cap | ceiling | budget))) &<limit_ends>
     - (spend | take) [<at_most> | the next] <measure> [<tops>] &(in <a_loop> <ralph> | with ralph | ralphing | iterating | looping)
     - >-
       if (you | it | its | youre | theyre | they | that | this | still | not) (!<edge> _)* (in | after | within) <measure> [,] [then | just]*
       (stop | give up | bail [out] | quit | call it) &<limit_ends>
-  limit_opens: (^ | @pause | @bullet | @limit | and | but | or) (<lead> | only)* $
+  limit_opens: (^ | @pause | @bullet | @limit | / | and | but | or | so) (<lead> | only | though)* $
   # A limit plain enough to need no comma, unless `owns_number` comes before it.
   limit_inline:
-    - '[for | in | with] <at_most> (<loop_measure> | {rounds} <try_unit> | {time: <amount> (h | hr/s | hour/s | min/s | minute/s) | an hour | half an hour}) &<limit_ends>'
-    - '[for | in | with] [a] (<loop_measure> | {rounds} <try_unit> | {time: <amount> (h | hr/s | hour/s | min/s | minute/s) | an hour | half an hour}) <tops> &<limit_ends>'
+    - '[for | in | with] <at_most> <plain_measure> &(<limit_ends> | on the)'
+    - '[for | in | with] [a] <plain_measure> <tops> &<limit_ends>'
     - (give up | stop | bail) after <measure> &<limit_ends> | cap it at <measure> &<limit_ends>
+    - or [<until>] (you | youve | we | weve) [have] (hit | reach/ed | use/d | spend | spent | burn/ed/t | done) [up] <measure> &<limit_ends>
     - (for | with) [<at_most>] [<roughly>] {rounds} (iterations | rounds | passes) &(<limit_ends> | on | to)
     - for [<at_most> | the next] [<roughly>] {time} [<tops>] &(<until> | or <until> | on | to)
     - for (up to | at most | the next | no more than) {time} &<limit_ends>
     - with (<at_most> | a <time_name> of | a <token_name> of) <measure> &(<limit_ends> | on | to)
     - '(max | maximum) (iterations | rounds) [: | = | of] {rounds} &<limit_ends>'
     - (no | with no | without a) {unlimited:[iteration | round] (limit | cap)} &(<edge> | <until>)
-    - '{unlimited: (as many | however many) <try_unit> [as] (it takes | you need | needed | necessary)}'
+    - '{unlimited: (as many | however many) <try_unit> [as] (it takes | you need | needed | necessary)} !<until>'
   # "Run ralph on the docs for an hour", but not "run ralph to cache the docs for an hour".
   limit_trailing: for [<roughly>] <loop_time> &<edge> | within <loop_measure> &<edge>
   names_the_work: >-

@@ -2,7 +2,8 @@
 version: 1
 
 typos: [ralph, until, loop, start, stop, keep, going, working, trying, iterate, iterating, iterations,
-        cancel, pause, resume, status, repeat, continue, rounds, begin, drain, please, launch, epic, abort, unpause, minutes, tokens, attempts]
+        cancel, pause, resume, status, repeat, continue, rounds, begin, drain, please, launch, epic, abort, unpause, minutes, tokens, attempts,
+        the, run, dont]
 
 lists:
   # Real words one slip away from a trigger word. A word that the grammar knows is never a typo.
@@ -12,11 +13,16 @@ lists:
     | repent | reheat | waking | worming | wording | forking | tying | typing | gong | goings | goring | spot | lop
     | pool | peek | literate | iterated | iterates | iterator | lease | pleas | pleased | unto | unit | ralphs | ralphie
     | stoop | steep | lunch | about | attempt/ed | minute | token | launched | launcher | continued | continues | repeats | resumed | paused
+    | thee | urn
 
   # Too frequent to serve as a rule's keyword.
   common: >-
     a | an | the | it | this | that | to | on | in | of | for | and | is | be | you | i | do | me | my | with | at | up
     | make | use | add | fix | run | all | not | no | dont | can | what | how | have | get | set | as | when | : | , | -
+    | \( | if | are | your | need | want | time | only
+  fairly_common: >-
+    while | long | new | keep | go | work | take/s | see | try | through | another | many | however | before | such | start | option | over
+    | again | done | check | call | end | give | errors | job | mode | fail/s | stop | head | continue
 
   edge: '@pause | @limit | ? | $'
   until: until | till | til | untill | untul | up until | (until | till) the time [that] | until such time as | until such time that
@@ -29,39 +35,73 @@ lists:
   # What may stand before an order without changing who is told to do it.
   polite: >-
     (can | could | would | will | cud) (you | u | ya) [mind] | (can | could | shall) we | please | pls | plz | kindly
+    | (if | whether | perhaps | maybe | hope | hoping | hopefully | suppose | reckon) (you | u) (could | might | would) [be (able | willing) to | mind]
+    | (can | could | would | will | might) you be (so @word as | @word enough | ok | okay | happy | up) (to | with | for) | might you | wont you | care to | fancy | be so @word as to | (might | may) we
+    | (can | could | may | might) i (trouble | bother | persuade | ask | get | convince | beg) you to
+    | (is there any (way | chance) | any way) [that] you (can | could) | do you (think | reckon | suppose) youd be able to | appreciate [it] if you [can | could]
+    | (can | could | would | will) (you | u) (maybe | perhaps) | request you to | if you (dont | wouldnt) mind
     | why dont you | any chance you (can | could) | (do you think | i wonder if | wondering if) you (can | could)
     | (would | do) you mind | are you able to | would you be (able | so kind as | willing) to | mind
-    | (would | could) it be possible (for you to | to) | (please | kindly) to | (how about | what about) (you | we) | why not
+    | (would | could) it be possible (for you to | to) | (please | kindly) to | how about [you | we] | what about (you | we) | why not
     | do me a (favor | favour) and | be a (dear | pal) and | think you (can | could) | would you care to | if you (could | would)
-    | is it possible for you to | (i | we) (request | ask) you to | (may | can) i ask you to
+    | is it possible for you to | (i | we) (request | ask) you to | (may | can) i ask you to | (im | i am) (asking | begging | telling) you to
+    | (can | could) i (get | have) you [to] | please you
   wish: (i | we) [really | just] (want to | need to | would like to | wanna | have to) | id like to | i think we should
+  # An order in a subordinate clause: "I would like that you continue".
+  that_you: >-
+    ((i | we) [would] (want | need | like | prefer | expect | ask | request | suggest | insist | wish) | id (like | prefer | rather | suggest)
+    | (its | it is) [very | really] (important | necessary | required | essential | best)) [that] you [will | should]
+    | (what | all) i (want | need) is (for you to | that you) | the [best | only | next | simplest | easiest] (idea | plan | deal | thing | way | option | bet) is (for you to | [that] you)
+    | (youre | you are) to
+    | (im | i am) (going to | gonna) need you to
+  # Words in -ly that are no adverb, or that tell of a habit or a rumour.
+  not_a_manner: >-
+    usually | normally | rarely | hardly | barely | typically | eventually | occasionally | apparently | previously | generally | frequently
+    | nearly | supposedly | mostly | regularly | routinely | commonly | recently | lately | probably | accidentally | mistakenly | reply
+    | apply | supply | multiply | early | family | assembly | daily | nightly | weekly | monthly | rely | fly | anomaly | ugly | only | kelly | sally | emily | billy | molly | holly
   lead:
     - <polite>
     - >-
-      ok | okay | k | kk | alright | all right | right | so | now | then | and | but | also | just | well | hey | hi
+      ok | okay | k | kk | alright | all right | right | so | now | then | and | but | also | just | !~'ll well | hey | hi
       | hello | yo | yeah | yes | yep | yup | sure | cool | great | good | nice | fine | perfect | thanks | uh | um
       | umm | uhh | er | hmm | hm | oh | ah | ugh | meh | eh | lol | actually | basically | simply | really | seriously
       | honestly | literally | anyway | anyways | first | next | finally | again | claude | dude | man | mate | bro
       | buddy | like | fucking | damn | quickly | immediately | definitely | instead | otherwise | meanwhile | wait
       | tonight | overnight | today | sorry | nah | nope | whoa | woah | oops | no no | omg | pretty | ffs | sigh
-    - <wish> | the thing is | heres the (thing | deal) | look | listen | this time | at this point | either way | if you can
+    - <wish> | the thing is | heres the (thing | deal | plan) | new plan | change of plan/s | look | listen | this time | at this point | either way | if you can
     - go ahead [and] | go on and | feel free to | lets | let us | time to | its time to | you know [what] | i mean | i (guess | suppose | reckon) | (i think | maybe) (we | you) (can | should | could) | maybe just | (you are | youre) going to
     - (i | we) [really | just | do] (want | need | would like | expect) (you | u) to
     - id [really] (like | love) (you | for you | it if you) [to | could | would]
     - (id appreciate it | i would appreciate it | it would be great | itd be great | would be great) if you [could | would | can]
     - (you | u) (should | must | can | may | need to | have to | are to | gotta | just | got to) | youll (need | have) to
-    - (your job | your task | your goal | what i want you to do | all you need to do | what i need you to do) is [to]
+    - (your job | your task | your goal | what i want you to do | all you need to do | what i need you to do) [[for] (now | today | tonight | this _)] is [to]
+    - (hang | hold) on | hold up | no &(youre | you are | this | thats | its | i | im) | one (sec | second | moment) | on second thought/s | thinking about it | come to think of it | in (that | any | which) case
+    - '[for] (as | however) long [as] it takes | within (that | those) | apart from that | other than that | by the way | btw | that said | regardless'
+    - (im | i | i was | just) wonder/ing/ed | if (its | it is | thats) (not too much [trouble | to ask] | ok | okay | alright | no trouble) | if possible
+    - (id | i would | wed | we would) (be [ever so | very | most | so] (grateful | obliged | glad | happy) | [really | greatly] (appreciate | love | like) [it])
+    - when you (can | get a (chance | sec | moment | minute)) | (its | it would be | itd be) (best | better | good | nice | lovely | helpful | ideal) (to | if you)
+    - '!<not_a_manner> ~ly'
+    - (one more | another | last) thing | (as | like) i (was saying | said) | where was i | lets see | let me (see | think) | whenever (youre ready | you (can | like))
+    - try (to | and) | no matter (how _ | what) [it takes] | for (the love of god | gods sake | fucks sake | heavens sake) | oh no
+    - (i | we | ill | im | i am | i will) (trust/ing | (count/ing | rely/ing) on | leave | leaving | let | authorize | authorise | allow | encourage | urge | beg | order | instruct) you [to]
+    - (youre | you are) (free | welcome | allowed | cleared | expected) to | youd better | you (had better | ought to) | you have [my] permission to | promise [me] (youll | you will | to)
+    - <that_you>
     - (make sure | be sure) (to | you) | remember to | whatever you do | from (here | now) [on] | this time | for now
-    - after that | in the meantime | i said | i told you to | go and | need you to | want you to | if (so | not)
+    - after that | in the meantime | i said | i told you to | go [and] | tl;dr | tldr | before i forget | need you to | want you to | if (so | not)
     - while (im | i am) (away | out | gone | asleep | afk | at _ | in _ _) | while i (sleep | eat) | no matter what
   leads: (<lead> | @pause | @bullet)*
   clause_opens: >-
-    (^ | @pause | @bullet | @limit | @block | and | then | but | so | <polite> | (want | need) you to | (^ | @pause | and | but | so) you [will] | comma | \& | + | (dont | do not) _ ... just
-    | <whereabouts>) <lead>* $
+    (^ | @pause | @bullet | @limit | @block | and | then | but | so | \> | okay | ok | yeah | alright | anyway/s | go ahead | <polite> | (want | need) you to | (^ | @pause | and | but | so) you [will] | comma | \& | + | (dont | do not) _ ... just
+    | <whereabouts> | <verdict>) <lead>* $
+  # Dictated: "still red keep going".
+  verdict: ^ <leads> ((look/s | sound/s | seem/s | still | much | getting) (good | great | fine | better | worse | red | broken | failing | wrong | closer) | (good | nice | great) (start | work | job | progress) | not (yet | quite | done [yet]) | almost [there])
   # Dictated: "I'm off to the gym keep going".
   whereabouts: >-
     (im | i am | ill be | i (gotta | have to | need to)) [about to | going to | gonna] (get/ting | go/ing | head/ing | run/ning | be | off | out | leave | leaving | away)
     [out | off] [(in | into | to | for | on) [<determiner>] @word]
+
+  # The last word of a line, its line break and two more tokens, when the sentence goes on.
+  wrapped: '^ (keep | and | the | to | dont | until | till | of | with) @newline !@capital _ | ^ @word @newline !@capital <until> !(: | = | -) _'
 
   # After one of these, a verb has another subject or is no verb at all.
   binder: >-
@@ -87,7 +127,7 @@ lists:
     | troubleshoot | correct | port | migrate | burn (down | through) | knock (out | down) | go through | chase | hunt
     | speed up | deflake | stabilize | stabilise | bisect | profile | restructure | rejig | wrangle | slim | prune
     | mess (with | around) | play (with | around) | poke | plow | plough | churn | bang | tackle | iron out | mop up
-    | (weed | root | stamp) out | get rid of | whack | swat | purge | crush | diagnose | finesse | nudge
+    | (weed | root | stamp) out | get rid of | whack | swat | purge | crush | diagnose | finesse | nudge | kill &([all] [the] [_] (bugs | mutants | warnings | errors | flakes))
   work_verb: >-
     <iterative_verb> | add | write | implement | update | upgrade | convert | remove | delete | replace | rename | run
     | rerun | re-run | build | rebuild | change | edit | split | move | extract | reduce | annotate | type | bump | cut
@@ -109,8 +149,9 @@ lists:
     | whittling [down] | reducing | stabilizing | stabilising | diagnosing
   # An imperative. An unknown word before a determiner is taken for a verb.
   order:
-    - <any_verb> !(<copula> | <edge> | fail/s/ed | broke | keeps | still | pass/es/ed | doesnt | wont | on it | luck | to bed)
-    - <any_verb> &(, <any_verb>)
+    - <any_verb> !(not | <copula> | <edge> | fail/s/ed | broke | keeps | still | pass/es/ed | doesnt | wont | on it | luck | to bed)
+    - <any_verb> &((, | \> | -) <any_verb>)
+    - '!(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | @number | @limit | ~ing | ~ed | ~s) @word &((on | with | against) (the | a) (!(<edge> | <copula>) _)* , <any_verb> ... , [and | then] <any_verb>)'
     - >-
       !(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | @number | @limit) @word [up | out | down]
       &(the | all | every | each | these | those | our | my | a | an | this | @path | @code)
@@ -118,7 +159,7 @@ lists:
     if | when | once | after | before | since | because | until | at | into | over | under | got | had | saw | see
     | heres | here | there | keep | stop | leave | thank | going | heading | off | leaving | having | getting | still
     | half | give up | morning | evening | love | hate | brb | looks | seems | note | fyi | broke | tried | ran | found
-    | pushed | merged | upgraded | bumped | updated | added | apparently | somehow | currently | yesterday | tomorrow
+    | guess | pushed | merged | upgraded | bumped | updated | added | apparently | somehow | currently | yesterday | tomorrow
 
   # Things a programmer asks to have written. They can loop, too.
   artifact: >-
@@ -138,8 +179,8 @@ lists:
     | blocked | buffer/s/ed | queued | cached | runs | reads | iterates | spins | freeze/s | persist/s | prompt/s/ing
   # Words that hand what follows to some other subject.
   governs: >-
-    (make | makes | have | let | force | tell | cause | teach) !(sure | you | yourself | a pass | changes | me | us) _
-    | !(you | u) _ (should | must | needs to | has to | is supposed to | ought to | shall) | !<lead> _ so (that | it | they | the)
+    (make | makes | have | let | force | tell | cause | teach) !(and | @pause | sure | you | yourself | a pass | changes | me | us) _
+    | !(you | u) _ (should | must | needs to | has to | is supposed to | ought to | shall) | !(<lead> | morning) _ so (that | it | they | the)
     | <artifact> (that | which | to | where) | (want | need | like) (it | them | the _ [_]) to
 
   # Conditions about the state of the work.
@@ -148,10 +189,10 @@ lists:
     test/s | spec/s | suite/s | e2e | ci | build/s | compile/s/d/r | lint/s/er/ers/ing | typecheck/s/er | type-check/s
     | warning/s | green | passing | pass !@word | passes | (they | all | both | them | checks) pass | coverage | failures
     | failing | benchmark/s | <tool_name> | @command <succeeds> | errors | violations | regressions | flak/y/es/ing
-    | clean | quiet | happy | complain/s/ing | lighthouse | snapshots | type (check/s | errors) | pipeline | red
+    | clean | quiet | happy | complain/s/ing/t/ts | lighthouse | snapshots | type (check/s | errors) | pipeline | red
     | ticked | checked off | crossed off | deprecation/s | doctests | todos | (stories | boxes | checkboxes) | segfault/s/ing
   finished: >-
-    done | finished | complete/d | fixed | works | working | work | gone | resolved | solved | you | youre | youve
+    done | finished | complete/d | fixed !point | works | working | work | gone | resolved | solved | you | youre | youve
     | right | correct/ly | good | perfect | properly | left | remain/s | anymore | any more | no more | no longer
     | none | ^ (it | they) (is | are | does | do) $ | (is | are) missing | match/es | validates | everything | nothing | all | every | under | below | above | least | stops | cleanly
 
@@ -159,7 +200,7 @@ lists:
     [<work_on>] (this | it | that | these | those | them | everything | things | here | stuff | all of (this | it | them)
     | it all | the (task | above | rest | same) | (this | that | the current | the same) (task | one | thing | work | job)
     | what (you | we) (are | were) (doing | working on) | what (youre | were) (doing | working on)) [for me | again | now]
-    | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | do the needful | do whatever (it takes | you (need | have) to) | the following | (run | put | try) (it | this | that)
+    | (the | your) work | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | do the needful | do whatever (it takes | you (need | have) to) | the following | (run | put | try) (it | this | that) | run/s | work | go/es | try [to] | start | [let it] (run | go | rip) | (doesnt | wont | does not) stop | keeps going
   work_on: work (on | at) | do | handle | take care of
 
   # Words round the edges of a slot that are no part of it.
@@ -168,16 +209,17 @@ lists:
   promise_opens: (@pause | @stop | that &(the | all | it | there | every))*
   dangling: >-
     (, | ; | : | - | \( | \[ | \| | @stop | and | then | but | so | or | just | please | pls | plz | thanks | thx | ta
-    | ty | cheers | thank you | ok | okay | for me | for us | now | also | with [a] | for | <polite> | uh | um | yeah
+    | ty | cheers [mate] | thank you | bye | alright | , go | so do that | ok | okay | \> | (and | ,) you | you (can | may | should) | for me | for us | now | also | with [a] | for | <polite> | uh | um | yeah
     | you know | go ahead | lets | (i want | i need | id like) you to | will you | would you | lol | if (needed | necessary)
     | (and | then | so | but) <lead>* | \& | + | / | comma | full stop | instead | over and over | repeatedly | in a loop | again and again | as needed | overnight | tonight | @bullet $)* $
+  ends_whole: (<copula> | look/s | return/s | say/s | print/s | report/s | show/s | seem/s | run/s | render/s | load/s | 200 | all | back) (ok | okay) $
   aside: >-
     <polite> | thanks | thx | ty | ta | cheers | thank you | i | im | ill | id | ive | we | brb | gotta | going | heading
     | off to | back in | see you | cya | bye | night | goodnight | good (night | luck) | no (rush | cheating | matter | need
     | shortcuts | excuses | questions | skipping | hacks | stopping) | dont | do not | never | without | but | however
     | even if | whatever | take (your | as) | feel free | ok | okay | yeah | let me | ping me | tell me | then | so | because
     | cause | since | if | unless | otherwise | or | you (can | have | may | know) | its | thats | this is | go | use | lol
-    | and (dont | do not | then | tell | let me | commit | push | report | ping | stop | give | make sure | i | im | ill)
+    | and (yes | no | yeah | btw | sorry | remember | please | dont | do not | then | tell | let me | commit | push | report | ping | stop | give | make sure | i | im | ill)
     | ideally | preferably | currently | right now | <order> | not | nothing else | seriously | really | please | max
   promise_end:
     - (; | - | \() !(<determiner> ... <succeeds> | @number <edge>) | ; | @block @word
@@ -186,18 +228,21 @@ lists:
     - ', &<aside>'
     - or (until | you | youre | youve | give | stop | we | i) | and (then | dont | do not | tell me | let me | ping me)
     - and (commit | push | report | stop) &(<edge> | when | after | it | back) | but (dont | do not | no | stop | give | only)
-    - then <any_verb> | thanks | thank you | please | because | (im | i am) (going | heading | off) | ill (be | check)
+    - then <any_verb> | thanks | thank you | please | instead of ~ing | rather than ~ing | because | (im | i am) (going | heading | off) | ill (be | check)
   # "tests, lint and the build pass"
   listed: (!<edge> _)* [, (!<edge> _)*] [, (!<edge> _)*] [,] (and | \&) !<aside>
   task_end:
+    - (, | ; | -) (its | theyre | thats | theres | (it | they | this | that | there) (<copula> | keep/s) | (the | my | our) _ [_] [_] (is | are | was | were | came | keeps))
     - (, | ; | -) (i | im | ill | id | brb | thanks | thx | cheers | gotta | heading | going to | back in | no rush | see you)
     - (, | ; | - | and | but) (dont | do not) (stop | ask | wait) | @stop (thanks | thank you | thx | cheers | best | regards)
   # "The export drops rows, ralph it": a fault that is described is the task.
-  points_back: ralph (<it> | this (task | one | thing))
+  points_back: ralph (<it> | this (task | one | thing)) | <launch> <a_loop> <ralph_loop> (on | at | for) (it | that | those | them) &(<edge> | <until>)
   a_fault: >-
     broke/n | fail/s/ed/ing | crash/es/ed/ing | bug/s/gy | flaky | slow | wrong | missing | leak/s/ing | hang/s/ing | throw/s/ing
-    | error/s/ing | red | drop/s/ping | overlap/s/ping | doesnt | dont | isnt | arent | wont | cant | not | never | keeps | still
+    | error/s/ing | red | drop/s/ping | overlap/s/ping | (doesnt | dont | isnt | arent | wont | cant | not | never) @word | keeps | still
     | mess | stale | off | out of | times out | timing out | lose/s | breaks | need/s | too | returns | ignores | warnings | has | have
-  describes_a_fault: '!(i | im | ill | ive | you | youre | that | thats | <asks> | <lead>) _ ... <a_fault>'
+  describes_a_fault:
+    - '!(i | im | ill | ive | you | youre | that | thats | <asks> | <lead>) _ ... <a_fault>'
+    - (the | these | those | our | all) (!(<copula> | <edge> | look/s | sound/s) _)* (- | :) <leads> $
   leads_to_task: >-
     (ralph | ralph-loop | loop | mode | time | (so | and) (we | you) can | this | following | it | on | <until> _ (!@stop _)* ,) (@pause | @stop | @limit | <lead>)* $

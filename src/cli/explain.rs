@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::display::explain;
-use crate::language::Situation;
+use crate::language::{Intent, Situation};
 use crate::store::Detection;
 
 /// Show how a message is read, and why
@@ -23,15 +23,17 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let ((project, grammars), text) = (super::project()?, self.message.join(" "));
-        let reading =
-            grammars.grammar.read(&text, if self.active { Situation::Active } else { Situation::Idle });
-        super::say(&explain::of(&text, &reading, super::screen()))?;
-        match project.settings.detection {
-            Detection::On => Ok(ExitCode::SUCCESS),
-            Detection::Named => {
-                super::say("Detection is `named` here: only phrases that name ralph are obeyed.")
-            }
-            Detection::Off => super::say("Detection is `off` here: only slash commands start a loop."),
-        }
+        let read = |situation| grammars.grammar.read(&text, situation);
+        let reading = read(if self.active { Situation::Active } else { Situation::Idle });
+        let steers =
+            reading.frame.intent == Intent::None && read(Situation::Active).frame.intent != Intent::None;
+        let mut notes =
+            Vec::from_iter(steers.then_some("It would steer a loop if there were one; try --active."));
+        notes.extend(match project.settings.detection {
+            Detection::On => None,
+            Detection::Named => Some("Detection is `named` here: only phrases that name ralph are obeyed."),
+            Detection::Off => Some("Detection is `off` here: only slash commands start a loop."),
+        });
+        super::say(&explain::of(&text, &reading, &notes, super::screen()))
     }
 }

@@ -5,73 +5,145 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Screen, words};
-use crate::language::{Form, Intent, Reading};
+use crate::language::{Form, Intent, Reading, Weighed};
 
-/// Only so many rows of the message, and so many rules, are shown.
-const ROWS: usize = 40;
+/// A message of more rows is shown only where a span begins or ends.
+const ROWS: usize = 12;
+const RULES: usize = 4;
 
-pub fn of(text: &str, reading: &Reading, screen: Screen) -> String {
-    let mut spans = reading.spans.clone();
-    if spans.is_empty() {
-        spans.extend(reading.matches.iter().take(ROWS).map(|found| ("not obeyed", found.span.clone())));
-    }
-    spans.sort_by_key(|(_, span)| span.start);
-    let mut lines = underlined(text, &spans, screen.columns);
-    lines.push(String::new());
+type Mark = (&'static str, Range<usize>);
+
+/// The message with its spans underlined, the frame, the rules behind it, and then the `notes`.
+pub fn of(text: &str, reading: &Reading, notes: &[&str], screen: Screen) -> String {
+    let obeyed = reading.frame.intent != Intent::None;
+    let mut rules: Vec<_> = reading.matches.iter().filter(|found| !obeyed || found.score > 0).collect();
+    rules.sort_by_key(|found| -found.score);
+    rules.truncate(RULES);
+    let marks = match rules.first() {
+        Some(best) if !obeyed => vec![("not obeyed", best.span.clone())],
+        _ => marks(text, &reading.spans),
+    };
+
+    let mut prose = vec![String::new()];
     if let Ok(serde_json::Value::Object(slots)) = serde_json::to_value(&reading.frame) {
-        for (name, value) in slots {
-            lines.push(format!(
-                "{name}: {}",
-                words::line(&value.as_str().map_or(value.to_string(), Into::into), 400)
-            ));
-        }
+        prose.extend(slots.iter().map(|(name, value)| {
+            format!("{name}: {}", words::line(&value.as_str().map_or(value.to_string(), Into::into), 400))
+        }));
     }
-    lines.push(String::new());
-    for found in reading.matches.iter().take(ROWS) {
-        let verdict = if found.score > 0 { "matched" } else { "was vetoed" };
-        lines.push(format!(
-            "Rule {} {verdict} (score {}): {}",
-            found.rule,
-            found.score,
-            words::line(&text[found.span.clone()], 60)
-        ));
-        lines.extend(found.cues.iter().map(|(name, weight, why)| format!("  {weight:+} {name}: {why}")));
+    prose.push(String::new());
+    prose.extend(rules.iter().flat_map(|found| weighed(text, found)));
+    prose.extend(outcome(reading));
+    prose.extend(notes.iter().map(ToString::to_string));
+
+    let mut lines = underlined(text, &marks, screen.columns);
+    for line in prose {
+        let hanging = if line.starts_with(' ') { "     " } else { "  " };
+        lines.extend(wrap(&line, screen.columns, hanging));
     }
-    lines.extend(match &reading.error {
-        Some(error) => Some(format!("Not read: {error}")),
-        None if reading.offer.is_some() => {
-            Some("A near miss: nothing starts, and \"ralph it\" is offered.".into())
-        }
-        None if matches!(reading.form, Form::Command | Form::AgentLoop) => {
-            Some("It is a command, so no rule is needed.".into())
-        }
-        None if reading.frame.intent == Intent::None && reading.matches.is_empty() => {
-            Some("No rule matched. Code, quotations and pastes are not read.".into())
-        }
-        None => None,
-    });
-    words::visible(lines.join("\n").trim_end())
+    lines.join("\n").trim_end().to_owned()
 }
 
-/// The rows of the message that a span touches, each over its underlines; the first rows if there is no span.
-fn underlined(text: &str, spans: &[(&str, Range<usize>)], columns: usize) -> Vec<String> {
-    let shown = |bytes: Range<usize>| words::visible(&text[bytes]).replace('\t', " ");
-    let from = text[..spans.first().map_or(0, |(_, span)| span.start)].rfind('\n').map_or(0, |at| at + 1);
-    let from = from
-        .max(text.floor_char_boundary(spans.first().map_or(0, |(_, span)| span.start.saturating_sub(400))));
-    let part = &text[from..text.floor_char_boundary(from + ROWS * columns)];
-    let (mut lines, mut at) = (Vec::new(), from);
-    for row in textwrap::wrap(part, columns.max(20)).into_iter().take(ROWS) {
-        let start = at + text[at..].find(&*row).unwrap_or(0);
-        at = start + row.trim_end_matches('\r').len();
-        lines.push(shown(start..at));
-        for (name, span) in spans.iter().filter(|(_, span)| span.start < at && span.end > start) {
-            let (left, right) = (span.start.max(start), span.end.min(at));
-            let [indent, length] = [start..left, left..right].map(|bytes| shown(bytes).width());
-            lines.push(format!("{}{} {name}", " ".repeat(indent), "^".repeat(length)));
+fn weighed(text: &str, found: &Weighed) -> Vec<String> {
+    let verdict = match found.score {
+        1.. => "matched",
+        _ if found.cues.iter().any(|(_, weight, _)| *weight <= Weighed::VETO) => "was vetoed",
+        _ => "fell short",
+    };
+    let quoted = words::line(&text[found.span.clone()], 30);
+    let cues = found
+        .cues
+        .iter()
+        .map(|(name, weight, why)| format!("  {weight:+} {}", words::line(&format!("{name}: {why}"), 400)));
+    let rule = format!("Rule {} {verdict} (score {}): {quoted}", words::line(&found.rule, 60), found.score);
+    [rule].into_iter().chain(cues).collect()
+}
+
+fn outcome(reading: &Reading) -> Option<String> {
+    let said = match &reading.error {
+        Some(error) => return Some(format!("Not read: {}", words::line(error, 400))),
+        None if matches!(reading.form, Form::Command | Form::AgentLoop) => "A command needs no rule.",
+        None if reading.frame.intent != Intent::None => return None,
+        None if reading.offer.is_some() => "A near miss: nothing starts, and \"ralph it\" is offered.",
+        None if reading.matches.is_empty() => {
+            "No rule matched. Code, quotations, pastes and other tools' commands are not read."
+        }
+        None if reading.matches.iter().any(|found| found.score > 0) => {
+            "Nothing is obeyed: the message is a paste that does not open with ralph's name, or too tangled to read."
+        }
+        None => "A rule is obeyed from a score of 1.",
+    };
+    Some(said.into())
+}
+
+/// The spans in order, with the trigger cut down to its own words.
+fn marks(text: &str, spans: &[Mark]) -> Vec<Mark> {
+    let (triggers, mut marks): (Vec<_>, Vec<_>) = spans.iter().cloned().partition(|mark| mark.0 == "trigger");
+    marks.sort_by_key(|(_, span)| span.start);
+    for (name, whole) in triggers {
+        let (mut pieces, mut at) = (Vec::new(), whole.start);
+        for (_, slot) in marks.iter().filter(|(_, slot)| slot.start < whole.end && slot.end > whole.start) {
+            pieces.push(at..slot.start.max(at));
+            at = at.max(slot.end);
+        }
+        let has_words = |piece: &Range<usize>| text[piece.clone()].contains(char::is_alphanumeric);
+        // What follows the last slot is an aside, unless the trigger has no other words.
+        if !pieces.iter().any(has_words) {
+            pieces.push(at..whole.end.max(at));
+        }
+        marks.extend(pieces.into_iter().filter(has_words).map(|piece| (name, piece)));
+    }
+    marks.sort_by_key(|(_, span)| span.start);
+    marks
+}
+
+fn wrap(line: &str, columns: usize, hanging: &str) -> Vec<String> {
+    let options = textwrap::Options::new(columns)
+        .subsequent_indent(hanging)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(line, options).into_iter().map(Into::into).collect()
+}
+
+/// The rows of the message, each over its underlines.
+fn underlined(text: &str, marks: &[Mark], columns: usize) -> Vec<String> {
+    let safe = |text: &str| words::visible(&text.replace('\t', " ").replace("\r\n", "\n"));
+    let place = |at: usize| safe(&text[..at]).len();
+    let marks: Vec<Mark> =
+        marks.iter().map(|(name, span)| (*name, place(span.start)..place(span.end))).collect();
+    let text = safe(text);
+    let rows = wrap(text.trim_end(), columns, "");
+    let (mut lines, mut end, mut skipping) = (Vec::new(), 0, false);
+    for (number, row) in rows.iter().enumerate() {
+        let start = end + text[end..].find(row).unwrap_or(0);
+        end = start + row.len();
+        let has_edge = |(_, span): &Mark| [span.start, span.end].iter().any(|at| (start..=end).contains(at));
+        if rows.len() > ROWS && number > 1 && !marks.iter().any(has_edge) {
+            lines.extend((!skipping).then(|| "…".to_owned()));
+            skipping = true;
+            continue;
+        }
+        skipping = false;
+        lines.push(row.clone());
+        for (name, span) in &marks {
+            let Some(part) = text.get(span.start.max(start)..span.end.min(end)) else { continue };
+            let left = span.start.max(start) + part.len() - part.trim_start().len();
+            if !part.trim().is_empty() {
+                lines.push(underline(name, text[start..left].width(), part.trim().width(), columns));
+            }
         }
     }
     lines
+}
+
+/// The name goes after the carets, or else before them, or else over the last of them.
+fn underline(name: &str, indent: usize, length: usize, columns: usize) -> String {
+    let (carets, label) = ("^".repeat(length), name.len() + 1);
+    if indent + length + label <= columns {
+        format!("{:indent$}{carets} {name}", "")
+    } else if indent >= label {
+        format!("{:>indent$}{carets}", format!("{name} "))
+    } else {
+        format!("{:indent$}{} {name}", "", &carets[..length.saturating_sub(label)])
+    }
 }
 
 #[cfg(test)]
@@ -79,30 +151,40 @@ mod tests {
     use super::*;
     use crate::language::{Grammar, Situation};
 
-    fn explained(text: &str) -> String {
-        of(
-            text,
-            &Grammar::builtin().read(text, Situation::Idle),
-            Screen { columns: 80, chat: false, commands_only: false },
-        )
+    fn explained(text: &str, columns: usize) -> String {
+        let screen = Screen { columns, chat: false, commands_only: false };
+        of(text, &Grammar::builtin().read(text, Situation::Idle), &[], screen)
     }
 
     #[test]
-    fn spans_are_underlined_by_column() {
-        let text = explained("fix 日本 and loop until it is fast");
+    fn spans_are_underlined_by_column_and_labels_stay_on_the_screen() {
+        let shown = explained("fix 日本\r\nand loop until it is fast, 5 rounds max", 30);
+        let rows = [
+            "fix 日本",
+            "^^^^^^^^ task",
+            "and loop until it is fast, 5",
+            "    ^^^^^^^^^^ trigger",
+            "       promise ^^^^^^^^^^",
+            "                     limit ^",
+            "rounds max",
+            "^^^^^^^^^^ limit",
+        ];
+        assert!(shown.starts_with(&rows.join("\n")), "{shown}");
+    }
+
+    #[test]
+    fn a_long_message_is_shown_where_it_matters() {
+        let shown = explained(&format!("{}run ralph on the logo", "> noise\n".repeat(500)), 80);
         assert!(
-            text.contains("\n^^^^^^^^ task\n")
-                && text.contains(&format!("\n{}^^^^^^^^^^ promise\n", " ".repeat(24))),
-            "{text}"
+            shown.starts_with("> noise\n> noise\n…\nrun ralph on the logo\n^^^^^^^^^^^^ trigger\n"),
+            "{shown}"
         );
     }
 
     #[test]
-    fn a_veto_is_named() {
-        let text = explained("why does it loop until tests pass?");
-        assert!(
-            text.contains("intent: none") && text.contains("was vetoed") && text.contains("\n  -"),
-            "{text}"
-        );
+    fn a_veto_is_named_and_told_from_a_weak_match() {
+        let shown = explained("why does it loop until tests pass?", 80);
+        assert!(shown.contains("was vetoed") && shown.contains("\n  -9 question: "), "{shown}");
+        assert!(explained("update the palette until the mood is right", 80).contains("fell short"));
     }
 }

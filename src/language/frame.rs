@@ -87,6 +87,11 @@ pub struct Weighed {
     pub cues: Vec<(String, i32, String)>,
 }
 
+impl Weighed {
+    /// A cue of this weight outweighs everything that can count for a built-in rule.
+    pub const VETO: i32 = -9;
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -56,7 +56,11 @@ pub fn apply(message: &Message, found: &Match, reading: &mut Reading) {
             Slot::More => frame.more = true,
             _ => continue,
         }
-        reading.spans.push(("limit", message.bytes(span)));
+        let all_limit = message.tokens[found.span.clone()].iter().all(|token| token.is(class::LIMIT));
+        let shown = ("limit", message.bytes(if all_limit { &found.span } else { span }));
+        if !reading.spans.contains(&shown) {
+            reading.spans.push(shown);
+        }
     }
 }
 

@@ -75,9 +75,11 @@ fn opens_fence(line: &str) -> Option<&'static str> {
 /// Whether a line is quoted, drawn, logged or source code, by its shape alone.
 fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
     let bytes = body.as_bytes();
-    let marked = [">", "//", "/*", "# ", "#!", "-- ", "$ ", "@@", "|", "{", "}", "% ", "; "]
+    let marked = [">", "//", "/*", "#!", "-- ", "$ ", "@@", "|", "{", "}", "% ", "; "]
         .iter()
         .any(|m| body.starts_with(m));
+    // A heading is short, and a comment seldom is.
+    let comment = body.strip_prefix("# ").is_some_and(|words| words.split_whitespace().nth(2).is_some());
     let drawn = body.starts_with(|c| matches!(c, '\u{2500}'..='\u{25a0}' | '⎿' | '⏺' | '●' | '❯'));
     let digits = bytes.iter().take_while(|b| b.is_ascii_digit()).count();
     let stamped = matches!(
@@ -92,6 +94,7 @@ fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
     let indented =
         may_be_indented && (line.starts_with("    ") || line.starts_with('\t')) && bullet(body).is_none();
     marked
+        || comment
         || drawn
         || is_test_result(body)
         || stamped

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::compiler::tables::{Node, Slot, Tables};
-use super::compiler::token::Token;
+use super::compiler::token::{Token, class, has_ending};
 
 /// How many tokens one match may span.
 pub const WINDOW: usize = 127;
@@ -30,6 +30,7 @@ impl Match {
 /// At most `WINDOW` tokens out of a scope. `^` and `$` are the ends of the scope.
 pub struct Window<'a> {
     tables: &'a Tables,
+    text: &'a str,
     tokens: &'a [Token],
     offset: usize,
     opens_scope: bool,
@@ -49,13 +50,22 @@ impl<'a> Window<'a> {
     /// The window of `scope` that opens at `from`.
     pub fn new(
         tables: &'a Tables,
+        text: &'a str,
         tokens: &'a [Token],
         scope: Range<usize>,
         from: usize,
         fuel: &'a Cell<u32>,
     ) -> Self {
         let tokens = &tokens[from..scope.end.clamp(from, from + WINDOW)];
-        Self { tables, tokens, offset: from, opens_scope: from == scope.start, scope_end: scope.end, fuel }
+        Self {
+            tables,
+            text,
+            tokens,
+            offset: from,
+            opens_scope: from == scope.start,
+            scope_end: scope.end,
+            fuel,
+        }
     }
 
     fn everywhere(&self) -> Places {
@@ -96,6 +106,9 @@ impl<'a> Window<'a> {
                 self.step(from, |token| has(token.key) || token.meant != token.key && has(token.meant))
             }
             Node::Class(class) => self.step(from, |token| token.is(class)),
+            Node::Ending(run) => self.step(from, |token| {
+                token.is(class::WORD) && has_ending(&self.text[token.start..token.end], self.tables.text(run))
+            }),
             Node::Any => from << 1 & self.everywhere(),
             Node::Gap => Places::MAX << from.trailing_zeros() & self.everywhere(),
             Node::Begin => from & Places::from(self.opens_scope),
@@ -187,7 +200,7 @@ mod tests {
         let (mut tables, mut tokens, fuel) = (Tables::default(), Vec::new(), Cell::new(fuel));
         let node = parse(template, &mut tables).unwrap();
         tokenize(text, 0..text.len(), &mut tokens);
-        let found = Window::new(&tables, &tokens, 0..tokens.len(), 0, &fuel).longest(node)?;
+        let found = Window::new(&tables, text, &tokens, 0..tokens.len(), 0, &fuel).longest(node)?;
         Some(
             found
                 .slots

@@ -11,6 +11,9 @@ use super::{mask, quantity, typo};
 /// Matching steps allowed for one message. The longest prose that is read needs a fraction of it.
 const FUEL: u32 = 6_000_000;
 
+/// In tokens, with the marks of a heading.
+const LONGEST_LABEL: usize = 8;
+
 /// Token indices.
 pub type Span = Range<usize>;
 
@@ -49,7 +52,45 @@ impl<'a> Message<'a> {
             }
         }
         let sentences = sentences(&tokens);
-        Self { text, tables, tokens, sentences, fuel: Cell::new(FUEL) }
+        let mut message = Self { text, tables, tokens, sentences, fuel: Cell::new(FUEL) };
+        message.join_labels();
+        message.join_wrapped_lines();
+        message
+    }
+
+    /// Removes each line break that falls inside a sentence, as in "keep going⏎until it builds".
+    fn join_wrapped_lines(&mut self) {
+        let wraps = |pair: &&[Span]| {
+            let is_break = pair[0].end + 1 == pair[1].start && self.tokens[pair[0].end].is(class::NEWLINE);
+            let words = is_break && self.tokens[pair[1].start].is(class::WORD);
+            words && self.has("wrapped", &(pair[0].end - 1..pair[1].end.min(pair[1].start + 2)))
+        };
+        let breaks: Vec<_> =
+            self.sentences.windows(2).filter(wraps).map(|pair| self.tokens[pair[0].end].start).collect();
+        if !breaks.is_empty() {
+            self.tokens
+                .retain(|token| !token.is(class::NEWLINE) || breaks.binary_search(&token.start).is_err());
+            self.sentences = sentences(&self.tokens);
+        }
+    }
+
+    /// Rewrites a line that is only a label, such as "## Goal", as "Goal:" in front of the line below it.
+    fn join_labels(&mut self) {
+        let ends_line = |line: &&Span| self.tokens.get(line.end).is_some_and(|end| end.is(class::NEWLINE));
+        let lines = self.sentences.iter().filter(|line| line.len() <= LONGEST_LABEL).filter(ends_line);
+        let labels: Vec<_> = lines.filter(|line| self.is("label_line", line).is_some()).cloned().collect();
+        for line in labels.iter().rev() {
+            let Some(name) = line.clone().find(|&at| self.tokens[at].is(class::WORD)) else { continue };
+            let end = line.clone().rfind(|&at| self.tokens[at].is(class::WORD)).unwrap_or(name) + 1;
+            let below = (line.end..self.tokens.len()).find(|&at| !self.tokens[at].is(class::NEWLINE));
+            let below = below.filter(|&at| !self.tokens[at].is(class::BULLET)).unwrap_or(line.end);
+            let place = self.tokens[end - 1].end..self.tokens[line.end - 1].end;
+            self.tokens.splice(end..below, [Token::new(place, key(":"), class::PAUSE)]);
+            self.tokens.drain(line.start..name);
+        }
+        if !labels.is_empty() {
+            self.sentences = sentences(&self.tokens);
+        }
     }
 
     /// Matching was cut short, so a veto may have been missed.
@@ -76,7 +117,7 @@ impl<'a> Message<'a> {
     }
 
     fn window(&self, scope: &Span, from: usize) -> Window<'_> {
-        Window::new(self.tables, &self.tokens, scope.clone(), from, &self.fuel)
+        Window::new(self.tables, self.text, &self.tokens, scope.clone(), from, &self.fuel)
     }
 
     pub fn longest(&self, node: u32, scope: &Span, from: usize) -> Option<Match> {
@@ -145,5 +186,13 @@ mod tests {
         let sentences: Vec<_> = message.sentences.iter().map(|span| message.slice(span)).collect();
         assert_eq!(sentences, ["Why?", "Fix a.rs", "> quoted", "Go"]);
         assert!(message.tokens[message.sentences[2].start].is(class::BLOCK));
+    }
+
+    #[test]
+    fn a_label_joins_the_line_below_it_and_another_heading_does_not() {
+        let text = "## Goal\n\nspeed\n## Notes\nnone";
+        let message = Message::new(&TABLES, text, 0..text.len());
+        let sentences: Vec<_> = message.sentences.iter().map(|span| message.slice(span)).collect();
+        assert_eq!(sentences, ["Goal\n\nspeed", "## Notes", "none"]);
     }
 }

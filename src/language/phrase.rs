@@ -16,7 +16,8 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Reading {
     }
     let limits = limits::mark(&mut message);
     let flags = mark_flags(&mut message);
-    let candidates = weigh::candidates(&message, &gated);
+    let mut candidates = weigh::candidates(&message, &gated);
+    weigh::drop_enclosed(&mut candidates);
     let named = |candidate: &Candidate| candidate.tagged(&message, "named");
     // A lone paste may be a prompt written elsewhere, or anything at all.
     let opens = |c: &Candidate| {

@@ -16,9 +16,12 @@ pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
     let (conditions, labels, checks) =
         (clauses("condition"), clauses("task_label"), clauses("verify_clause"));
     let parts = || triggers.iter().copied().chain(&conditions).chain(&labels).chain(&checks);
-    let cutter = Cutter { message, starts: parts().map(|part| part.span.start).collect() };
+    let opens_with_task =
+        |part: &&Match| part.slot(Slot::Task).is_some_and(|task| task.start == part.span.start);
+    let starts = parts().filter(|part| !opens_with_task(part)).map(|part| part.span.start).collect();
+    let cutter = Cutter { message, starts };
 
-    let tasks = labels.iter().chain(triggers.iter().copied()).filter_map(|part| part.slot(Slot::Task));
+    let tasks = labels.iter().chain(triggers.iter().copied()).filter_map(|part| cutter.stated_task(part));
     let mut tasks: Vec<_> = tasks.map(|span| cutter.task(span)).collect();
     let stated = conditions.iter().chain(triggers.iter().copied());
     let mut promise = stated.filter_map(|part| cutter.promise(part)).find(|span| !span.is_empty());
@@ -100,7 +103,14 @@ fn split_at_until(message: &Message, span: Span) -> (Span, Option<Span>) {
 fn trim(message: &Message, mut span: Span, opening: &str) -> Span {
     span.start = message.at(opening, &span, span.start).map_or(span.start, |found| found.span.end);
     let tail = span.end.saturating_sub(12).max(span.start)..span.end;
-    span.end = message.find("dangling", &tail).next().map_or(span.end, |found| found.span.start);
+    // The "+" of "95+" and the "ok" of "is ok" belong to what comes before them.
+    let belongs = |at: usize| {
+        let token = message.tokens[at];
+        let attached = at > span.start && token.class == 0 && message.tokens[at - 1].end == token.start;
+        attached || message.has("ends_whole", &(tail.start..at + 1))
+    };
+    let mut loose = message.find("dangling", &tail).filter(|found| !found.span.is_empty());
+    span.end = loose.find(|found| !belongs(found.span.start)).map_or(span.end, |found| found.span.start);
     let count = |mark| message.tokens[span.clone()].iter().filter(|token| token.key == key(mark)).count();
     if count(")") > count("(") && message.tokens[span.end - 1].key == key(")") {
         span.end -= 1;
@@ -149,6 +159,14 @@ impl Cutter<'_, '_> {
             span = if span.is_empty() { next } else { span.start..next.end };
         }
         span
+    }
+
+    /// A task that opens its trigger is the last of the sentence's orders, and takes in the others.
+    fn stated_task(&self, part: &Match) -> Option<Span> {
+        let span = part.slot(Slot::Task)?;
+        let before = self.message.sentence_at(span.start).start..span.start;
+        let first = (span.start == part.span.start).then(|| self.orders(before).find(|&at| at < span.start));
+        Some(first.flatten().unwrap_or(span.start)..span.end)
     }
 
     fn task(&self, span: Span) -> Span {

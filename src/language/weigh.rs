@@ -1,5 +1,7 @@
 //! Finds where rules match, and weighs each match by the cues around it.
 
+use std::collections::BTreeMap;
+
 use super::compiler::tables::{Cue, Intent, Rule, Scope, Situation, Slot};
 use super::compiler::token::{class, key};
 use super::matcher::Match;
@@ -13,6 +15,8 @@ pub const OFFER: i32 = 0;
 /// Only this many sentences with a keyword are matched, from each end of a message.
 const SENTENCES: usize = 8;
 const MATCHES_IN_A_SENTENCE: usize = 4;
+/// Nobody types the same order this many times.
+const REPEATS: usize = 4;
 
 pub struct Candidate<'a> {
     pub rule: &'a Rule,
@@ -55,10 +59,34 @@ pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&
             passed.push((sentence.clone(), rules));
         }
     }
+    drop_repeats(message, &mut passed);
     if passed.len() > 2 * SENTENCES {
         passed.drain(SENTENCES..passed.len() - SENTENCES);
     }
     passed
+}
+
+/// Sentences that recur with only their numbers changed are the lines of a log.
+fn drop_repeats<T>(message: &Message, sentences: &mut Vec<(Span, T)>) {
+    if sentences.len() < REPEATS {
+        return;
+    }
+    let shape = |span: &Span| -> Vec<u32> {
+        let words = message.tokens[span.clone()].iter().filter(|t| t.is(class::WORD) && !t.is(class::NUMBER));
+        words.map(|token| token.key).collect()
+    };
+    let mut seen = BTreeMap::<_, usize>::new();
+    sentences.iter().for_each(|(span, _)| *seen.entry(shape(span)).or_default() += 1);
+    // "Stop. Stop. Stop. Stop." is no log.
+    let repeated: Vec<_> =
+        seen.into_iter().filter(|(words, count)| words.len() > 2 && *count >= REPEATS).collect();
+    // The first line may have a prefix, and the edges of a long message cut a line short.
+    sentences.retain(|(span, _)| {
+        let own = shape(span);
+        let is_part =
+            |words: &[u32]| own.ends_with(words) || words.ends_with(&own) || words.starts_with(&own);
+        !repeated.iter().any(|(words, _)| is_part(words))
+    });
 }
 
 /// Every match, in the order of the message.
@@ -81,6 +109,19 @@ pub fn candidates<'a>(message: &Message<'a>, gated: &[(Span, Vec<&'a Rule>)]) ->
     }
     all.sort_by_key(|c| (c.found.span.start, -c.rule.score, -c.score));
     all
+}
+
+/// "Temporarily halt the loop" pauses, though "halt the loop" is in it.
+pub fn drop_enclosed(candidates: &mut Vec<Candidate>) {
+    let pauses = candidates.iter().filter(|c| c.rule.intent == Intent::Pause && c.score >= OBEY);
+    let spans: Vec<_> = pauses.map(|c| c.found.span.clone()).collect();
+    candidates.retain(|c| {
+        let inner = &c.found.span;
+        let encloses = |outer: &Span| {
+            (outer.start..=outer.start + 1).contains(&inner.start) && inner.end <= outer.end && inner != outer
+        };
+        c.rule.intent != Intent::Cancel || !spans.iter().any(encloses)
+    });
 }
 
 fn weigh<'a>(message: &Message<'a>, candidate: &mut Candidate<'a>) {
@@ -126,6 +167,12 @@ mod tests {
 
     #[test]
     fn a_flood_of_triggers_is_capped() {
-        assert_eq!(gated(&"loop until done. ".repeat(500)), 2 * SENTENCES);
+        assert_eq!(gated(&(0..500).map(|n| format!("loop until x{n}. ")).collect::<String>()), 2 * SENTENCES);
+    }
+
+    #[test]
+    fn a_line_that_recurs_is_a_log_but_an_order_beside_it_is_read() {
+        let log: String = (0..9).map(|n| format!("loop until done, try {n}\n")).collect();
+        assert_eq!([gated(&log), gated(&format!("{log}run ralph on this"))], [0, 1]);
     }
 }

@@ -10,7 +10,8 @@ use super::token::key;
 
 /// Lists grow; a rule or a cue replaces the one of the same name.
 pub fn extend(mut tables: Tables, files: &[File]) -> Result<Tables, Mistake> {
-    let nothing = any_of(Vec::new(), &mut tables);
+    let (nothing, first_new) = (any_of(Vec::new(), &mut tables), tables.nodes.len() as u32);
+    let grows = files.iter().flat_map(|file| file.lists.keys()).any(|name| tables.list(name).is_some());
     for name in files.iter().flat_map(|file| file.lists.keys()) {
         if tables.list(name).is_none() {
             tables.lists.to_mut().push(List { key: key(name), node: nothing });
@@ -30,8 +31,9 @@ pub fn extend(mut tables: Tables, files: &[File]) -> Result<Tables, Mistake> {
         finder.keywords(node).map_err(|_| File::mistake(file, line, cause.into()))?;
     }
     // A list that grew widens the gate of every rule that uses it.
-    let gates: Vec<_> = tables.rules.iter().map(|rule| finder.keywords(rule.node).ok().flatten()).collect();
-    for (at, gate) in gates.into_iter().enumerate() {
+    let stale = tables.rules.iter().enumerate().filter(|(_, rule)| grows || rule.node >= first_new);
+    let gates: Vec<_> = stale.map(|(at, rule)| (at, finder.keywords(rule.node).ok().flatten())).collect();
+    for (at, gate) in gates {
         tables.rules.to_mut()[at].keywords = tables.add_ids(gate.unwrap_or_default());
     }
     tables.known.to_mut().sort();

@@ -4,11 +4,12 @@ use super::tables::{Node, Tables};
 
 /// Lists may use lists this deep. A list that uses itself goes deeper.
 const DEEPEST: usize = 12;
+/// Lists of frequent words, and how many rare words would let as many messages through as one of these.
+const FREQUENT: [(&str, usize); 2] = [("common", 150), ("fairly_common", 15)];
 
 pub struct Finder<'a> {
     tables: &'a Tables,
-    /// Words too frequent to make a good gate.
-    common: Vec<u32>,
+    frequent: [(&'a [u32], usize); 2],
     /// For each list already visited: its keywords, and how deep its own lists go.
     lists: Vec<Option<Found>>,
 }
@@ -21,11 +22,12 @@ pub struct TooDeep;
 
 impl<'a> Finder<'a> {
     pub fn new(tables: &'a Tables) -> Self {
-        let common = match tables.list("common").map(|at| tables.nodes[tables.lists[at].node as usize]) {
-            Some(Node::Words(run)) => tables.ids(run).to_vec(),
-            _ => Vec::new(),
+        let words = |name| match tables.list(name).map(|at| tables.nodes[tables.lists[at].node as usize]) {
+            Some(Node::Words(run)) => tables.ids(run),
+            _ => &[],
         };
-        Self { tables, common, lists: vec![None; tables.lists.len()] }
+        let frequent = FREQUENT.map(|(name, cost)| (words(name), cost));
+        Self { tables, frequent, lists: vec![None; tables.lists.len()] }
     }
 
     /// Sorted keys, or `None` if the node can match without any particular word.
@@ -68,12 +70,13 @@ impl<'a> Finder<'a> {
                 self.lists[at as usize] = Some(found.clone());
                 (found.0, found.1 + 1)
             }
-            Node::Class(_) | Node::Any | Node::Gap | Node::Begin | Node::End => (None, 0),
+            Node::Class(_) | Node::Ending(_) | Node::Any | Node::Gap | Node::Begin | Node::End => (None, 0),
         })
     }
 
     fn cost(&self, keys: &[u32]) -> usize {
-        keys.iter().map(|key| if self.common.binary_search(key).is_ok() { 50 } else { 1 }).sum()
+        let tier = |key| self.frequent.iter().find(|(words, _)| words.binary_search(key).is_ok());
+        keys.iter().map(|key| tier(key).map_or(1, |(_, cost)| *cost)).sum()
     }
 }
 

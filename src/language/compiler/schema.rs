@@ -135,8 +135,14 @@ pub fn from_yaml<T: de::DeserializeOwned + Default>(source: &str) -> Result<T, (
     let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
     serde_saphyr::from_str_with_options::<Option<T>>(source, options).map(Option::unwrap_or_default).map_err(
         |error| {
+            // YAML copied from a web page has these, and the parser's own complaint does not name them.
+            let unbreakable =
+                |line: &str| line.contains(":\u{a0}") || line.trim_start_matches(' ').starts_with('\u{a0}');
+            if let Some(at) = source.lines().position(unbreakable) {
+                return (at as u64 + 1, "a no-break space stands where YAML needs a plain one".to_owned());
+            }
             let line = error.location().map_or(1, |at| at.line());
-            let cause = error.to_string();
+            let cause = error.to_string().replace("invalid u32", "expected a whole number, without quotes");
             let cause = cause.lines().next().unwrap_or_default();
             (line, cause.rsplit_once(" at line ").map_or(cause, |(cause, _)| cause).to_owned())
         },
@@ -145,16 +151,24 @@ pub fn from_yaml<T: de::DeserializeOwned + Default>(source: &str) -> Result<T, (
 
 impl File {
     pub fn parse(name: &str, source: &str) -> Result<Self, Mistake> {
-        let mut file: Self =
-            from_yaml(source).map_err(|(line, cause)| Mistake { file: name.into(), line, cause })?;
-        file.name = name.into();
-        match &file.version {
-            Some(version) if version.value > VERSION => {
-                let cause = format!("version {} needs a newer ralphloop", version.value);
-                Err(file.mistake(version.referenced.line(), cause))
-            }
-            _ => Ok(file),
+        #[derive(Default, Deserialize)]
+        struct Cover {
+            version: Option<Spanned<u32>>,
         }
+        let too_new = |version: Option<&Spanned<u32>>| {
+            let version = version.filter(|version| version.value > VERSION)?;
+            Some((version.referenced.line(), format!("version {} needs a newer ralphloop", version.value)))
+        };
+        let (line, cause) = match from_yaml::<Self>(source) {
+            Ok(file) => match too_new(file.version.as_ref()) {
+                Some(fault) => fault,
+                None => return Ok(Self { name: name.into(), ..file }),
+            },
+            // A newer format has keys that this one lacks, so the version is the real cause.
+            Err(fault) => too_new(from_yaml::<Cover>(source).ok().and_then(|cover| cover.version).as_ref())
+                .unwrap_or(fault),
+        };
+        Err(Mistake { file: name.into(), line, cause })
     }
 
     pub fn mistake(&self, line: u64, cause: String) -> Mistake {
@@ -176,6 +190,14 @@ mod tests {
     #[test]
     fn an_empty_file_is_an_empty_grammar_and_a_newer_one_is_refused() {
         assert!(File::parse("g", "# nothing\n").unwrap().rules.is_empty());
-        assert_eq!(File::parse("g", "version: 2").unwrap_err().cause, "version 2 needs a newer ralphloop");
+        for source in ["version: 2", "novelty: 1\nversion: 2"] {
+            assert_eq!(File::parse("g", source).unwrap_err().cause, "version 2 needs a newer ralphloop");
+        }
+    }
+
+    #[test]
+    fn a_no_break_space_is_named() {
+        let mistake = File::parse("g", "version: 1\ntypos:\u{a0}[a]\n").unwrap_err();
+        assert_eq!((mistake.line, mistake.cause.contains("no-break space")), (2, true));
     }
 }

@@ -117,6 +117,8 @@ pub enum Node {
     /// An index into `Tables::lists`, looked up late so that an overlay can extend the list.
     List(u32),
     Class(u16),
+    /// A word with this ending, which is a stretch of `Tables::text`.
+    Ending(Run),
     Capture(Slot, u32),
     Any,
     Gap,

@@ -4,7 +4,7 @@ use super::tables::{Node, Slot, Tables};
 use super::token::{class, tokenize};
 
 const DEEPEST: usize = 16;
-const RESERVED: &str = "()[]{}<>|*!&^$@\\";
+const RESERVED: &str = "()[]{}<>|*!&^$@~\\";
 
 /// Adds the template to the tables and returns its root node.
 pub fn parse(template: &str, tables: &mut Tables) -> Result<u32, String> {
@@ -129,6 +129,12 @@ impl<'a> Parser<'a> {
             self.capture()?
         } else if self.eat("@") {
             Node::Class(named("class", self.name(), &class::NAMES)?)
+        } else if self.eat("~") {
+            let ending = self.take(|c| c.is_whitespace() || RESERVED.contains(c));
+            if ending.is_empty() {
+                return Err("`~` needs the ending of a word after it".into());
+            }
+            Node::Ending(self.tables.add_text(&ending.to_lowercase()))
         } else if self.eat("!") {
             Node::Not(self.step()?)
         } else if self.eat("&") {
@@ -222,6 +228,7 @@ mod tests {
             ("<nope>", "no list <nope>"),
             ("{goal}", "`goal` is no slot"),
             ("* a", "expected a word"),
+            ("~ a", "needs the ending"),
             (&deep, "nest"),
         ] {
             let error = parse(template, &mut Tables::default()).unwrap_err();

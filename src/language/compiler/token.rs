@@ -80,6 +80,16 @@ pub fn folded(word: &str) -> impl Iterator<Item = char> {
     word.chars().filter(|&c| !is_apostrophe(c)).flat_map(char::to_lowercase)
 }
 
+/// Whether two letters or more come before the ending, so that "red" has no "ed". Apostrophes count here.
+pub fn has_ending(word: &str, ending: &str) -> bool {
+    let mut letters = word.chars().rev();
+    let same =
+        |wanted: char, c: char| c.to_lowercase().eq([wanted]) || is_apostrophe(c) && is_apostrophe(wanted);
+    let stem = if ending.starts_with(is_apostrophe) { 1 } else { 2 };
+    ending.chars().rev().all(|wanted| letters.next().is_some_and(|c| same(wanted, c)))
+        && letters.nth(stem - 1).is_some()
+}
+
 /// FNV-1a. With hashes for words, a user's grammar needs no shared dictionary.
 pub fn key(word: &str) -> u32 {
     folded(word).fold(0x811c_9dc5, |hash, c| (hash ^ c as u32).wrapping_mul(0x0100_0193))
@@ -112,6 +122,9 @@ pub fn tokenize(text: &str, span: Range<usize>, out: &mut Vec<Token>) {
             c.len_utf8()
         } else if let Some(len) = bullet(rest).filter(|_| opens_line) {
             push(len, 0, class::BULLET)
+        } else if let Some(inner) = (opens_line && c == '_').then(|| emphasised(rest)).flatten() {
+            tokenize(text, at + inner.start..at + inner.end, out);
+            inner.end + inner.start
         } else if let Some(len) = quoted(&text[..at], rest) {
             let inner = rest[..len].trim_matches('`').trim();
             match c {
@@ -140,6 +153,15 @@ pub fn bullet(line: &str) -> Option<usize> {
     let rest = line[digits..].strip_prefix(marks)?.strip_prefix(' ')?;
     let rest = ["[ ]", "[x]", "[X]"].iter().find_map(|b| rest.strip_prefix(b)).unwrap_or(rest);
     Some(line.len() - rest.len())
+}
+
+/// The inside of a line that is set in italics or bold with underscores.
+fn emphasised(rest: &str) -> Option<Range<usize>> {
+    let line = rest.lines().next()?.trim_end();
+    let mark = &line[..line.bytes().take_while(|&b| b == b'_').count()];
+    let inner = line[mark.len()..].trim_end_matches(['.', '!', '?']).strip_suffix(mark)?;
+    (inner.contains(' ') && inner.starts_with(char::is_alphabetic))
+        .then(|| mark.len()..mark.len() + inner.len())
 }
 
 /// The length of the quotation or code span that opens `rest`, if one does.
@@ -205,14 +227,16 @@ fn word_len(rest: &str) -> Option<usize> {
     loop {
         end += rest[end..].find(|c| !in_word(c)).unwrap_or(rest.len() - end);
         let tail = &rest[end..];
-        let joint = ["://", "::", "/.", "-", ".", "/", "\\", "'", "’", "‘", "´", "@", ",", ":"].iter().find(
-            |joint| {
+        let joint = ["://", "::", "/.", "-", ".", "/", "\\", "'", "’", "‘", "´", "@", ",", ":", ";"]
+            .iter()
+            .find(|joint| {
                 tail.strip_prefix(**joint).is_some_and(|after| match **joint {
                     "," | ":" => numeric && after.starts_with(|c: char| c.is_ascii_digit()),
+                    // "tl;dr"
+                    ";" => end == 2 && after.starts_with(in_word),
                     _ => after.starts_with(in_word),
                 })
-            },
-        );
+            });
         match joint {
             Some(joint) => end += joint.len(),
             None if tail.starts_with("()") => return Some(end + 2),
@@ -269,7 +293,11 @@ fn mark<'a>(rest: &'a str, c: char, previous: Option<&str>) -> (usize, &'a str, 
         '，' | '、' | '…' => (one, ",", class::PAUSE),
         '：' => (one, ":", class::PAUSE),
         ',' | ';' | ':' | '(' | ')' | '[' | ']' | '|' => (1, &rest[..1], class::PAUSE),
-        '\u{2600}'..='\u{27bf}' | '\u{fe0f}' | '\u{1f000}'.. => (one, ",", class::PAUSE),
+        // Emoji stand where a comma would.
+        '\u{2300}'..='\u{23ff}' | '\u{25a0}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}' => {
+            (one, ",", class::PAUSE)
+        }
+        '\u{fe0f}' | '\u{1f000}'.. => (one, ",", class::PAUSE),
         _ => (one, &rest[..one], 0),
     }
 }
@@ -298,6 +326,12 @@ mod tests {
     }
 
     #[test]
+    fn underscores_round_a_line_are_emphasis() {
+        let words = |text| split(text).iter().map(|t| t.0).collect::<Vec<_>>();
+        assert_eq!([words("__go on__."), words("_go on")], [vec!["go", "on", "."], vec!["_go", "on"]]);
+    }
+
+    #[test]
     fn numbers_part_from_their_units() {
         let words: Vec<_> = split("1h30m 1,500k 30-minute").iter().map(|t| t.0).collect();
         assert_eq!(words, ["1", "h", "30", "m", "1,500", "k", "30", "minute"]);
@@ -307,6 +341,12 @@ mod tests {
     fn case_and_apostrophes_do_not_change_a_key() {
         assert_eq!(key("DON’T"), key("dont"));
         assert_ne!(key("loop"), key("pool"));
+    }
+
+    #[test]
+    fn an_ending_needs_a_stem_and_sees_apostrophes() {
+        assert!(has_ending("FIXED", "ed") && has_ending("I’ll", "'ll"));
+        assert!(!has_ending("red", "ed") && !has_ending("well", "'ll"));
     }
 
     #[test]

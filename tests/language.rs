@@ -1,0 +1,9 @@
+//! How messages are read: by the library, the command line and the hook. No other program is needed.
+
+mod language {
+    mod accuracy;
+    mod commands;
+    mod hook;
+    mod properties;
+    mod sandbox;
+}

@@ -9,7 +9,10 @@ const WORD: &str = "the agent's word is taken";
 const SCRIPTS: &str =
     r#"{"scripts": {"test": "jest", "build": "vite build", "lint": "eslint .", "typecheck": "tsc"}}"#;
 
-fn project(files: &[(&str, &str)]) -> World {
+/// Each path with its text.
+type Files<'a> = &'a [(&'a str, &'a str)];
+
+fn project(files: Files) -> World {
     let world = World::without_model();
     files.iter().for_each(|(path, text)| world.write(path, text));
     world
@@ -25,7 +28,7 @@ fn stand_in(world: &World, name: &str, code: u8) {
 fn each_kind_of_project_gets_its_own_commands() {
     let all = "tests pass and it builds and lint is clean and types check";
     let python = "[tool.pytest.ini_options]\n[tool.ruff]\n[tool.mypy]\n";
-    let rows: &[(&[(&str, &str)], &str, &str)] = &[
+    let rows: &[(Files, &str, &str)] = &[
         (
             &[("Cargo.toml", "")],
             all,

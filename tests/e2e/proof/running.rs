@@ -164,3 +164,19 @@ fn stop_ralph_typed_during_a_long_check_kills_it_and_the_loop_stays_ended() {
     assert_eq!((&status["state"], &status["last_ending"]), (&"none".into(), &"cancelled".into()));
     assert_eq!((world.requests().len(), world.state_file().exists()), (2, false));
 }
+
+#[test]
+fn esc_during_a_long_check_kills_it_and_pauses_the_loop() {
+    let world = World::new(|number, _| text(if number == 1 { COMPLETE } else { "It is noon." })).installed();
+    world.write("check", HANG);
+    let terminal = world.terminal(80, &[]);
+    terminal.say(START);
+    let pids = ["check", "child"].map(|name| pid_in(&world, name));
+    terminal.esc();
+    pids.into_iter().for_each(assert_gone);
+    terminal.wait_until_idle();
+    terminal.say("what time is it?");
+    assert_has(&terminal.wait_for("It is noon."), "paused");
+    terminal.wait_until_idle();
+    assert_eq!((world.requests().len(), &world.status()["state"]), (2, &"paused".into()));
+}

@@ -27,10 +27,19 @@ fn bd(world: &World, line: &str) -> String {
     world.ok("bd", &line.split(' ').collect::<Vec<_>>())
 }
 
-/// Makes an epic with so many issues, and returns its id.
+/// Makes an epic with so many issues, in one call, and returns its id.
 fn epic(world: &World, title: &str, priority: u8, issues: usize) -> String {
-    let id = bd(world, &format!("create --silent {title} -t epic -p {priority}"));
-    (0..issues).for_each(|n| drop(bd(world, &format!("create --silent {title}{n} --parent {id}"))));
+    let id = format!("t-{}", title.to_lowercase());
+    let head =
+        json!({ "id": id, "title": title, "status": "open", "priority": priority, "issue_type": "epic" });
+    let issue = |number: usize| {
+        let own = format!("{id}.{number}");
+        let links = json!([{ "issue_id": own, "depends_on_id": id, "type": "parent-child" }]);
+        json!({ "id": own, "title": "Work", "status": "open", "issue_type": "task", "dependencies": links })
+    };
+    let rows = [head].into_iter().chain((1..=issues).map(issue));
+    world.write("../issues.jsonl", &rows.map(|row| format!("{row}\n")).collect::<String>());
+    bd(world, "import ../issues.jsonl");
     id
 }
 
@@ -93,7 +102,7 @@ fn of_three_epics_two_are_finished_and_the_third_is_reported() {
         format!("{nested} proven 2 "),
         format!("{impossible} limit 2 "),
         format!("{wide} proven 2 "),
-        format!("left: {impossible}.1 Impossible0 (open) Finished 2 of 3 epics for $"),
+        format!("left: {impossible}.1 Work (open) Finished 2 of 3 epics for $"),
     ] {
         assert!(table.contains(&row), "{row:?} is not in:\n{}", ran.text);
     }

@@ -151,7 +151,8 @@ fn big_repository(table: &mut Table) {
 }
 
 fn main() -> ExitCode {
-    let groups: [(&str, fn(&mut Table)); 5] = [
+    type Group = fn(&mut Table);
+    let groups: [(&str, Group); 5] = [
         ("messages", messages),
         ("pastes", pastes),
         ("rounds", rounds),

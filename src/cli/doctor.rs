@@ -88,7 +88,10 @@ fn loops(place: &Place) -> Vec<Finding> {
     };
     let newer = journal::of_newer_versions(place)
         .map(|(_, why)| bad(why, "install that version again, or delete the file and its state file"));
-    place.loops().into_iter().map(judge).chain(newer).collect()
+    let damaged = journal::damaged(place).map(|cause| {
+        bad(format!("A loop has lost its check: {cause:#}"), "delete that file, and start the loop again")
+    });
+    place.loops().into_iter().map(judge).chain(newer).chain(damaged).collect()
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The loops that have ended: one record a file, named so that they sort by when they ended.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
@@ -51,14 +51,24 @@ pub(super) fn read_record(path: &Path) -> Result<Record> {
     }
 }
 
+fn live_paths(place: &Place) -> impl Iterator<Item = PathBuf> {
+    let names = disk::names(&place.live()).into_iter().filter(|name| name.ends_with(".json"));
+    names.map(|name| place.live().join(name))
+}
+
 /// The loops that a newer version is running, and that this one must leave alone: each one's state file, and why.
 pub fn of_newer_versions(place: &Place) -> impl Iterator<Item = (String, String)> {
-    disk::names(&place.live()).into_iter().filter(|name| name.ends_with(".json")).filter_map(|name| {
-        let path = place.live().join(name);
+    live_paths(place).filter_map(|path| {
         let cover = newer(&read_text(&path).ok()?)?;
         let why = format!("a loop is left as it is: {}", needs_newer(&path, &cover));
         Some((cover.file, why))
     })
+}
+
+/// What is wrong with each live record that no version could open, as a power cut may leave one.
+pub fn damaged(place: &Place) -> impl Iterator<Item = anyhow::Error> {
+    let is_ours = |path: &PathBuf| !read_text(path).is_ok_and(|text| newer(&text).is_some());
+    live_paths(place).filter(is_ours).filter_map(|path| read_record(&path).err())
 }
 
 /// An entry's number and its loop's id.

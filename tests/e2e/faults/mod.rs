@@ -3,6 +3,7 @@
 mod clock;
 mod disk;
 mod escapes;
+mod forms;
 mod kills;
 mod limits;
 mod links;

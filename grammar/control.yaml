@@ -13,12 +13,12 @@ lists:
   complete: >-
     [now | right now | here | there | please | pls | plz | already | immediately | for now | for me | asap | thanks | then | again
     | for good | entirely | completely | for today | for tonight | right away | ok | lol | man | dude | at once | altogether
-    | from (here | now) [on] | going forward | after all | after this (round | iteration | one) | instead | thx | ty | ffs | too | though | kindly | anyway | this instant | (when | if) you (can | could | would | get a _)]*
+    | (would | will | could | can) you | from (here | now) [on] | going forward | after all | after this (round | iteration | one) | instead | thx | ty | ffs | too | though | kindly | anyway | this instant | (when | if) you (can | could | would | get a _)]*
     &(@pause | ? | $ | i | im | ill | ive | id | we | its | thats | this is | youre | you | because | since | so i | so we | thanks
     | thank you | cause | cuz | coz | were | theres | it (is | isnt | keeps | has | looks) | hes | this isnt
     | the !(moment | second | instant | first | next | minute) _ [_] <copula> | before (it | you | i | we) | if (its | it is) [still] (on | running | going | active) | lets | as (i | we) | wrong | (dont | no) need | no longer
     | and (let | tell | show | give | just | summari/se/ze | commit | revert | wait | explain | go | do | start | lets | ill | i | report
-    | leave | undo | roll | keep | carry | finish | pick | well | we | dont | push | stash | hand | list | answer | listen | talk | run ralph) | but (keep | leave | dont | do not) | without ~ing | (stop | cancel | pause) (ralph | it | the loop))
+    | leave | undo | roll | keep | carry | finish | pick | well | we | dont | push | stash | hand | list | answer | listen | talk | run ralph) | but ((keep | leave) (the (changes | work | files | edits | commits | progress) | what | everything) | dont | do not) | without (reverting | undoing | committing | deleting | finishing | losing) | (stop | cancel | pause) (ralph | it | the loop))
   end_it: >-
     stop | cancel | mind (stopping | cancelling | canceling | killing | ending | aborting | halting | exiting | terminating | (calling | turning | switching) off | shutting down) | end | exit | quit | kill | abort | halt | terminate
     | (shut | turn | switch | call | break | wind | tear) (off | down) | disable | deactivate | leave &ralph | (get | drop | bail | come) out of
@@ -26,12 +26,14 @@ lists:
     | (im | were | i am | we are) done with | forget [about] | bail on | give up on | shutdown | nuke | discontinue | out of &ralph | get rid of &<named_loop> | be done with | (im | were) (cancelling | canceling | stopping | ending | killing) | we can (stop | end | cancel) | put (an end | a stop) to
   cancels:
     - <end_it> <any_loop> <complete>
-    - (shut | turn | switch | call | knock | wind) <any_loop> (off | down) <complete> | wrap <any_loop> up <complete>
+    - (shut | turn | switch | call | knock | wind | mind (shutting | turning | switching | calling)) <any_loop> (off | down) <complete> | wrap <any_loop> up <complete>
     - <named_loop> [, | :] [please | you can | can | should | needs to] (stop | cancel | off | quit | abort | halt | exit | end | kill | enough | stand down) [it] <complete>
     - (make | tell | (i | we) (want | need) | id like) <any_loop> [to] (stop | quit | end) <complete> | cancel-ralph <complete> | loop (off | stop | cancel) $
     - (stop | cancel | kill | end | abort) [the | my | that] <ralph> (loop | run) (on | for | from | thats | that is | (you | i | we) started) ...
     - finish <any_loop> (now | here | early) <complete> | (id like | i want) <any_loop> (stopped | cancelled | canceled | killed | off) <complete>
     - ([the] loop | <named_loop>) (can | needs to | has to | must | should) (stop | end | be (stopped | cancelled | canceled | killed)) <complete>
+    - (consider | make sure) <any_loop> [is] (cancelled | canceled | stopped | over | ended | off | killed) [before ...] <complete> | put <any_loop> (out of its misery | to bed | to rest) <complete>
+    - (its | itd be | it would be) (best | better) if you (ended | stopped | cancelled | canceled | killed) <any_loop> <complete>
     - bring <any_loop> to (an end | a (stop | halt | close)) <complete> | <named_loop> [,] (youre | you are) (done | finished | dismissed) <complete>
     - (no need to | you (dont | do not) (need | have) to) (keep looping | continue <any_loop> | loop (anymore | any more)) <complete> | (dont | do not) loop (anymore | any more) <complete>
     - stop (iterating | looping) on (it | this | that) <complete>
@@ -41,20 +43,21 @@ lists:
 
   ends_by_pronoun: ((stop | cancel | kill | end | abort | terminate) it | (turn | switch | call) it off | shut it (off | down)) <complete>
 
-  hold_it: pause | suspend | hold | freeze | park | hold off on | snooze | mind (pausing | suspending | holding | freezing) | (hit | press) pause on | take a (break | breather) from
+  hold_it: pause | suspend | hold | freeze | park | hold off on | put a pin in | snooze | mind (pausing | suspending | holding | freezing) | (hit | press) pause on | take a (break | breather) from
   a_while: >-
     for (a | one | just a | a few | a couple [of] | a little | a quick) (sec/s | second/s | moment | mo | min/s | minute/s | bit | while | hours)
     | (a | one) (sec | second | moment | minute | bit) | for (lunch | the night | the weekend | the moment | the time being) | temporarily | briefly
   briefly: >-
     (<a_while> | for (now | today) | for [about | like] (<amount> (min/s | minute/s | hour/s) | [half] an hour) | real quick | overnight
     | after this (round | iteration | one)) <complete>
-    | [<a_while> | please] (while | <until> | so | whilst) _ ...
+    | [<a_while> | please] (while | <until> | so | whilst | during) _ ...
   pauses:
     - <hold_it> <any_loop> (<complete> | <briefly>)
     - (put | set | place | mind putting) <any_loop> on (hold | pause | ice | standby) (<complete> | <briefly>)
     - <named_loop> [, | :] [please] (pause | hold [on] | hang on | wait | take a break | take five) (<complete> | <briefly>)
     - (stop | halt) <any_loop> <a_while> (<complete> | <briefly>) | temporarily (stop | halt | pause | suspend) <any_loop> (<complete> | <briefly>)
     - (id like | (i | we) (want | need)) <any_loop> (paused | on hold | suspended) (<complete> | <briefly>)
+    - ((can | could) | let | have) <any_loop> (pause | take a [short | quick | little] (break | breather)) (<complete> | <briefly>)
     - <any_loop> on (hold | pause) [please | pls] $
     - give <any_loop> a (break | rest | breather) (<complete> | <briefly>) | loop pause $
 
@@ -89,18 +92,19 @@ lists:
       (is | are | did | has) (<any_loop> | [there] (a | any) (ralph [loop/s] | loop/s)) [still | currently | already | even]
       (running | going | active | on | done | finish/ed | stop/ped | paused | looping | alive | stuck | working | at it | end/ed | making [any] progress)
       [yet | at the moment | here | in (this | the) (project | repo | session)] (<complete> | &or)
-    - (is there | are there | do (i | we) have) (a | an | any) [<loop_adjective>] (ralph [loop/s] | loop/s) [running | going | active] [right now | here] (? | $)
+    - (is there | are there | do (i | we) have) (a | an | any) [<loop_adjective>] (ralph [loop/s] | loop/s) [running | going | active] [right now | here | in (this | the) (project | repo | session)] (? | $)
     - (fill | catch | clue) me (in | up) on [how] (<any_loop> | ralphs | the loops) [is] [<faring>] <complete> | (update | brief) me on <any_loop> <complete>
     - how (ralphs | the loops) <faring> <complete> | (what | hows) about <named_loop> ?
-    - where (does <any_loop> stand | do (things | we) stand with <any_loop>) <complete>
+    - how (many (<round_unit> | tokens | tries | attempts) | much (time | budget) | long) <any_loop> (has | have) (<spent> | eaten | consumed)* [for] [so far] <complete>
+    - where (does <any_loop> stand | [do] (things | we) stand with <any_loop>) <complete>
     - how close is <any_loop> [to _ [_]] <complete> | still looping ?
-    - (if | whether) <any_loop> is [still] (running | going | active | on | done | finished | paused) (<complete> | &or)
+    - (if | whether) <any_loop> is [still] (running | going | active | on | done | finished | paused) [at the moment] (<complete> | &or)
     - (any (ralph [loop/s] | loops) | (<named_loop> | loop) still) (running | going | active | alive | at it | working) [right now] ? | (!@capital <named_loop> | loop) (done | finished) [yet] ?
     - is <any_loop> (anywhere | any | almost | nearly | about | close | near | getting) [_] [_] (done | finished | finishing | there | closer | anywhere) [yet] <complete>
     - (<try_unit> | time | budget | tokens) (left | remaining) (on | in | for) <any_loop> ? | (rounds | iterations) (left | remaining | so far) ?
     - what (ralphs | the loops) [current] [stop | exit] (condition | limit | promise | goal | task | budget) is <complete>
     - (what | which) (iteration | round | pass | loop) [number] (is | has) <any_loop> [on | at | in | up to | reached] <complete>
-    - how (many (<round_unit> | tokens | tries | attempts) | much [of (the | its)] (time | budget | longer) | long) [left] (is | are | has | have | did | does &(<any_loop> have) | will &<named_loop>) [left (in | on | for)] <any_loop> <spent>* [for] [so far] <complete>
+    - how (many (<round_unit> | tokens | tries | attempts) | much [of (the | its)] (time | [time | token] budget | longer) | long) [left] (is | are | has | have | did | does &(<any_loop> have) | will &<named_loop>) [left (in | on | for)] <any_loop> <spent>* [for] [so far] <complete>
     - (whats | what is) (the loops | ralphs) [current] [stop | exit] (condition | limit | promise | goal | task | iteration | round) [count] <complete>
 
   loops: '[the] (loop/s | ralph/s [loop/s]) | its | your | the'
@@ -131,10 +135,13 @@ lists:
     - (remove | drop | lift | forget | ditch | scrap | kill | disable | get rid of | take off | turn off) {unlimited:[<loops>] [iteration/s | round/s | max] (limit | cap) | [the] max iterations} [<of_the_loop> | on <round_unit> | from <any_loop>] <complete>
     - <which_limit> [<of_the_loop>] (should | can | needs to) be (<loop_measure> | <loop_time>) <not_as_before>
     - (max | maximum) (iterations | rounds) (should | can | needs to) be {rounds} <not_as_before>
-    - <amount> (rounds | iterations) (is | isnt | wont | will | was | might) (!@pause _)* @pause <leads> (make (it | that) | go (to | for) | do | try | <adjust> it to) {rounds} <complete>
+    - <amount> (rounds | iterations) (is | isnt | wont | will | was | might) (!@pause _)* @pause <leads> (make (it | that) | go (to | for) | do | try | <adjust> it to | let (it | <any_loop>) have | give (it | <any_loop>)) {rounds} <complete>
     - '<own_limit> [<of_the_loop>] [(be | get) ~ed | goes | is now] [up | down] (to | - | : | =) (<measure> | <no_limit>) <not_as_before>'
     - (can | could) <loops> token (limit | cap | budget) (go | be [~ed | set | cut]) [up | down] [to] {tokens} [tokens] <not_as_before>
     - (can | could) <own_limit> [<of_the_loop>] (go | be [~ed | set | cut]) [up | down] [to] (<measure> | {rounds}) <not_as_before>
+    - <adjust> (it | <any_loop>) from <amount> [_] to <measure> <not_as_before>
+    - '(loop/s | ralph/s) (max | maximum) (iterations | rounds) (to | - | : | =) {rounds} <not_as_before>'
+    - <measure> (should be | is) (ralphs | the loops | your) new (limit | cap | budget | ceiling | max) <complete>
     - instead of <amount> <round_unit> [,] (do | make it | use | go [for | with]) {rounds} [<round_unit>] <complete>
     - (stop | end | cancel) (<named_loop> | looping | <the_loop> &(after <amount> (<extra> | rounds))) after <measure> <not_as_before> | <named_loop> [, | :] (<at_most> <measure> | <measure> <tops>) <complete>
     - (take | lift) (the | its) {unlimited:[iteration | round] (cap | limit)} off [<any_loop>] <complete> | let (it | <any_loop>) (run | go) [with] <no_limit> <complete>
@@ -145,7 +152,9 @@ lists:
     - '(change | update | set | switch | make | amend | replace | swap | tighten | relax | loosen) <new_condition> [<of_the_loop>] [from _ ...] (to [be] | with | for | : | so [that] | =) [:] {promise}'
     - make [<loops>] (stop | exit | completion) (condition | promise) {promise}
     - '^ (stop condition | completion promise) (: | =) {promise} | [the] (new (stop | exit | completion) (condition | criteria | promise) | new (condition | promise | finish line)) [<of_the_loop>] [is] [: | - | =] {promise}'
-    - '^ ... (stop condition | completion promise | the promise | exit condition) ... @pause <lead>* (replace it with | change it to | use this [one | instead] :) {promise}'
+    - '^ ... (stop condition | completion promise | the promise | exit condition) ... @pause <lead>* (replace it with | change it to | it should be &(... (<work> | @command | @quote)) | use this [one | instead] :) {promise}'
+    - make {promise:@quote} the [new] (stop | exit | completion) (condition | promise) <complete>
+    - <any_loop> is now (done | finished) (when | once) {promise}
     - <new_condition> (is now | should [now] be | becomes) [:] {promise}
     - (stop | finish) (when | once) {promise} instead [of ...] <complete>
     - (actually | instead [of ... ,] | change of plan/s | from now on) [,] [just | only] (stop | finish | (the loop is | youre) (done | finished)) (when | once) {promise:... <work> ...}
@@ -257,6 +266,12 @@ rules:
     counter_examples:
       - continue the loop if the row is blank
 
+  - name: resume-ralph-by-pronoun
+    intent: resume
+    tags: [named, named-by-pronoun]
+    say: (resume | unpause) it <complete>
+    examples: ["the ralph loop from yesterday, resume it"]
+
   - name: resume-word
     intent: resume
     when: active
@@ -341,8 +356,8 @@ rules:
       - '&@limit (<loop_measure> <tops> | [only] {rounds} <extra> <try_unit> [and] [then stop] | [set] (max | maximum) (iterations | rounds) [: | = | to] {rounds}) <not_as_before>'
       - ^ <leads> ((stop | give up) (after | in) <measure> | <loop_time> (max | tops) | <no_limit>) [instead | from now on | anymore | any more] [please] $
       - '^ <leads> ({more:another} <loop_measure> | (token (budget | limit | cap)) [: | =] {tokens} | time (limit | budget) [: | =] <loop_time>) [please | pls] $'
-      - '^ (iterations | rounds) (: | =) {rounds} $'
-      - ^ <leads> {rounds} (iterations | rounds) [,] (not | instead of | rather than) <amount> $
+      - '^ iterations (: | =) {rounds} $'
+      - ^ <leads> [i meant] {rounds} (iterations | rounds) [,] (not | instead of | rather than) <amount> $
       - 'new (limit | cap | max | budget | time limit) [: | is] (<measure> | {rounds}) <complete>'
     examples:
       - {text: "actually max 5 iterations", max_iterations: 5}
@@ -358,143 +373,3 @@ rules:
       - {text: the loop should stop when lint is clean instead, promise: lint is clean}
     counter_examples:
       - change the condition to i < n
-
-cues:
-  - name: no-loop-named
-    why: without ralph's name, these words steer only a loop that exists
-    for: [steers]
-    in: trigger
-    lacks: <ralph_name>
-    weight: -9
-
-  - name: it-is-not-the-loop
-    why: nothing before it says that "it" is the loop
-    for: [by-pronoun]
-    in: preceding
-    lacks: (<named_loop> | (the | this | that) loop) !(in | at | on | that | which | inside | over) [_] [_] [_] [_] [_] [_] (@pause | @stop | so | and) <leads> $
-    weight: -9
-
-  - name: it-is-not-ralph
-    why: nothing before it says that "it" is a ralph loop
-    for: [named-by-pronoun]
-    in: preceding
-    lacks: (ralph (loop | mode) | ralph-loop) [_] [_] [_] [_] [_] [_] (@pause | @stop | so | and) <leads> $
-    weight: -9
-
-  - name: not-alone
-    why: a bare word steers the loop only when it is all that is asked
-    for: [alone]
-    in: before
-    has: '<order> | (button/s | option/s | label/s | state/s | command/s | action/s | start | play | ok) (: | , | and) $ | _ (and | then) $'
-    lacks: ^ <leads> $
-    weight: -9
-    counter_examples:
-      - "add three buttons: play, rewind, stop"
-
-  - name: one-word-of-many
-    why: a bare word on a line of a longer message is likely a list item
-    for: [alone]
-    in: earlier
-    has: '@block | @bullet | : @newline'
-    weight: -9
-
-  - name: a-noun
-    why: the word is an item in a list, a heading or an aside
-    for: [one-word, alone]
-    in: before
-    has: '(and | or | \& | + | / | \( | \) | \] | :) $ | (\( | :) (!@stop _)* , $ | , _ , $ | (@ident | @path | <work_verb> (!@pause _)* _) - $'
-    lacks: '^ <leads> [(finish | commit | wrap up | save | stash | push) (!@pause _)* and] $ | (, !and <lead> | go ahead and) <leads> $'
-    weight: -9
-    counter_examples:
-      - fix the clock after suspend and resume
-      - print the name, version and status
-
-  - name: ends-a-phrase
-    why: the word ends a longer phrase
-    for: [one-word, alone]
-    in: before
-    lacks: <clause_opens> | (just | quick | brief | a | any | current | (whats | check | show | show me) [the]) <lead>* $
-    weight: -9
-    counter_examples:
-      - so I read the child's exit status
-
-  - name: a-heading
-    why: the word heads a remark about something else
-    for: [one-word]
-    in: after
-    has: '^ (: | \) | \() | ^ , (pause | resume | stop | play | start | cancel | restart) (, | and | or)'
-    lacks: ^ \( (i | im | ill | sorry | brb)
-    weight: -9
-    counter_examples:
-      - "resume: keep the session's id"
-
-  - name: the-end-of-a-log
-    why: the word ends a tool's output
-    for: [alone]
-    in: earlier
-    has: '(^ | @newline) (make | @path) [\[ _ \]] :'
-    weight: -9
-    counter_examples:
-      - "make: no rule to make target all. Stop."
-
-  - name: replaced-by-other-code
-    why: other code is to take the loop's place
-    for: [cancel-the-loop]
-    in: after
-    has: ^ (, | and | - | ;) <lead>* (use | do | go with | write | switch to | replace it with) (!@pause _)* (comprehension | map | filter | reduce | recursion | iterator/s | join | regex | vectori/zed/sed | numpy | @ident | @code)
-    weight: -9
-    counter_examples:
-      - ditch the loop, use a list comprehension
-
-  - name: an-expression
-    why: the new condition is an expression in a program
-    for: [amend-condition]
-    in: promise
-    has: ^ _ [_] (= = | \< | \> | = @number) [=] _ $ | \& \&
-    lacks: <work>
-    weight: -9
-    counter_examples:
-      - change the exit condition to count == 0
-
-  - name: a-loop-in-the-code
-    why: the sentence is about a loop in the code
-    for: [unnamed]
-    in: sentence
-    has:
-      - <the_loop> [,] (when | if | once | as soon as | after | on !(hold | pause | ice | standby | (it | this | that) <edge>) | at !(once | <edge>) | early | in | inside)
-      - '@ident ... <the_loop> | (if | when | once) ... (, | then) <lead>* _ <the_loop>'
-      - (<until> | while) [the | a | an] [_] !(i !(= | \< | \> | is | reaches) | db | database) (<runtime_thing> | user | player | @ident | @code | tab | window | modal | menu | game | animation | video)
-    lacks: (if | when) you (can | could | get) | @limit | <which_limit> | (when | once) ... <work> | is back | after this (round | iteration)
-    weight: -9
-
-  - name: a-setting-of-the-code
-    why: retries and seconds are a program's settings
-    for: [amend-limit]
-    in: trigger
-    has: retries | times | runs | s | sec/s | second/s
-    lacks: <any_loop>
-    weight: -9
-    counter_examples:
-      - make it 3 retries
-
-  - name: a-promise-in-the-code
-    why: programs have promises and goals of their own
-    for: [amend-condition]
-    in: trigger
-    has: the (promise | goal)
-    lacks: <any_loop> | @quote | <work> | <finished> | @command
-    weight: -9
-    counter_examples:
-      - replace the promise with a callback
-
-  - name: not-a-question
-    why: the words are part of another clause
-    for: [asking]
-    in: before
-    lacks: >-
-      (^ | @pause | and | but | so) (<lead> | (whats | what is | hows | show [me] | give me | gimme | tell me | check | get | any | remind me
-      | let me know | send me | (can | could | may) i (get | have | see) | i (want | need) | id (like | love) | do you know) [to (know | see)] [a | an | the]
-      | quick | brief | current | curious | wondering | checking)* $ | <spoken> [... <no_subject>] $
-    weight: -9
-    counter_examples:
-      - the endpoint returns ralph status

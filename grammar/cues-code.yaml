@@ -55,7 +55,7 @@ cues:
     has:
       - <governs> (!(@pause | and | then | <copula> | <work>) _)* $
       - '!(you | u) _ (should | must | needs to | has to | is supposed to | ought to | shall | will | would) (!(, | ; | -) _)* (and | then | but) <lead>* $'
-    lacks: (^ | @pause) <lead>* $ | (want | need | like) you to ... $ | (so | please) <lead>* $ | make ... (pass | work | green | compile | build) $
+    lacks: (^ | @pause) <lead>* $ | (want | need | like) you to ... $ | (so | please) <lead>* $ | make ... (pass | work | green | compile | build) [(for | on | in | with) <determiner> ...] $
     weight: -9
     counter_examples:
       - make the worker loop until the queue is empty
@@ -71,6 +71,7 @@ cues:
       - (write | create | add | need | want | make | build | give me) [me] (a | an) [_] [_] (loop | script | one-liner | one liner | macro | coroutine) ,
       - (make | have | let) (it | the [_] [_] <artifact>) !(pass | work | build | compile | faster | green) @word
       - (it | they | <artifact>) (should | must | needs to | has to | will)
+    lacks: <the_loop> ... so $
     weight: -9
     counter_examples:
       - write a script to run the tests and repeat until they pass
@@ -80,8 +81,8 @@ cues:
     why: the sentence tells how something works
     for: [implicit]
     in: before
-    has: (the way | how) (it | this | that | the _ [_]) works | what (it | this | the _ [_]) does | the [_] (algorithm | flow | logic | game | rules) (is | are | goes)
-    lacks: (so | please | just) <lead>* $ | <iterative_verb>
+    has: (the way | how) (it | this | that | the _ [_]) works | what (it | this | the _ [_]) does | the [_] (algorithm | flow | logic | game | rules | script) (is | are | goes) | the way the _ (goes | works) is
+    lacks: (so | please | just) <lead>* $ | @pause <leads> <iterative_verb>
     weight: -9
     counter_examples:
       - the way it works is you draw a card and keep going until you bust
@@ -130,15 +131,23 @@ cues:
     in: before
     has: (^ | @pause | and | then) <leads> (fix | debug | patch | repair | tweak) _
     lacks: <governs>
-    weight: 1
+    weight: 2
 
   - name: governed
     why: an earlier verb may hand the phrase to the code
     for: [implicit]
     in: before
     has: <governs>
-    lacks: (so | please | and you) <lead>* $ | (make | get) ... (pass | work | green | compile | build) (, | and) <lead>* $
+    lacks: (so | please | and you) <lead>* $ | (make | get) ... (pass | green | compile) [(for | on | in | with) <determiner> (!<runtime_verb> _)*] [, | and] <lead>* $ | (make | get) ... (work | build) (, | and) <lead>* $
     weight: -2
+
+  - name: repairs-a-check
+    why: the steps before it repair what a check reports
+    for: [repeat-until]
+    in: before
+    has: (^ | @pause | and | then) <leads> (fix | resolve | clear) (!<edge> _)* (errors | warnings | failures | violations)
+    lacks: <governs>
+    weight: 1
 
   - name: specifies-a-program
     why: the sentences before it specify a program
@@ -184,7 +193,7 @@ cues:
     why: the task is about what fails
     for: [keep-doing-until]
     in: task
-    has: failing | broken | failures | warnings | bugs | flaky
+    has: failing | broken | failure/s | warnings | bugs | flaky | fixing
     weight: 1
 
   - name: about-finishing
@@ -215,7 +224,7 @@ cues:
     for: [implicit]
     in: promise
     has:
-      - ^ [the | a | an] (user | [one | either] player | customer | visitor | caller | client | someone | somebody) (_ $ | <user_acts> | is (spotted | dead | seen))
+      - ^ [the | a | an] (user | [one | either] player | customer | visitor | caller | client !connects | someone | somebody) (_ $ | <user_acts> | is (spotted | dead | seen))
       - ^ [the | a | an | its] [_] @ident (is | are | becomes | gets | has been | goes) [not] <runtime_value>
       - ^ @code (is | becomes) [not] (true | false | null | nil | none) | ^ @ident (<runtime_event> | $)
       - ^ (it | we | you) (reach/es | hit/s | receive/s | see/s | encounter/s | read/s) (a | an | the end | eof | @ident | @quote | @code)
@@ -246,7 +255,7 @@ cues:
     has:
       - ^ <machine_state> | ^ [either | at least one of] [there (is | are) | theres] [no [more] | all [the] | every | each | the | a | an] [_] <runtime_unit> (<copula> | <runtime_event> | <edge> | left | remain | resolve | complete/d | finish/ed | exit)
       - ^ (it | they | [the] (value/s | result/s | estimate/s | weights | error | loss | solution | centroids | series | sequence | model | _)) converge/s/d | tolerance | epsilon | tol | @number e | ^ it (gets | returns | receives) [a] @number | stop/s (moving | changing)
-    lacks: <work> | list is (done | finished | complete) | the ... (is | are) (produced | generated | built)
+    lacks: <work> | (crash | bug | issue | error | warning | task | ticket) (list | queue) | list is (done | finished | complete) | the ... (is | are) (produced | generated | built)
     weight: -2
     counter_examples:
       - loop until all the promises resolve
@@ -360,7 +369,8 @@ cues:
     for: [bare, own-verb]
     in: task
     has:
-      - '(, | ; | : | -) <leads> (it | they | everything | all | that | this | which | i | we | works | worked | was | fine) (!@pause _)* $'
+      - '(, | ; | : | -) <leads> (it | they | everything | all | that | this | which | i | we | works | worked | was | fine | nobody | no one | users | people | _ (can | cant | cannot | wont)) (!@pause _)* $'
+      - ^ _ [_] !what (fails | breaks | crashes | errors out) $ | ^ _ later
       - _ (was | were | worked | passed | ran | built | compiled) [fine | ok | okay | well | great] $ | ^ _ (a | an) [_] <artifact> to | ^ _ (a | an) [_] target to
       - _ (so | where | that | which | when | because | why | to | it | they | and | should) (!@pause _)* <runtime_verb>
       - _ (<runtime_verb> | not _ [_] | doesnt _ [_] | dont _ [_] | wont _ [_] | isnt _ | never _) (!@pause _)* $
@@ -377,7 +387,9 @@ cues:
     for: [codeish]
     in: before
     has: <order> | <runtime_verb>
-    lacks: <iterative_verb> | <work> | bug/s | error | failure | commit | implement | @path | mind
+    lacks: >-
+      <iterative_verb> | <work> | bug/s | error | failure | commit | implement | @path | mind | favor | favour | needful
+      | checker | compiler | annotate | upgrade | rename | (convert | translate) ... (ts | typescript | kotlin | rust | swift | hooks | async)
     weight: -2
 
   - name: in-the-code

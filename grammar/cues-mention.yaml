@@ -31,6 +31,7 @@ cues:
       - '^ <leads> (add | put | write | append | insert | save | paste) (this | that | (a | an | the) [_] (<quoting> | note | rule | bullet | tip | section)) (!@pause _)* : $'
       - '^ <leads> ([i] (tell | told | ask | asked | text | email | dm) !(me | yourself) _ | (my | our | his | her | their) [_] (plan | approach | workflow | routine | habit | method | strategy | advice | rule | process) | option _ | ... in a nutshell) : ...'
       - ^ <leads> (name | call | title | label | rename | caption) (it | this | the _ [_]) [to] $
+      - (told | tell | asked) (the _ | my _ | him | her | them | @capital) <lead> <lead>* $
       - (told | asked) (it | him | her | them | claude | me | the _) to ... (and | then) $
     lacks: (like | as) i (said | was saying) | ^ <leads> i said | (cant | cannot) (type | say) <lead>* $
     weight: -9
@@ -79,6 +80,35 @@ cues:
     weight: -3
     counter_examples:
       - "uploader: keep trying until online"
+
+  - name: from-a-source
+    why: the label before it names where the words come from
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has: '^ [_] [_] [_] (from !(now | here) _ | notes | sticky | lesson/s | motto | mantra | slogan | advice | tip | proverb | saying | cookie | poster | slide | chapter) [_] [_] [_] [_] : $'
+    lacks: ^ <leads> <any_verb> | from me
+    weight: -9
+    counter_examples:
+      - "notes from standup: keep going until the migration is done"
+
+  - name: a-remark-about-ralph
+    why: ralph is the subject of a remark
+    for: [ralph-with-no-verb]
+    in: task
+    has: ^ !<any_verb> (!(<until> | that | which | where | when | (@pause <determiner>) | , (its | it | i | im)) _)* (is | are | was | were | looks | seems | crashed | failed | stopped | broke | cost | would | didnt | doesnt | isnt)
+    weight: -9
+    counter_examples:
+      - ralph loop on the other branch crashed
+
+  - name: a-question-for-a-task
+    why: what stands where the task would is a question
+    for: [named]
+    in: task
+    has: ^ (what | whats | how | why | is (it | this | that) | does | yes or no) | ^ <leads> (what | how | why) ... ? $
+    lacks: ^ what (you | we | youre | were | i | is left | remains) | ^ whats (left | broken | failing)
+    weight: -9
+    counter_examples:
+      - "ralph loop: what is it"
 
   - name: a-list-that-describes
     why: it is an item in a list that describes something
@@ -130,7 +160,7 @@ cues:
     why: the whole phrase is the subject of a remark
     for: [start]
     in: promise
-    has: (pass/es | green | works | done | clean | builds | compiles) (seems | sounds | feels | is (a | an | not | too | how | what) | was | isnt | didnt | doesnt (work | do | start) | never works | would | means)
+    has: (pass/es | green | works | done | clean | builds | compiles) (seems | sounds | feels | is [just | only] (a | an | not | too | how | what) | was | isnt | didnt | doesnt (work | do | start) | never works | would | means) | ^ it ~s (is | was)
     weight: -9
     counter_examples:
       - loop until tests pass seems wasteful
@@ -160,7 +190,7 @@ cues:
     in: trigger
     has:
       - ^ (put | get | need | set | point | open | give me | use | throw | (i | we) (need | want) | id like | have | let | go to | get to | switch to | do | enter | enable) &@capital ralph !(loop | mode | wiggum)
-      - ^ (put | get | need | set | point | open | (i | we) (need | want) | id like | go to | get to | switch to | enter | enable) [the] ralph (to !work | for | at | with | and | about | ,)
+      - ^ (put | get | need | set | point | open | (i | we) (need | want) | id like | go to | get to | switch to | enter | enable) [the] ralph (to !work | for | at !(... (epic | <work> | bug/s)) | with | and | about | ,)
       - ^ start &@capital ralph off | ralph (on | at) (port | localhost) | ralph through the [_] (onboarding | doc/s | process | basics | setup)
       - ^ (set up | open | enable) ralph !(loop | mode | to) | ralph (for | with) (the | a | an | our) [_] (hostname | user | username | name | account | password | login | author)
       - ^ _ [_] ralph (on | to | for | with) (the | a | our) [_] (call | invite | thread | review | pr | cc | rota | team | (mailing | guest | email | invite) list | meeting | schedule | account | laptop) &<edge>

@@ -36,6 +36,15 @@ cues:
     lacks: <clause_opens> | <dictated_steps>
     weight: -2
 
+  - name: an-echo
+    why: the word only repeats the one before it
+    for: [again-until]
+    in: before
+    has: (again | round | around) [,] and $
+    weight: -9
+    counter_examples:
+      - it crashed again and again until the tests were fixed
+
   - name: watched
     why: someone is seen or made to do it
     for: [start, cancel, pause, resume, amend]
@@ -77,7 +86,7 @@ cues:
     why: a verb in -ing is an order only after "mind" or another order
     for: [participle]
     in: before
-    lacks: (mind | how about | fancy) <lead>* $ | ^ (<lead> | @pause | @bullet | @limit)* <order> ... , $
+    lacks: (mind | how about | fancy) <lead>* $ | (^ | :) (<lead> | @pause | @bullet | @limit)* <order> ... , $ | (want | need) you $ | (favor | favour) by $
     weight: -9
 
   - name: own-wish
@@ -105,7 +114,7 @@ cues:
     for: [start, unnamed]
     in: sentence
     has: '? $'
-    lacks: <polite> | <may_i_have> | (can | could) <own_limit> | (ok | okay | yeah | alright | will you | got it | deal | understood | yes) ? $
+    lacks: <polite> | <may_i_have> | (can | could) (<own_limit> | <any_loop> (pause | take)) | (ok | okay | yeah | alright | will you | got it | deal | understood | yes) ? $
     weight: -4
     counter_examples:
       - run ralph, or do it by hand?
@@ -132,10 +141,11 @@ cues:
     for: [start, cancel, pause, resume]
     in: before
     has:
-      - (ill | well | id | theyll | (i | we | they | he | she) (will | would | might | may | could | usually | always | often | normally | used to | tend to | plan to | like to | just | had to | tried to) | (im | were | i am | we are | i was) (going to | gonna | planning to | about to) | let me) ... (and | then) <lead>* $
+      - (ill | well | id | theyll | (i | we | they | he | she) (will | would | might | may | could | usually | always | often | normally | used to | try | tend to | plan to | like to | just | had to | tried to) | (im | were | i am | we are | i was) (going to | gonna | planning to | about to) | let me) ... (and | then) <lead>* $
       - (^ | @pause) <leads> (i | we | he | she | they | it) (~ed | kept | ran | did | went | spent | had to) (!(@pause | so | now) _)* (and | then) $
+      - (scary | bad | dangerous | weird | risky | awful | funny | worrying) if you
       - (suppose | imagine | supposing | hypothetically | what if | say) (i | we | you | someone | that)
-    lacks: (so | please | you | meanwhile | , | -) <lead>* <order> | (please | you) <lead>* $
+    lacks: (so | please | you | meanwhile | , | -) <lead>* <order> | (please | !if _ you | ^ you) <lead>* $
     weight: -9
     counter_examples:
       - I'll grab the logs and keep going until tests pass
@@ -144,7 +154,7 @@ cues:
     why: a negation earlier in the clause covers it
     for: [start, cancel, pause, resume, amend]
     in: before
-    has: (dont | do not | never | no need to | shouldnt | rather than | instead of) !(stop | care | ask | worry | know | have | touch | mind) (!(@pause | so | just | but) _)* [or | and] $
+    has: (dont | do not | never | no need to | shouldnt | rather than | instead of) !(you <lead>* $ | stop | care | ask | worry | know | have | touch | mind) (!(@pause | so | just | but) _)* [or | and] $
     lacks: (just | but | so | please | why dont you) $
     weight: -9
     counter_examples:
@@ -165,7 +175,7 @@ cues:
     in: message
     has:
       - (ralph | loop | until) ... (how (do | would | can) i (do | start | go) | (good | bad) idea (? | or) | is (that | it) (possible | wise | safe | overkill | a thing | worth it) | (what do you think | thoughts) ? | or ... (which | what) (do | would) you | is there a (better | faster | cheaper) | which [one] is (better | cheaper | faster | safer) | or (should | would | is))
-      - (until | ralph) ... (put | print | add | use | write | make) (that | this | it) (on | in | as | into) (the | a | our) [_] (<quoting> | screen | page | poster | slide | shirt)
+      - (until | ralph) ... (put | print | add | use | write | make) (that | this | it) [on | in | as | into] (the | a | our) [_] (<quoting> | screen | page | poster | slide | shirt)
     weight: -9
     counter_examples:
       - I want to run ralph on the docs, is that overkill?
@@ -185,7 +195,7 @@ cues:
     why: it is to happen only if something else does
     for: [named, unnamed]
     in: before
-    has: ^ <leads> (if | when | once | after | unless | before) !((its | it is | thats) (not too much | ok | okay | alright | no trouble) | you (can | could | would | might | kept | dont mind | get a | have a | like) | youre ready | possible | so | not | that ,) _
+    has: ^ <leads> (if | when | once | after | unless | before) !(i forget | (its | it is | thats) (not too much | ok | okay | alright | no trouble) | you (can | could | would | might | kept | dont mind | get a | have a | like) | youre ready | possible | so | not | that ,) _
     lacks: (its | is) [still] (running | going | on | active) | ^ <leads> (once | after) (you | youve | ~ing)
     weight: -3
     counter_examples:

@@ -6,7 +6,7 @@ numbers:
    twelve: 12, thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18, nineteen: 19,
    twenty: 20, thirty: 30, forty: 40, fourty: 40, fifty: 50, sixty: 60, seventy: 70, eighty: 80, ninety: 90,
    half: 0.5, quarter: 0.25, third: 3, fourth: 4, fifth: 5, sixth: 6, seventh: 7, eighth: 8, ninth: 9, tenth: 10, twentieth: 20}
-scales: {couple: 2, dozen: 12, hundred: 100, k: 1000, thousand: 1000, m: 1000000, mil: 1000000, million: 1000000}
+scales: {quarters: 0.25, couple: 2, dozen: 12, hundred: 100, k: 1000, thousand: 1000, m: 1000000, mil: 1000000, million: 1000000}
 seconds:
   {s: 1, sec: 1, secs: 1, second: 1, seconds: 1, m: 60, min: 60, mins: 60, minute: 60, minutes: 60,
    h: 3600, hr: 3600, hrs: 3600, hour: 3600, hours: 3600, half-hour: 1800, day: 86400, days: 86400}
@@ -18,7 +18,7 @@ lists:
   duration:
     - (<amount> [and a half] | a | an | [a] (half | quarter) [of] [a | an]) <time_unit> [and a half]
     - '@number (h | hr/s | hour/s) [and] @number [m | min/s | minute/s]'
-    - '[a] half-hour'
+    - '[a] half-hour | @number quarters of an hour'
   # Only a loop has these; "tries" and "attempts" may be the program's.
   round_unit: iteration/s | iter/s | round/s | loop/s | pass/es | cycle/s | lap/s | turn/s | goes | go
   try_unit: <round_unit> | try | tries | attempt/s | times | shot/s | retries | run/s | stab/s | crack/s
@@ -29,15 +29,15 @@ lists:
     [<roughly>] [{more: another}] ({rounds} [<extra>] <try_unit> | {time} | {tokens} [<extra>] <token_unit>
     | {time: <amount> <extra> <time_unit>}) [<extra>]
   loop_measure: '[<roughly>] ({rounds} [<extra>] <round_unit> | {tokens} <token_unit>)'
-  plain_measure: '<loop_measure> | {rounds} <try_unit> | {time: <amount> (h | hr/s | hour/s | min/s | minute/s) | an hour | half an hour}'
+  plain_measure: '<loop_measure> | {rounds} <try_unit> | <loop_time>'
   at_most: >-
     [a | with a | with] (max | maximum | limit | cap | budget | ceiling | hard (cap | limit | stop)) [of | is | at | : | =]
-    | at [the] most | up to | no (more | longer) than | not [for] (more | longer) than | not (over | past | beyond) | capped at | limited to | \< = | ≤ | a total of
-  tops: max | maximum | tops | at [the] [very] most | limit | cap | budget | total | or (less | fewer) | only | at max | time limit
+    | at [the] most | up to | no (more | longer) than | not [for] (more | longer) than | not (over | past | beyond | exceeding) | without exceeding | capped at | limited to | \< = | ≤ | a total of
+  tops: max | maximum | tops | at [the] [very] most | at the outside | on the clock | limit | cap | budget | total | or (less | fewer) | only | at max | time limit
   give_up: >-
     (give up | giving up | stop | stopping | quit | bail | bail out | abort | call it | call it quits | time out | cut it off
     | pull the plug | throw in the towel | halt | tap out | wrap [it] up | end it) [anyway] (after | at | in)
-    | (cap | limit | timebox | time-box | time box | bound | restrict | keep) [it | this | yourself | the loop | that]
+    | (cap | limit | timebox/ed | time-box/ed | time box/ed | bound | restrict | keep) [it | this | yourself | the loop | that]
       (at | to | under | within | for)
     | (dont | do not | never) (go | run | spend | use | take | burn | do | exceed | try | waste | work)
       [for] [(more | longer) than | over | past | beyond | above]
@@ -45,7 +45,7 @@ lists:
     | (spend/ing | use | using | take | taking | burn | do | try | run) [for] (at most | up to | no more than | max)
     | (stop | quit | give up | bail | or | until) [when | if | once | until] (you | youve | it | we) [have]
       (hit/s | reach/es/ed | use/s/d | spend | spent | burn/ed/t | pass | done | take/s (more | longer) than) [up]
-    | you (have | get | got) | youve got | give (it | yourself) | (ill | i can | i) give you | im giving you | allow
+    | you (have | get | got) | youve got | give (it | yourself) | (ill | i can | i) give you | im giving you | allow [yourself]
     | (stay | keep it | keeping it | staying) (under | below | within) | you (can | may) (have | use | spend | take | burn)
     | unless (it | this | that) takes (more | longer) than | (i | we) can [only] (afford | spare)
   limit_name: >-
@@ -70,7 +70,9 @@ lists:
     - '[for | in | within | with] [<at_most> | <give_up>] [<at_most>] <measure> [<tops>] &<limit_ends>'
     - '[with] [a | an] <measure> [,] <tops> &<limit_ends>'
     - '[set] [the] <limit_name> [: | = | - | of | is | to | at] {rounds} [<try_unit>] &<limit_ends>'
-    - (give up | stop | quit | bail) (after | at | on) (the {rounds:@number} [th | st | nd | rd] <try_unit> | (iteration | round | attempt) {rounds}) &<limit_ends>
+    - (anything | nothing) (over | beyond | past | above | more than) <measure> [is too (many | much)] &<limit_ends>
+    - <measure> is all (it gets | you get | you have | i (have | can spare)) &<limit_ends>
+    - ((give up | stop | quit | bail) (after | at | on) | (dont | do not) go (past | beyond)) (the {rounds:@number} [th | st | nd | rd] <try_unit> | (iteration | round | attempt) {rounds}) &<limit_ends>
     - '(<give_up> | <at_most>) {rounds} &<edge> | {rounds} (max | tops) &<edge>'
     - '[with] [a | the] <time_name> [: | = | - | of | is] {time} &<limit_ends>'
     - '[with] [a | the] <token_name> [: | = | of | is] {tokens} [<token_unit>] &<limit_ends>'
@@ -79,8 +81,8 @@ lists:
     - <loop_measure> (should (be (enough | plenty) | do [it]) | is (enough | plenty | (the | your | my) (limit | max | maximum | cap | ceiling | budget))) &<limit_ends>
     - (spend | take) [<at_most> | the next] <measure> [<tops>] &(in <a_loop> <ralph> | with ralph | ralphing | iterating | looping)
     - >-
-      if (you | it | its | youre | theyre | they | that | this | still | not) (!<edge> _)* (in | after | within) <measure> [,] [then | just]*
-      (stop | give up | bail [out] | quit | call it) &<limit_ends>
+      if (you | it | its | youre | theyre | they | that | this | still | not) (!<edge> _)* (in | after | within | hit/s | reach/es | past | over | get to | than) <measure> [,] [then | just]*
+      (stop | give up | bail [out] | quit | call it [quits | a day] | throw in the towel | abort | pull the plug | leave it) &<limit_ends>
   limit_opens: (^ | @pause | @bullet | @limit | / | and | but | or | so) (<lead> | only | though)* $
   # A limit plain enough to need no comma, unless `owns_number` comes before it.
   limit_inline:
@@ -93,7 +95,7 @@ lists:
     - for (up to | at most | the next | no more than) {time} &<limit_ends>
     - with (<at_most> | a <time_name> of | a <token_name> of) <measure> &(<limit_ends> | on | to)
     - '(max | maximum) (iterations | rounds) [: | = | of] {rounds} &<limit_ends>'
-    - (no | with no | without a) {unlimited:[iteration | round] (limit | cap)} &(<edge> | <until>)
+    - (no | with no | without a) {unlimited:[iteration | round] (limit | cap)} [on [the] [number of] <try_unit>] &(<edge> | <until>)
     - '{unlimited: (as many | however many) <try_unit> [as] (it takes | you need | needed | necessary)} !<until>'
   # "Run ralph on the docs for an hour", but not "run ralph to cache the docs for an hour".
   limit_trailing: for [<roughly>] <loop_time> &<edge> | within <loop_measure> &<edge>

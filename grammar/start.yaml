@@ -3,12 +3,12 @@ version: 1
 
 lists:
   ralph: ralph [wiggum] | ralph-wiggum
-  ralph_loop: <ralph> [loop | mode | run | session | looping | lop | loup | look | lope | loo] | ralphing | ralph-loop | ralphloop | ralph-mode | ralph-style loop | (ralf | ralphs | rlph) (loop | mode)
+  ralph_loop: <ralph> [loop | mode | run | rounds | iterations | session | looping | lop | loup | look !at | lope | loo] | ralphing | ralph-loop | ralphloop | ralph-mode | ralph-style loop | (ralf | ralphs | rlph) (loop | mode)
   launch: >-
     start | begin | run | launch | kick off | kickoff | spin up | (mind | fancy | how about) (starting | running | kicking off | spinning up | launching | firing up | setting up | doing | using | putting)
     | fire (up | off) | set (up | off) | do | use
     | enter | activate | enable | engage | turn on | switch on | (go | switch | get | drop) (into | to) | start up | initiate
-    | execute | commence | spawn | queue up | rerun | re-run | relaunch | (make | call) (it | this) &a | loop &(ralph (on | over | until)) | <may_i_have> | trigger | unleash | restart | boot up | crank up | invoke | open | need | (i | we) (need | want) | id like | gimme
+    | execute | commence | spawn &(a | an) | queue up | rerun | re-run | relaunch | (make | call) (it | this) &a | loop &(ralph (on | over | until)) | <may_i_have> | trigger | unleash | restart | boot up | crank up | invoke | open | need | (i | we) (need | want) | id like | gimme
     | (star | stat | make | create | want) &(a | an) | give me | time for | [i think] this (needs | calls for | is a job for) | go [full] | put | throw | sic | point | set | get
   may_i_have: (can | could | may) (i | we) [please] (get | have) &(a | an | another)
   a_loop: '[a | an | the | another | one | one more] [new | quick | little | fresh | small | long | big | good old | proper | overnight]'
@@ -16,18 +16,18 @@ lists:
   with_task: >-
     [going | started | overnight | tonight | up | running | loose | please | now | here | again | for me] (@limit | , | \( &@limit | @limit \))*
     (&(<iterative_verb> | <any_verb> <determiner> | ~ing <determiner>) {task} | (to [work on] | in order to | whose (goal | job | task) is to | so (we | you) can | on | for | over | against | at | with | that will | (that | which) &_ | and | about | across | through) [: | -] {task}
-    | (: | - | ,) [{task}] | &<until> {task} | &<edge> | &(and | so | then | thanks))
+    | : {task:$} | (: | - | ,) [{task}] | &<until> {task} | &<edge> | &(and | so | then | thanks))
   it: it | this | that | them | these | those | things
   as_many_as_needed: >-
     (take | use | do | make | try | go | run | have | spend) [it] (as many | however many) <try_unit> [as] (it takes | you (need | like | want | have to) | needed | necessary) &([,] <until>)
   # "It would be great if you kept going".
   keep: keep | (if | rather | prefer) you [just] kept
-  # "Hammer away" and "forge ahead" are effort; these verbs with the same particles are not.
-  no_effort: go | stay | keep | throw | put | take | move | step | walk | look | read | skip | jump | scroll | right | far | hide | lock | tuck | store | get | run | back | plan | book | fade | swipe | navigate | click | turn | give | <time_unit>
+  # "Hammer away" is effort; these verbs with the same particle are not.
+  no_effort: fire | ask | file | stash | sail | go | stay | keep | throw | put | take | move | step | walk | look | read | skip | jump | scroll | right | far | hide | lock | tuck | store | get | run | back | plan | book | fade | swipe | navigate | click | turn | give | <time_unit>
   persist: >-
     keepgoing | keep-going | proceed &<until> | (work | run | go | put yourself | stay) (in | into) a loop &(<until> | on) | see <it> through | go &<until> | <as_many_as_needed> | (do whatever it takes | take as long as (you need | it takes)) &([,] <until>)
-    | keep (the _ coming | ~ing (away | at <it>) | the loop (going | running) | banging your head [against (it | the wall)]) | keep your (head down | nose to the grindstone)
-    | !(<no_effort> | <binder>) @word (away | ahead | on through) | (go | bash) (at <it> | on &<until>) | hang in there | stay the course
+    | keep (the _ coming | ~ing (away | at <it>) | (cracking | carrying | ploughing | plowing | pressing | pushing | soldiering) on | the loop (going | running) | banging your head [against (it | the wall)]) | keep your (head down | nose to the grindstone)
+    | !(<no_effort> | <binder>) @word (away | on through) | (forge | charge | steam | march | barrel) (ahead | on) | (go | bash) (at <it> | on &<until>) | hang in there | stay the course
     | <keep> [on | right on] (going | at (<it> | er) | trying | iterating | pushing | grinding | cranking | plugging | hammering | chipping
     | hacking | working | plowing | ploughing | churning | digging | slogging | chugging | banging | bashing | poking | goin
     | beating | whacking | tinkering | fiddling | soldiering | powering | rolling | cooking | trucking | moving | attacking | fighting
@@ -37,33 +37,39 @@ lists:
     | keep on | carry on [working] | (press | push | soldier | power | plow | plough | crack | grind | hammer | plug | chip
     | hack | bang | slog) (on | away | through | ahead) | (stay | stick) (on | with | at) <it> | persevere | persist
     | continue (working | to work | iterating | trying | to try | to iterate) | (go | work) on &<until> | work &<until>
-    | work (autonomously | nonstop | non-stop | continuously | unattended) | grind | keep it up | keep looping
+    | work (autonomously | nonstop | non-stop | continuously | unattended) | grind | keep (it | that | this) up | keep looping
   never_stop: >-
     (dont | do not | never | dont you [dare] | (please | kindly) not | dont [even] think (about | of) | you (may | must | can | shall | will | should) not | you (cant | cannot | mustnt) | no | (youre | you are) not to | try not to | mind not
     | (dont | do not) (ever | even) | refuse to | didnt | not
     | under no circumstances [should you]) (stop/ping | quit/ting | give up
-    | giving up | rest | let up | come back | coming back | hand [<it>] back | report back | finish
-    | end your turn | (tell me | say) (youre | its | you are | it is) (done | finished | fixed) | declare (victory | success) | call it (done | a day | quits | a night | finished | fixed) | throw in the towel | tap out | bail | (slow | back) down | relent | take a break | clock (out | off)
-    | consider (it | this) (done | finished | fixed) | walk away | let (it | this) go | get back to me | bother me | check in) [working | iterating | trying | going | to me]
+    | giving up | rest | let up | come back | coming back | (hand | give | pass) [<it> | control] back | report back | finish
+    | end your turn | (tell me | say) (youre | its | you are | it is) (done | finished | fixed) | declare (victory | success) | call it (done | a day | quits | a night | finished | fixed) | throw in the towel | tap out | slow down | relent | take a break | clock (out | off)
+    | consider (it | this) (done | finished | fixed) | walk away | let (it | this) go | get back to me | bother me | check in) [working | [the | your] work | iterating | trying | going | to me]
     | (youre | you are) not (done | finished | allowed to stop) | you arent (done | finished) | (the job | your job | this | the task | the work) (isnt | is not) (done | finished | over) &<until> &(... <work>)
     | i dont want (you to stop | you stopping | to see you stop | to hear from you) | (i (want | need) you (to not | not to) | id rather you (didnt | not)) (stop | quit | give up)
   manner: >-
-    , | @limit | \( | \) | please | now | again | here | relentlessly | tirelessly | non-stop | continuously | all day | if you (would | could | will)
+    , | @limit | \( | \) | please | now | again | here | relentlessly | tirelessly | each time | non-stop | continuously | all day | if you (would | could | will)
     | away | as (often | many times | much | long) as (needed | necessary | it takes | you (need | have) [to]) | and again | okay | ok | or &<until>
-    | (round after round | time after time | pass after pass) | (, | -) !<edge> _ [!<edge> _] [!<edge> _] [!<edge> _] (, | -) &<until> | for me | then | overnight | all night | by yourself | on your own | autonomously
+    | (<try_unit> | time) (after | by) (<try_unit> | time) | - &<until> | (, | -) !<edge> _ [!<edge> _] [!<edge> _] [!<edge> _] (, | -) &<until>
+    | , (however | no matter | whatever | even if | regardless) (!<edge> _)* , &<until> | for me | then | overnight | all night | by yourself | on your own | autonomously
     | like (this | that) | over and over | repeatedly | as needed | (without | no) (stopping | asking [me] | breaks | pausing)
     | (for | however) [as] long [as] it takes | in a loop | nonstop | if (needed | necessary | you have to) | uh | um
   on_task: '[(on | at | with | through | over | against | into) {task}] <manner>*'
   until_promise: <until> ({promise} | {promise:$})
   repeat: >-
     loop | iterate | repeat | retry | rinse and repeat | [(lather | wash) [,]] rinse [,] [and] repeat | cycle | go again | [try ,] try again | rerun
-    | re-run | redo | continue | go (round | around) [again | and (round | around)] | and so on | go back | start over | keep (repeating | retrying | rerunning | re-running | cycling)
-    | run <it> in a loop | do (<it> | so | it all | all (that | of that)) (again | over and over | repeatedly | in a loop) | keep doing (<it> | so) | run <it> again | again
+    | re-run | redo | continue | go (round | around) [again | and (round | around)] | (round | around) again | and so on | go back | start over | (keep | continue) (repeating | retrying | rerunning | re-running | cycling)
+    | run <it> in a loop | do (<it> | so | it all | all (that | of that)) (again | over and over | repeatedly | in a loop) | keep doing (<it> | so) | run <it> again
   other_gerund: >-
     adding | running | writing | making | removing | deleting | replacing | updating | changing | building | rebuilding
     | testing | doing | splitting | moving | reducing | cutting | bumping | rerunning | re-running | retrying
     | applying | knocking | picking | taking | getting | closing | ticking | filling | generating | regenerating | using
     | compiling | searching | looking | stripping | pruning | narrowing | swapping | renaming | extracting | throwing
+  # After "keep", these leave things as they are, or only look on.
+  goes_on_as_it_is: >-
+    <runtime_verb> | ignoring | skipping | hiding | muting | mocking | pinning | watching | checking | logging | staging | caching | failing
+    | rejecting | refusing | denying | serving | returning | emitting | supporting | deploying | shipping | allowing | accepting | warning
+    | reporting | monitoring | tailing | sending | everything | nothing | anything | something
   steps: <it> | (the | this | that | these | those) [whole | same] (process | steps | cycle | loop | thing | above) | step/s @number [_ [@number]]
   epic_id: '[the] [beads | bead | bd] epic [: | id | #] !~''s {epic} | [the] {epic} epic'
   epic_mention: <epic_id>
@@ -79,6 +85,7 @@ lists:
     - '[heres | here is] [the] <condition_name> (: | = | is [now] | - | should [now] be) ({promise} | {promise:$})'
     - (done | success | finished) (means | is | =) {promise}
     - (output | say | print | emit | reply [with]) {promise:@quote | @block} (when | once)
+    - '&^ {promise:!<order> ...} (- | , | :) (thats | that is) (your | the) (finish line | stop condition | definition of done)'
     - with [the | a] <condition_name> [of] {promise}
   condition_name: >-
     (stop | stopping | exit | end | completion | success | done | finish | acceptance) (condition/s | criteria | criterion | promise | when)
@@ -89,7 +96,7 @@ lists:
   label_line: >-
     # #* (<task_name> | <condition_name> | (loop | repeat | iterate | keep going) until | check | verify | verification | <limit_name> | <time_name> | <token_name>) [:]
     | ((max | maximum) <round_unit> | (round | iteration | time | token) (limit | budget) | limit | check | verify) :
-  task_label: '[the] <task_name> (: | = | - | is to) ({task} | {task:$})'
+  task_label: '[the | your] <task_name> [[for] (now | today | tonight)] (: | = | - | is to) ({task} | {task:$})'
   verify_clause: >-
     (check | verify | verification | test | validate | gate | command | cmd) [it | command | cmd] (: | = | - | with | using | via | by running | is)
     {verify:@code} &(<edge> | and) | use {verify} (to (check | verify) | as the (check | gate))
@@ -101,14 +108,15 @@ rules:
     tags: [named]
     say:
       - <launch> <a_loop> [<measure> [of]] <ralph_loop> <with_task>
+      - (do | run) [<at_most>] {rounds} !@capital ralph <round_unit> <with_task>
       - (this | that | this ones | this one is | this is | thats) [is] a job for !@capital ralph (&<edge> | &so)
       - '(one | another) <ralph> loop [,] please [: {task}]'
       - (kick | fire | spin | start | set | turn | switch) <a_loop> <ralph_loop> (off | up | on) <with_task>
       - '[new] (<ralph> (loop | mode | time) | ralph-loop | ralphloop) [on &<edge> | time | engage | go | start | this | it] ([please] (: | -) ({task} | {task:$}) | , ,* {task:<work_verb> <determiner> ...} | &<until> {task} | [please] (@limit | ,)* $)'
-      - <ralph> (loop | mode) [please] (to | on | for | this) {task}
-      - (hand | give | leave) {task} (to ralph &(<until> | [,] @limit) | the ralph treatment) [<until_promise>]
-      - (<ralph> loop | ralph-loop) {task:(<iterative_verb> _ | <any_verb> <determiner>) ...} | new <ralph> loop , {task}
-      - (<ralph> loop | ralph-loop) , {task:!<asks> _ ... (@limit | <until>) ...}
+      - (hand | give | leave) {task} ([over] to a <ralph> loop &<edge> | to ralph &(<until> ... (<work> | <finished>) | [,] @limit) | the ralph treatment) [<until_promise>]
+      - (<ralph> loop | ralph-loop) {task:(<iterative_verb> _ | <any_verb> <determiner>) ...} | new <ralph> loop [please | pls] , {task}
+      - '([this | it] needs a <ralph> loop | a <ralph> loop is what (this | it) needs) (, | -) <lead>* start one (&<edge> | : {task})'
+      - (<ralph> loop | ralph-loop) @limit @limit* (to | on | for) {task}
       - <ralph> [,] (start | go | begin) &(<edge> | on | to) <with_task>
       - (let | have | get) ralph [to] (loose on | rip on | loop on | run on | work on | iterate on | grind (on | through) | at | (have | take) a (go | crack | pass | stab | run) at | handle | take care of | loose with) {task}
     examples:
@@ -130,12 +138,23 @@ rules:
       - start the ralph container
       - ralph loop is a silly name
 
+  - name: ralph-with-no-verb
+    intent: start
+    score: 3
+    tags: [named]
+    say:
+      - <ralph> (loop | mode) [please] (to | on | for | over | this) {task}
+      - (<ralph> loop | ralph-loop | !@capital ralph) , {task:!(<asks> | @limit) _ ... (@limit | <until>) ...}
+      - (!@capital ralph | a <ralph> loop) (on | for) {task:the (!team _)*} [,] (please | pls | plz) $
+    examples:
+      - {text: "ralph loop on the import errors", task: the import errors}
+
   - name: ralph-it
     intent: start
     score: 3
     tags: [named, accepts]
     say:
-      - (ralph | ralph-loop | ralph loop) (<it> | this (task | one | thing)) [for me | up | then | now | please | pls | anyway] (&<edge> | &<until> {task} | &and)
+      - (ralph | ralph-loop | ralph loop) (<it> | this (task | one | thing)) [for me | up | then | now | please | pls | anyway] (&(<edge> | /) | &<until> {task} | &and)
       - (ralph | ralph-loop | ralph loop) {task:(this | these | those | the | all [the] | my | our | every) _ ... <until> _ ...}
       - 'ralph (<it> | this (task | one)) (: | -) {task}'
       - ralph &<until> {task} | time to ralph $
@@ -155,7 +174,7 @@ rules:
     say:
       - (ralph [loop | through] | ralph-loop) {task:(this | these | those | the | all [the] | my | our | every) (!(<copula> | <reports>) _)* &<edge>}
       - 'ralph (: | , | -) {task:<work_verb> _ ... (<until> | @limit | stop when) ...}'
-      - (let | have) ralph {task:!(run (with | for | without)) <work_verb> _ ...}
+      - (let | have) ralph {task:!(run (with | for | without) | merge | do | handle) (<work_verb> _ | cap <determiner>) ...}
     examples:
       - {text: ralph the flaky specs, task: the flaky specs}
     counter_examples:
@@ -171,7 +190,7 @@ rules:
       - '{task:<order> ...} [,] (in | with | using | as | via | under | inside | through | into) <a_loop> (<ralph> (loop | mode) | ralph-loop | ralphloop) (&(<edge> | and | please) | [,] <until_promise>)'
       - '{task:<order> ...} [,] (ralph style | ralph-style | (using | via) ralph | \( ralph (loop | mode | it)) (&<edge> | <until_promise>)'
       - '(hand | give | send | feed | leave | run | put | do) <it> [off | over] (to | through | with) ralph (<until_promise> | &(@limit | , @limit))'
-      - '(in | with | using) <a_loop> (<ralph> (loop | mode) | ralph-loop) (, | and | : | @limit)* {task:<order> ...}'
+      - '((in | with | using) <a_loop> (<ralph> (loop | mode) | ralph-loop) | using ralph) (, | and | : | @limit)* {task:<order> ...}'
     examples:
       - {text: put the Vue 3 upgrade in a ralph loop, task: the Vue 3 upgrade}
       - {text: "Split the router in a ralph loop until it builds", task: Split the router, promise: it builds}
@@ -226,10 +245,9 @@ rules:
     tags: [implicit]
     say:
       - (<persist> | have (at it | another (go | try | crack | stab) [[,] and another])) <on_task> <until_promise>
-      - (stay | stick) (on | with | at) {task:... (bug/s | task | issue/s | problem | <work>) ...} <until_promise>
-      - (stay | stick) (on | with | at) {task:!(... (version | branch | main | master | old | current | node | python | @number | @path | page | screen | line | call | tab | plan) ... <until>) (the | this | that) ...} <until> {promise:!(i | we | they | someone) _ ...}
+      - (stay | stick) (on | with | at) {task:... (bug/s | task | issue/s | problem | leak/s | regression | crash | race | migration | refactor | port | upgrade | <work>) ...} <until_promise>
       - (<persist> | keep <work_gerund>) [(on | at | with) {task} | things | stuff] (as long as | while) !(i | im | you) _ ... (fail/s/ing | red | broken | errors | warnings) $
-      - <keep> at [work on] {task} <until_promise>
+      - (<keep> | have) at [work on] {task} <manner>* <until_promise>
       - (<keep> [on] | continue | carry on | go on) <work_gerund> [{task}] <manner>* <until_promise>
       - <persist> (and | to) {task:(<any_verb> | <work_gerund>) ...} <until_promise>
       - keep trying {task:(to | different | things | fixes | stuff | other | new) ...} <until_promise>
@@ -266,18 +284,29 @@ rules:
     tags: [implicit]
     say:
       - <never_stop> [(on | at | with) {task} | {task:<work_gerund> ...}] <manner>* (<until> | before | b4 | unless) ({promise} | {promise:$})
-      - (dont | do not) (return [control] [to me] | pause | yield | (ping | message | wake | tell) me | wrap up | end (the | this) (session | turn)) <until> {promise:... <work> ...}
+      - (dont | do not) [you dare] (return [control] [to me] | pause | yield | (ping | message | wake | tell) me | wrap up | end (the | this) (session | turn)) (<until> | before) {promise:... <work> ...}
       - (dont | do not | never) [ever | even] (stop | pause | quit) (to (ask | check | wait | tell) | for (questions | anything | confirmation | approval | input | permission | me) | (or | and) (ask | wait | check | pause | stop | give up)) ... <until> {promise}
-      - ((finish | quit) only (when | once) | (only stop | stop only) if) {promise:... <succeeds> ...}
-      - '[you] [can | may] stop (when | once) {promise} (, | and | -) not (before | sooner | until then | a _ (before | sooner))'
+      - '[you] [can | may] stop (when | once) {promise:!(you (like | want)) _ ...} (, | and | -) not (before | sooner | until then | a _ (before | sooner))'
       - (not <until> | only (when | once | after)) {promise} (may | can | do | should | will) you (stop | quit | finish)
-      - (giving up | stopping | quitting | failure) (is not | isnt) (an option | allowed) <until> {promise}
-      - (only stop | stop only) (when | once | after) {promise}
+      - the only time you [can | may] stop is when {promise}
+      - (giving up | stopping | quitting | failure) (is not | isnt) an option <until> {promise}
     examples:
       - {text: "don’t stop till lint is clean, a dozen tries", promise: lint is clean, max_iterations: 12}
     counter_examples:
       - don't stop the server until I say so
       - don't stop it
+
+  - name: stop-only-when
+    intent: start
+    score: 1
+    tags: [implicit, codeish]
+    say:
+      - (only stop | stop only) (when | once | after) {promise}
+      - ((finish | quit) only (when | once) | (only stop | stop only) if) {promise:... <work> ...}
+    examples:
+      - {text: stop only when the examples compile, promise: the examples compile}
+    counter_examples:
+      - only stop when the queue is empty
 
   - name: repeat-until
     intent: start
@@ -293,14 +322,22 @@ rules:
     counter_examples:
       - loop over the pages until one is empty
 
+  - name: again-until
+    intent: start
+    score: 1
+    tags: [implicit, codeish, repeat-until]
+    say: again <manner>* <until_promise>
+    examples:
+      - {text: again until tests pass, promise: tests pass}
+
   - name: keep-doing-until
     intent: start
     score: -1
     tags: [implicit, codeish, own-verb]
     say:
-      - (keep [on] | continue) {task:(<other_gerund> | !(going | <runtime_verb> | ignoring | skipping | hiding | muting | mocking | pinning | polling | watching | checking | everything | nothing | anything | something | logging | staging | caching) ~ing &(<determiner> | <until>)) ...} <manner>* <until_promise>
-      - keep !(<binder> | it | them | ignoring | skipping | using | hiding | muting | mocking | blocking | holding) @word [up | down | out] {task:<determiner> ...} <manner>* <until_promise>
-      - alternate [between] {task:~ing ...} <until_promise> | (push | keep spinning) <until_promise>
+      - (keep [on] | continue) {task:(<other_gerund> | !(going | <goes_on_as_it_is>) ~ing &(<determiner> | <until>)) ...} <manner>* <until_promise>
+      - keep !(<binder> | it | them | using | <goes_on_as_it_is>) @word [up | down | out] {task:<determiner> ...} <manner>* <until_promise>
+      - (alternate [between] | cycle (through | between)) {task:~ing ...} <until_promise> | (push | keep spinning) <until_promise>
       - (loop | iterate | cycle | retry | repeat | rerun | re-run | continue) [over | through] {task:(<determiner> | @code | <work>) ...} <until_promise>
     examples:
       - {text: keep adding cases until coverage is 90%, task: adding cases, promise: coverage is 90%}
@@ -312,6 +349,7 @@ rules:
     score: 1
     tags: [implicit, bare, task-first]
     say:
+      - '{task:<any_verb> (!<runtime_verb> _)*} (again and again | over and over) [again] [,] <until> {promise:... (<work> | <finished>) ...}'
       - (work | hack | grind | hammer | bang | beat | pound | wail | whale | crank) on {task} <manner>* <until> {promise}
       - '{task:<iterative_verb> ...} <manner>* <until> {promise}'
     examples:
@@ -336,7 +374,7 @@ rules:
     score: 2
     tags: [implicit]
     say:
-      - <until> {promise} <leads> (<persist> | <never_stop>) [(on | at | with) {task}] <manner>* &<edge>
+      - <until> {promise} <leads> [you] (<persist> | <never_stop>) [(on | at | with) {task}] <manner>* &<edge>
       - (not | youre not | its not) (done | finished) <until> {promise} <leads> <persist> &<edge>
       - <until> {promise} <leads> keep <work_gerund> [{task}]
       - <until> {promise:... <work> ...} <leads> (loop | iterate | repeat) &<edge>
@@ -388,11 +426,12 @@ rules:
     say:
       - >-
         (drain | burn (down | through) | (work | grind | plow | plough | churn | chew | power | go | run) through | finish [off]
-        | clear [out] | knock out | empty | complete | work off | close &(everything | all | every) | close out | ralph | <persist> [on | at | through] | loop (on | over | through))
+        | clear [out] | knock out | empty | complete | work off | close &(everything | all | every) | close out | ralph [through] | <persist> [on | at | through] | loop (on | over | through))
         [(everything | [all [of]] [the] [open | remaining] (issues | tasks | beads | tickets | children | work) | every [open] (issue | task | bead)) (in | under | of)]
         <epic_id> [<manner>* <until_promise>]
+      - (id like | i want | i need) <epic_id> (drained | worked through | burned down) [<until_promise>]
       - drain (beads | bead | bd) {epic} [<until_promise>]
-      - '<epic_id> (: | , | -) <lead>* (drain | work through | burn through) it [<until_promise>]'
+      - '[everything (in | under)] <epic_id> [(needs | is | has) ...] (: | , | -) <lead>* (drain | work through | burn through) it [<until_promise>]'
     examples:
       - {text: Drain epic bd-a3f8, epic: bd-a3f8}
     counter_examples:

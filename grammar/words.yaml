@@ -3,7 +3,7 @@ version: 1
 
 typos: [ralph, until, loop, start, stop, keep, going, working, trying, iterate, iterating, iterations,
         cancel, pause, resume, status, repeat, continue, rounds, begin, drain, please, launch, epic, abort, unpause, minutes, tokens, attempts,
-        the, run, dont]
+        the, run, dont, change, condition, limit, budget, maximum, hours]
 
 lists:
   # Real words one slip away from a trigger word. A word that the grammar knows is never a typo.
@@ -13,7 +13,7 @@ lists:
     | repent | reheat | waking | worming | wording | forking | tying | typing | gong | goings | goring | spot | lop
     | pool | peek | literate | iterated | iterates | iterator | lease | pleas | pleased | unto | unit | ralphs | ralphie
     | stoop | steep | lunch | about | attempt/ed | minute | token | launched | launcher | continued | continues | repeats | resumed | paused
-    | thee | urn
+    | thee | urn | chance | charge | houses | hoards | budge
 
   # Too frequent to serve as a rule's keyword.
   common: >-
@@ -43,7 +43,7 @@ lists:
     | why dont you | any chance you (can | could) | (do you think | i wonder if | wondering if) you (can | could)
     | (would | do) you mind | are you able to | would you be (able | so kind as | willing) to | mind
     | (would | could) it be possible (for you to | to) | (please | kindly) to | how about [you | we] | what about (you | we) | why not
-    | do me a (favor | favour) and | be a (dear | pal) and | think you (can | could) | would you care to | if you (could | would)
+    | (youd | you would) (be doing | do) me a [_] (favor | favour) by | do me a (favor | favour) and | be a (dear | pal) and | think you (can | could) | would you care to | if you (could | would)
     | is it possible for you to | (i | we) (request | ask) you to | (may | can) i ask you to | (im | i am) (asking | begging | telling) you to
     | (can | could) i (get | have) you [to] | please you
   wish: (i | we) [really | just] (want to | need to | would like to | wanna | have to) | id like to | i think we should
@@ -68,7 +68,9 @@ lists:
       | honestly | literally | anyway | anyways | first | next | finally | again | claude | dude | man | mate | bro
       | buddy | like | fucking | damn | quickly | immediately | definitely | instead | otherwise | meanwhile | wait
       | tonight | overnight | today | sorry | nah | nope | whoa | woah | oops | no no | omg | pretty | ffs | sigh
-    - <wish> | the thing is | heres the (thing | deal | plan) | new plan | change of plan/s | look | listen | this time | at this point | either way | if you can
+    - <wish> | the thing is | heres the (thing | deal | plan) | new plan | change of plan/s | look | listen
+    - sort of | kind of | kinda | sorta | p.s [.] | ps | no &(wait | no | yeah | actually | just | ok) | sorry (about | for) (that | the _)
+    - (its | it is) me [again] | new (thing | task | job) | next (thing | task | job | up) | this time | at this point | either way | if you can
     - go ahead [and] | go on and | feel free to | lets | let us | time to | its time to | you know [what] | i mean | i (guess | suppose | reckon) | (i think | maybe) (we | you) (can | should | could) | maybe just | (you are | youre) going to
     - (i | we) [really | just | do] (want | need | would like | expect) (you | u) to
     - id [really] (like | love) (you | for you | it if you) [to | could | would]
@@ -91,17 +93,17 @@ lists:
     - while (im | i am) (away | out | gone | asleep | afk | at _ | in _ _) | while i (sleep | eat) | no matter what
   leads: (<lead> | @pause | @bullet)*
   clause_opens: >-
-    (^ | @pause | @bullet | @limit | @block | and | then | but | so | \> | okay | ok | yeah | alright | anyway/s | go ahead | <polite> | (want | need) you to | (^ | @pause | and | but | so) you [will] | comma | \& | + | (dont | do not) _ ... just
-    | <whereabouts> | <verdict>) <lead>* $
+    (^ | @pause | @bullet | @limit | @block | and | then | but | so | \> | / | okay | ok | yeah | !<binder> _ (um | uh) | alright | anyway/s | go ahead | <polite> | its me again | new (thing | task | job) | (want | need) you [to] | (^ | @pause | and | but | so) you [will] | comma | \& | + | (dont | do not) _ ... just
+    | <whereabouts> [you] | <verdict> | if (it | that | they) [still] (fail/s | breaks | doesnt work)) <lead>* $
   # Dictated: "still red keep going".
   verdict: ^ <leads> ((look/s | sound/s | seem/s | still | much | getting) (good | great | fine | better | worse | red | broken | failing | wrong | closer) | (good | nice | great) (start | work | job | progress) | not (yet | quite | done [yet]) | almost [there])
   # Dictated: "I'm off to the gym keep going".
   whereabouts: >-
     (im | i am | ill be | i (gotta | have to | need to)) [about to | going to | gonna] (get/ting | go/ing | head/ing | run/ning | be | off | out | leave | leaving | away)
-    [out | off] [(in | into | to | for | on) [<determiner>] @word]
+    [out | off] [(in | into | to | for | on | make | get | grab | have) [<determiner>] @word]
 
   # The last word of a line, its line break and two more tokens, when the sentence goes on.
-  wrapped: '^ (keep | and | the | to | dont | until | till | of | with) @newline !@capital _ | ^ @word @newline !@capital <until> !(: | = | -) _'
+  wrapped: '^ (keep | and | the | to | dont | until | till | of | with) @newline !@capital _ | ^ @word @newline !@capital (<until> !(: | = | -) | is !(it | that | this | there | the) | are !(you | we | they | there | the)) _'
 
   # After one of these, a verb has another subject or is no verb at all.
   binder: >-
@@ -127,12 +129,13 @@ lists:
     | troubleshoot | correct | port | migrate | burn (down | through) | knock (out | down) | go through | chase | hunt
     | speed up | deflake | stabilize | stabilise | bisect | profile | restructure | rejig | wrangle | slim | prune
     | mess (with | around) | play (with | around) | poke | plow | plough | churn | bang | tackle | iron out | mop up
-    | (weed | root | stamp) out | get rid of | whack | swat | purge | crush | diagnose | finesse | nudge | kill &([all] [the] [_] (bugs | mutants | warnings | errors | flakes))
+    | (weed | root | stamp) out | get rid of | whack | swat | purge | crush | diagnose | finesse | nudge | mend | eradicate | quash | zap | pick off | wipe out
+    | plug &([all] [the] [_] (leak/s | holes | gaps)) | kill &([all] [the] [_] (bugs | mutants | warnings | errors | flakes))
   work_verb: >-
     <iterative_verb> | add | write | implement | update | upgrade | convert | remove | delete | replace | rename | run
     | rerun | re-run | build | rebuild | change | edit | split | move | extract | reduce | annotate | type | bump | cut
     | clear | eliminate | kill | get | fill | flesh | finish | complete | translate | merge | rebase | regenerate
-    | modify | apply | swap | strip | drop | try | raise | increase | lower | cover | test | handle | do | redo | deal
+    | modify | apply | swap | strip | drop | try | raise | increase | lower | cover | test | handle | do | redo | deal | go over
     | dedupe | inline | modernize | modernise | rip | compress | document | reword | edit | extend | expand | shorten
   any_verb: >-
     <work_verb> | make | create | set | wire | hook | bring | take | figure | find | look | investigate | dig | track
@@ -150,15 +153,15 @@ lists:
   # An imperative. An unknown word before a determiner is taken for a verb.
   order:
     - <any_verb> !(not | <copula> | <edge> | fail/s/ed | broke | keeps | still | pass/es/ed | doesnt | wont | on it | luck | to bed)
-    - <any_verb> &((, | \> | -) <any_verb>)
+    - <any_verb> &((, | \> | -) (<any_verb> | !(<lead> | <binder>) @word (the | a | it)))
     - '!(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | @number | @limit | ~ing | ~ed | ~s) @word &((on | with | against) (the | a) (!(<edge> | <copula>) _)* , <any_verb> ... , [and | then] <any_verb>)'
     - >-
       !(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | @number | @limit) @word [up | out | down]
-      &(the | all | every | each | these | those | our | my | a | an | this | @path | @code)
+      &(the | all | every | each | these | those | our | my | a | an | this | @path | @code | it , !<lead> @word (the | it))
   not_a_verb: >-
     if | when | once | after | before | since | because | until | at | into | over | under | got | had | saw | see
     | heres | here | there | keep | stop | leave | thank | going | heading | off | leaving | having | getting | still
-    | half | give up | morning | evening | love | hate | brb | looks | seems | note | fyi | broke | tried | ran | found
+    | half | damn | dang | screw | fuck | forget | give up | morning | evening | love | hate | brb | looks | seems | note | fyi | broke | tried | ran | found
     | guess | pushed | merged | upgraded | bumped | updated | added | apparently | somehow | currently | yesterday | tomorrow
 
   # Things a programmer asks to have written. They can loop, too.
@@ -179,7 +182,7 @@ lists:
     | blocked | buffer/s/ed | queued | cached | runs | reads | iterates | spins | freeze/s | persist/s | prompt/s/ing
   # Words that hand what follows to some other subject.
   governs: >-
-    (make | makes | have | let | force | tell | cause | teach) !(and | @pause | sure | you | yourself | a pass | changes | me | us) _
+    (make | makes | have | let | force | tell | cause | teach) !(and | @pause | dinner | lunch | coffee | (it | them) (pass | green | compile | build) <edge> | sure | you | yourself | a pass | changes | me | us) _
     | !(you | u) _ (should | must | needs to | has to | is supposed to | ought to | shall) | !(<lead> | morning) _ so (that | it | they | the)
     | <artifact> (that | which | to | where) | (want | need | like) (it | them | the _ [_]) to
 
@@ -200,16 +203,16 @@ lists:
     [<work_on>] (this | it | that | these | those | them | everything | things | here | stuff | all of (this | it | them)
     | it all | the (task | above | rest | same) | (this | that | the current | the same) (task | one | thing | work | job)
     | what (you | we) (are | were) (doing | working on) | what (youre | were) (doing | working on)) [for me | again | now]
-    | (the | your) work | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | do the needful | do whatever (it takes | you (need | have) to) | the following | (run | put | try) (it | this | that) | run/s | work | go/es | try [to] | start | [let it] (run | go | rip) | (doesnt | wont | does not) stop | keeps going
+    | (the | your) work | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | do the needful | do whatever (it takes | you (need | have) to) | the following | (run | put | try) (it | this | that) | run/s | work | go/es | try [to] | start | [let it] (run | go | rip) | (doesnt | wont | does not) stop | keeps going | <persist> | <repeat>
   work_on: work (on | at) | do | handle | take care of
 
   # Words round the edges of a slot that are no part of it.
   task_opens: >-
-    (@pause | @stop | <polite> | just | and | then | (this | the following) [task | one | goal] (: | -) | the (goal | aim | task) of)*
-  promise_opens: (@pause | @stop | that &(the | all | it | there | every))*
+    ((this | the following) list @newline | (start | begin) (right away | now) (: | ,) | (have | let) (it | him) &(<any_verb> _) | @pause | @stop | <polite> | just | and | then | (this | the following) [task | one | goal] (: | -) | the (goal | aim | task) of)*
+  promise_opens: (@pause | @stop | that &(the | all | it | there | every | @code))*
   dangling: >-
     (, | ; | : | - | \( | \[ | \| | @stop | and | then | but | so | or | just | please | pls | plz | thanks | thx | ta
-    | ty | cheers [mate] | thank you | bye | alright | , go | so do that | ok | okay | \> | (and | ,) you | you (can | may | should) | for me | for us | now | also | with [a] | for | <polite> | uh | um | yeah
+    | ty | cheers [mate] | thank you | bye | p.s [.] | ps | oh | each time | every time | alright | , go | so do that | ok | okay | \> | (and | , | :) you | you (can | may | should) | for me | for us | now | also | with [a] | for | <polite> | uh | um | yeah
     | you know | go ahead | lets | (i want | i need | id like) you to | will you | would you | lol | if (needed | necessary)
     | (and | then | so | but) <lead>* | \& | + | / | comma | full stop | instead | over and over | repeatedly | in a loop | again and again | as needed | overnight | tonight | @bullet $)* $
   ends_whole: (<copula> | look/s | return/s | say/s | print/s | report/s | show/s | seem/s | run/s | render/s | load/s | 200 | all | back) (ok | okay) $
@@ -223,10 +226,10 @@ lists:
     | ideally | preferably | currently | right now | <order> | not | nothing else | seriously | really | please | max
   promise_end:
     - (; | - | \() !(<determiner> ... <succeeds> | @number <edge>) | ; | @block @word
-    - ', !(<listed> | and !<aside> | <tests_holds> | <build_holds> | <lint_holds> | <types_holds>)'
+    - ', !(<listed> | and !<aside> | <more_checks>)'
     - no matter (what | how) | if you (can | could | dont mind) | without (changing | touching | modifying | skipping | editing | deleting | asking | stopping | cheating)
-    - ', &<aside>'
-    - or (until | you | youre | youve | give | stop | we | i) | and (then | dont | do not | tell me | let me | ping me)
+    - ', !<more_checks> &<aside>'
+    - or (until | you | youre | youve | give | stop | we | i) | and (then | dont | do not | tell me | let me | ping me | if)
     - and (commit | push | report | stop) &(<edge> | when | after | it | back) | but (dont | do not | no | stop | give | only)
     - then <any_verb> | thanks | thank you | please | instead of ~ing | rather than ~ing | because | (im | i am) (going | heading | off) | ill (be | check)
   # "tests, lint and the build pass"
@@ -244,5 +247,13 @@ lists:
   describes_a_fault:
     - '!(i | im | ill | ive | you | youre | that | thats | <asks> | <lead>) _ ... <a_fault>'
     - (the | these | those | our | all) (!(<copula> | <edge> | look/s | sound/s) _)* (- | :) <leads> $
+  # All that comes before a trigger, when it only names the work.
+  topic:
+    - <leads> {task:[<in_a_topic>] [<in_a_topic>] [<in_a_topic>] [<in_a_topic>] (<in_a_topic> (bug/s | errors | warnings | specs | tests | failures | leak/s | crash/es | regression/s) | (red | flaky | broken | failing) <in_a_topic>)} (@stop | @pause) (@stop | @pause | <lead>)*
+    - <leads> (on | for | as for | regarding | re) {task:the <in_a_topic> <in_a_topic>*} , <leads>
+  in_a_topic: '!(<copula> | <subject_pronoun> | <lead> | <edge> | @stop | @block | @bullet | still | no | got | again | too | more | same | see | saw | keep/s | broke | fail/s | of | with | for) _'
+  points_ahead: '(the following | these [_] | this list | below) ... : $'
+  # "Until you get there": the condition itself is somewhere else in the message.
+  refers_to_a_condition: then | (you | we) (get there | reach (it | that)) | (the (check | condition) | that | this) (holds | passes | is (true | met)) | thats (true | the case)
   leads_to_task: >-
-    (ralph | ralph-loop | loop | mode | time | (so | and) (we | you) can | this | following | it | on | <until> _ (!@stop _)* ,) (@pause | @stop | @limit | <lead>)* $
+    (ralph | ralph-loop | loop | mode | time | stop is when (!@stop _)* | (so | and) (we | you) can | this | following | it | on | <until> _ (!@stop _)* ,) (@pause | @stop | @limit | <lead>)* $

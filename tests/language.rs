@@ -6,4 +6,5 @@ mod language {
     mod hook;
     mod properties;
     mod sandbox;
+    mod wordings;
 }

@@ -107,7 +107,8 @@ impl<'a> Window<'a> {
             }
             Node::Class(class) => self.step(from, |token| token.is(class)),
             Node::Ending(run) => self.step(from, |token| {
-                token.is(class::WORD) && has_ending(&self.text[token.start..token.end], self.tables.text(run))
+                token.is(class::WORD | class::PATH | class::CODE)
+                    && has_ending(&self.text[token.start..token.end], self.tables.text(run))
             }),
             Node::Any => from << 1 & self.everywhere(),
             Node::Gap => Places::MAX << from.trailing_zeros() & self.everywhere(),

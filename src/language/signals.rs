@@ -64,7 +64,8 @@ fn is_stated(tables: &Tables, reply: &str, tag: Range<usize>, withholds: &str) -
             sentence.start = previous.start;
         }
     }
-    !message.has(withholds, &sentence) && !message.exhausted()
+    let is_object = message.has("takes_tag", &sentence) && !message.has("performs_tag", &sentence);
+    !is_object && !message.has(withholds, &sentence) && !message.exhausted()
 }
 
 #[cfg(test)]

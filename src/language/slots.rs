@@ -29,20 +29,30 @@ pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
     let usable = |span: &Span| !span.is_empty() && message.is("pointer", span).is_none();
     // "fix the parser, then ralph it": the work comes before the trigger, or else after it.
     tasks.extend(cutter.order_before(first.start));
+    tasks.extend(cutter.list_after(&first));
     tasks.extend(cutter.order_after(&first));
     tasks.extend(cutter.fault_before(&first));
+    tasks.extend(cutter.topic_before(first.start));
     let mut task = None;
     for span in tasks {
         let unsplit = promise.as_ref().is_none_or(|promise| span.contains(&promise.start));
         let (span, until) = if unsplit { split_at_until(message, span) } else { (span, None) };
         promise = promise.or(until);
         if usable(&span) {
-            task = Some(span);
+            // One item is no list.
+            let bullets = span.clone().filter(|&at| message.tokens[at].is(class::BULLET));
+            task = Some(span.start + usize::from(bullets.eq([span.start]))..span.end)
+                .filter(|span| !span.is_empty());
             break;
         }
     }
-    let loose = || clauses("loose_condition").iter().find_map(|part| cutter.promise(part));
-    promise = promise.or_else(loose).filter(|span| !span.is_empty());
+    let refers = |span: &Span| message.is("refers_to_a_condition", span).is_some();
+    if promise.as_ref().is_none_or(refers) {
+        let loose = clauses("loose_condition");
+        let mut others = loose.iter().filter_map(|part| cutter.promise(part));
+        promise = others.find(|span| !span.is_empty() && !refers(span)).or(promise);
+    }
+    promise = promise.filter(|span| !span.is_empty());
 
     let mentions = task.iter().chain(&promise).flat_map(|span| message.find("epic_mention", span));
     let epic = triggers
@@ -225,6 +235,18 @@ impl Cutter<'_, '_> {
                 message.at("describes_a_fault", &before, at).map(|_| at)
             })?;
         Some(trim(message, self.cut(opens..trigger.start), "task_opens"))
+    }
+
+    /// "Flaky upload specs: keep at it until they pass."
+    fn topic_before(&self, trigger: usize) -> Option<Span> {
+        self.message.is("topic", &(0..trigger))?.slot(Slot::Task)
+    }
+
+    /// "Loop on the following until it builds:", and then a list.
+    fn list_after(&self, trigger: &Span) -> Option<Span> {
+        let sentence = self.message.sentence_at(trigger.start);
+        let list = self.message.has("points_ahead", &sentence).then(|| self.task(sentence.end..sentence.end));
+        list.filter(|list| !list.is_empty() && self.message.tokens[list.start].is(class::BULLET))
     }
 
     /// "Start a ralph loop. Fix the parser."

@@ -34,10 +34,12 @@ fn is_slip(typed: &[char], target: &str) -> bool {
         letters
     };
     let misdoubled = same > 1 && undoubled(typed.to_vec()) == undoubled(target.chars().collect());
+    // A letter more at the end makes another form of the word: "starts" gives no order.
+    let inflected = same == length;
     swapped
         || doubled
         || misdoubled
-        || length >= LONG && same > 0 && (dropped || added || rest(1).eq(typed_rest(1)))
+        || length >= LONG && same > 0 && !inflected && (dropped || added || rest(1).eq(typed_rest(1)))
 }
 
 #[cfg(test)]
@@ -57,7 +59,9 @@ mod tests {
         ] {
             assert!(slip(typed, target), "{typed}");
         }
-        for (typed, target) in [("step", "stop"), ("look", "loop"), ("doing", "going"), ("unit", "until")] {
+        for (typed, target) in
+            [("step", "stop"), ("look", "loop"), ("doing", "going"), ("unit", "until"), ("starts", "start")]
+        {
             assert!(!slip(typed, target), "{typed}");
         }
     }

@@ -80,14 +80,13 @@ pub fn folded(word: &str) -> impl Iterator<Item = char> {
     word.chars().filter(|&c| !is_apostrophe(c)).flat_map(char::to_lowercase)
 }
 
-/// Whether two letters or more come before the ending, so that "red" has no "ed". Apostrophes count here.
+/// Apostrophes count here. An ending of letters alone needs two more before it, so that "red" has no "ed".
 pub fn has_ending(word: &str, ending: &str) -> bool {
-    let mut letters = word.chars().rev();
+    let mut letters = word.trim_end_matches('`').chars().rev();
     let same =
         |wanted: char, c: char| c.to_lowercase().eq([wanted]) || is_apostrophe(c) && is_apostrophe(wanted);
-    let stem = if ending.starts_with(is_apostrophe) { 1 } else { 2 };
     ending.chars().rev().all(|wanted| letters.next().is_some_and(|c| same(wanted, c)))
-        && letters.nth(stem - 1).is_some()
+        && (letters.nth(1).is_some() || !ending.chars().all(char::is_alphabetic))
 }
 
 /// FNV-1a. With hashes for words, a user's grammar needs no shared dictionary.
@@ -279,6 +278,10 @@ fn word(text: &str, at: usize, out: &mut Vec<Token>) {
 fn mark<'a>(rest: &'a str, c: char, previous: Option<&str>) -> (usize, &'a str, u16) {
     let run = |of: &[char]| rest.len() - rest.trim_start_matches(of).len();
     let one = c.len_utf8();
+    let is_face = |face: &&str| rest.strip_prefix(face).is_some_and(|after| !after.starts_with(in_word));
+    if let Some(face) = [":)", ":-)", ";)", ";-)", ":(", ":D", ":P"].into_iter().find(is_face) {
+        return (face.len(), ",", class::PAUSE);
+    }
     match c {
         '.' if run(&['.']) > 1 => (run(&['.']), ",", class::PAUSE),
         '.' if previous.is_some_and(|word| abbreviates(word, &rest[1..])) => (1, ".", 0),
@@ -345,7 +348,7 @@ mod tests {
 
     #[test]
     fn an_ending_needs_a_stem_and_sees_apostrophes() {
-        assert!(has_ending("FIXED", "ed") && has_ending("I’ll", "'ll"));
+        assert!(has_ending("FIXED", "ed") && has_ending("I’ll", "'ll") && has_ending("`A.md`", "a.md"));
         assert!(!has_ending("red", "ed") && !has_ending("well", "'ll"));
     }
 

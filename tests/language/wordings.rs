@@ -1,0 +1,71 @@
+//! The many wordings of an order, of a condition, and of a reply that gives or only mentions a tag.
+
+use std::collections::BTreeMap;
+
+use ralphloop::language::{Grammar, Kind, Part, parse};
+
+/// Fails with every wording that `label` files under another heading than its own.
+fn hold(yaml: &str, label: impl Fn(&str, &str) -> String) {
+    let table: BTreeMap<String, Vec<String>> = serde_saphyr::from_str(yaml).unwrap();
+    let all = table.iter().flat_map(|(heading, texts)| texts.iter().map(move |text| (heading, text)));
+    let read = all.map(|(heading, text)| (heading, text, label(heading, text)));
+    let misses: Vec<_> = read.filter(|(heading, _, got)| *heading != got).collect();
+    assert!(!table.is_empty() && misses.is_empty(), "{misses:#?}");
+}
+
+fn parts(promise: &str) -> Vec<Part> {
+    Grammar::builtin().condition(promise, "").into_iter().map(|(_, part)| part).collect()
+}
+
+fn intent(text: &str, active: bool) -> String {
+    format!("{:?}", parse(text, active).intent).to_lowercase()
+}
+
+#[test]
+fn an_order_starts_a_loop_and_its_look_alikes_do_not() {
+    hold(include_str!("../../fixtures/messages/wordings/starts.yaml"), |_, text| intent(text, false));
+    hold(include_str!("../../fixtures/messages/wordings/near-misses.yaml"), |_, text| intent(text, false));
+}
+
+#[test]
+fn a_loop_is_steered_by_words_about_it_and_not_by_words_about_code() {
+    hold(include_str!("../../fixtures/messages/wordings/steering.yaml"), |_, text| intent(text, true));
+}
+
+#[test]
+fn a_condition_gets_its_own_check_and_a_narrower_one_gets_none() {
+    hold(include_str!("../../fixtures/messages/wordings/conditions.yaml"), |_, promise| {
+        match &parts(promise)[..] {
+            [Part::Usual(kind, None)] => format!("{kind:?}").to_lowercase(),
+            [Part::Checklist(_)] => "checklist".into(),
+            [Part::Other] => "other".into(),
+            several => format!("{several:?}"),
+        }
+    });
+}
+
+#[test]
+fn checks_that_are_listed_in_a_sentence_all_stay_in_its_condition() {
+    use Kind::*;
+    for (promise, kinds) in [
+        ("tests, lint and typecheck pass", &[Tests, Lint, Types][..]),
+        ("build, tests, and lint are green", &[Build, Tests, Lint]),
+        ("it builds, lint is clean, tests pass", &[Build, Lint, Tests]),
+        ("it compiles and passes the tests", &[Build, Tests]),
+        ("there are no type errors & the linter is happy", &[Types, Lint]),
+    ] {
+        let frame = parse(&format!("loop until {promise}, then build and push it"), false);
+        assert_eq!(frame.promise.as_deref(), Some(promise));
+        assert_eq!(parts(promise), Vec::from_iter(kinds.iter().map(|&kind| Part::Usual(kind, None))));
+    }
+}
+
+#[test]
+fn a_tag_counts_when_it_is_given_and_not_when_it_is_mentioned() {
+    hold(include_str!("../../fixtures/messages/wordings/replies.yaml"), |heading, reply| {
+        let (_, name) = heading.split_once('_').unwrap();
+        let reply = reply.replace("TAG", &format!("<{name}>DONE</{name}>"));
+        let signals = Grammar::builtin().signals(&reply, "DONE");
+        format!("{}_{name}", if signals.promised || signals.blocked.is_some() { "gives" } else { "mentions" })
+    });
+}

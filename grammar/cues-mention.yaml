@@ -25,7 +25,7 @@ cues:
     has:
       - '!@limit <reports> [me | us | it | him | her | them | this | something] [like] (, | : | -) (!(; | -) _)* $'
       - '<quoting> [is | was | like | to | here] (: | =) ...'
-      - (<reports> | <quoting> like | such as | things like) !(and | then | so | but) <lead>* $
+      - (<reports> | <quoting> like | such as | things like) (!(and | then | so | but) <lead>)* $
       - '^ @path : @number | ^ (warning | note | hint | help | usage | info) : | ^ @ident @number'
       - '^ [@bullet] (user | assistant | human | me | bot | ai | system | q | a | @capital [@capital] \( ... \) | @capital [@capital] \[ ... \]) : ...'
       - '^ <leads> (add | put | write | append | insert | save | paste) (this | that | (a | an | the) [_] (<quoting> | note | rule | bullet | tip | section)) (!@pause _)* : $'

@@ -4,6 +4,7 @@ mod language {
     mod accuracy;
     mod commands;
     mod hook;
+    mod manual;
     mod properties;
     mod sandbox;
     mod wordings;

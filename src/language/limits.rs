@@ -3,8 +3,12 @@
 use super::compiler::tables::Slot;
 use super::compiler::token::class;
 use super::matcher::Match;
-use super::message::Message;
+use super::message::{Message, near_the_ends};
 use super::{Reading, quantity};
+
+/// Limits are looked for in this many sentences with a number, and this many tokens of each, from either end.
+const SENTENCES: usize = 8;
+const TOKENS: usize = 96;
 
 /// A list of limits, a list to look for before one, and whether that must be there or must not.
 const PLACES: [(&str, &str, bool); 3] = [
@@ -16,22 +20,19 @@ const PLACES: [(&str, &str, bool); 3] = [
 /// Finds the limits and marks their tokens, so that rules and cues can refer to them as `@limit`.
 pub fn mark(message: &mut Message) -> Vec<Match> {
     let mut all: Vec<Match> = Vec::new();
-    for sentence in message.sentences.clone() {
-        if !message.has("limit_word", &sentence) {
-            continue;
-        }
-        let mut at = sentence.start;
-        while at < sentence.end {
+    let mut sentences = message.sentences.clone();
+    sentences.retain(|sentence| message.has("limit_word", sentence));
+    for sentence in near_the_ends(0..sentences.len(), SENTENCES).map(|at| sentences[at].clone()) {
+        for at in near_the_ends(sentence.clone(), TOKENS) {
+            if message.tokens[at].is(class::LIMIT) {
+                continue;
+            }
             let before = sentence.start..at;
             let found = PLACES.iter().find_map(|&(list, context, wanted)| {
                 message.at(list, &sentence, at).filter(|_| message.has(context, &before) == wanted)
             });
             let free = |found: &Match| !message.has("limit_of_the_code", &(sentence.start..found.span.end));
-            let Some(found) = found.filter(free) else {
-                at += 1;
-                continue;
-            };
-            at = found.span.end.max(at + 1);
+            let Some(found) = found.filter(free) else { continue };
             message.tokens[found.span.clone()].iter_mut().for_each(|token| token.class |= class::LIMIT);
             all.push(found);
         }

@@ -67,6 +67,9 @@ fn keep(kept: &mut Vec<Range<usize>>, span: Range<usize>) {
 }
 
 fn opens_fence(line: &str) -> Option<&'static str> {
+    if !line.bytes().any(|byte| matches!(byte, b'`' | b'~' | b'"' | b'\'')) {
+        return None;
+    }
     let ticks = ["````", "```"].into_iter().find(|mark| line.contains(mark));
     let mark = ticks.or_else(|| ["~~~", "\"\"\"", "'''"].into_iter().find(|mark| line.starts_with(mark)))?;
     (line.matches(mark).count() % 2 == 1).then_some(mark)
@@ -107,10 +110,12 @@ fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
 
 /// Whether a line opens or ends as test runners mark a result.
 fn is_test_result(line: &str) -> bool {
-    let first = line.split([' ', ':', '\t']).next().unwrap_or_default();
+    let opens_with = |word: &&str| {
+        line.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', ':', '\t']))
+    };
     let timed = line.strip_suffix("ms)").is_some_and(|rest| rest.trim_end().ends_with(char::is_numeric));
     line.starts_with(['✓', '✔', '✗', '✘', '✕', '✖', '×', '√', '❌'])
-        || ["FAIL", "FAILED", "PASS", "PASSED", "SKIP"].contains(&first)
+        || ["FAIL", "FAILED", "PASS", "PASSED", "SKIP"].iter().any(opens_with)
         || ["--- FAIL", "--- PASS", "not ok ", "E   "].iter().any(|mark| line.starts_with(mark))
         || [" ... ok", " ... FAILED"].iter().any(|mark| line.ends_with(mark))
         || timed && line.rsplit_once('(').is_some_and(|(_, time)| time.starts_with(char::is_numeric))

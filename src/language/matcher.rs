@@ -6,6 +6,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use super::compiler::index::Index;
 use super::compiler::tables::{Node, Slot, Tables};
 use super::compiler::token::{Token, class, has_ending};
 
@@ -117,6 +118,7 @@ impl<'a> Window<'a> {
             Node::End => from & 1 << self.tokens.len(),
             Node::Seq(run) => self.in_order(self.tables.ids(run), from),
             Node::Alt(run) => ids(run).fold(0, |ends, &choice| ends | self.ends(choice, from)),
+            Node::Indexed(run) => self.by_index(&Index::at(self.tables, run), from),
             Node::Opt(inner) => from | self.ends(inner, from),
             Node::Star(inner) => {
                 let (mut reached, mut fresh) = (from, from);
@@ -131,6 +133,16 @@ impl<'a> Window<'a> {
             Node::List(at) => self.ends(self.tables.lists[at as usize].node, from),
             Node::Capture(_, inner) => self.ends(inner, from),
         }
+    }
+
+    fn by_index(&self, index: &Index, from: Places) -> Places {
+        let any =
+            |choices: &[u32], from| choices.iter().fold(0, |ends, &choice| ends | self.ends(choice, from));
+        each(from).fold(any(index.others, from), |ends, at| {
+            let Some(token) = self.tokens.get(at) else { return ends };
+            let slipped = if token.meant == token.key { &[] } else { index.under(token.meant) };
+            ends | any(index.under(token.key), 1 << at) | any(slipped, 1 << at)
+        })
     }
 
     fn in_order(&self, steps: &[u32], from: Places) -> Places {
@@ -153,6 +165,7 @@ impl<'a> Window<'a> {
                 self.capture(inner, start, end, slots);
             }
             Node::List(at) => self.capture(self.tables.lists[at as usize].node, start, end, slots),
+            Node::Indexed(run) => self.capture(Index::at(self.tables, run).plain, start, end, slots),
             Node::Opt(inner) if start < end => self.capture(inner, start, end, slots),
             Node::Alt(run) => {
                 if let Some(&choice) =

@@ -9,7 +9,9 @@ use super::matcher::{Match, WINDOW, Window};
 use super::{mask, quantity, typo};
 
 /// Matching steps allowed for one message. The longest prose that is read needs a fraction of it.
-const FUEL: u32 = 6_000_000;
+const FUEL: u32 = 2_000_000;
+/// In a longer stretch, a match begins only this near to either end.
+const REACH: usize = 192;
 
 /// In tokens, with the marks of a heading.
 const LONGEST_LABEL: usize = 8;
@@ -150,7 +152,9 @@ impl<'a> Message<'a> {
     pub fn matches(&self, node: u32, scope: &Span) -> impl Iterator<Item = Match> + use<'_, 'a> {
         let scope = scope.clone();
         let absent = scope.len() <= WINDOW && !self.contains(node, &scope);
-        scope.clone().take_while(move |_| !absent).filter_map(move |from| self.longest(node, &scope, from))
+        near_the_ends(scope.clone(), REACH)
+            .take_while(move |_| !absent)
+            .filter_map(move |from| self.longest(node, &scope, from))
     }
 
     pub fn has(&self, list: &str, scope: &Span) -> bool {
@@ -161,6 +165,12 @@ impl<'a> Message<'a> {
     pub fn is(&self, list: &str, scope: &Span) -> Option<Match> {
         self.at(list, scope, scope.start).filter(|found| found.span.end == scope.end)
     }
+}
+
+/// The first and the last `count` places of a span, each once.
+pub fn near_the_ends(span: Span, count: usize) -> impl Iterator<Item = usize> {
+    let head = span.start..span.end.min(span.start + count);
+    head.clone().chain(span.end.saturating_sub(count).max(head.end)..span.end)
 }
 
 fn sentences(tokens: &[Token]) -> Vec<Span> {
@@ -186,6 +196,11 @@ mod tests {
         let sentences: Vec<_> = message.sentences.iter().map(|span| message.slice(span)).collect();
         assert_eq!(sentences, ["Why?", "Fix a.rs", "> quoted", "Go"]);
         assert!(message.tokens[message.sentences[2].start].is(class::BLOCK));
+    }
+
+    #[test]
+    fn the_ends_of_a_span_do_not_overlap() {
+        assert!(near_the_ends(1..9, 2).eq([1, 2, 7, 8]) && near_the_ends(1..4, 2).eq([1, 2, 3]));
     }
 
     #[test]

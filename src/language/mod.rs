@@ -53,7 +53,17 @@ pub fn parse(text: &str, active: bool) -> Frame {
     Grammar::builtin().read(text, if active { Situation::Active } else { Situation::Idle }).frame
 }
 
-/// The built-in grammar, perhaps with a user's own laid over it.
+/// The built-in grammar, perhaps with a user's own laid over it. `docs/grammar.md` describes the format.
+///
+/// ```
+/// use ralphloop::language::{Grammar, Situation};
+///
+/// let yaml = "rules: [{name: de, intent: start, say: 'mach weiter bis {promise}'}]";
+/// let reading = Grammar::builtin().overlay("de.yaml", yaml)?.read("Mach weiter bis es läuft", Situation::Idle);
+/// assert_eq!(reading.frame.promise.as_deref(), Some("es läuft"));
+/// assert_eq!(reading.matches[0].rule, "de");
+/// # Ok::<(), ralphloop::language::Mistake>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Grammar {
     tables: Cow<'static, Tables>,

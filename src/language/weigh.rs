@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::compiler::tables::{Cue, Intent, Rule, Scope, Situation, Slot};
 use super::compiler::token::{class, key};
-use super::matcher::Match;
+use super::matcher::{Match, WINDOW};
 use super::message::{Message, Span};
 use super::{Weighed, slots};
 
@@ -17,6 +17,8 @@ const SENTENCES: usize = 8;
 const MATCHES_IN_A_SENTENCE: usize = 4;
 /// Nobody types the same order this many times.
 const REPEATS: usize = 4;
+/// A text in which one rule for a start matches this often is a document.
+const FLOOD: usize = 12;
 
 pub struct Candidate<'a> {
     pub rule: &'a Rule,
@@ -98,15 +100,28 @@ pub fn candidates<'a>(message: &Message<'a>, gated: &[(Span, Vec<&'a Rule>)]) ->
             let in_limit = |found: &Match| message.tokens[found.span.start].is(class::LIMIT);
             let usable =
                 |found: &Match| !found.span.is_empty() && !(rule.intent == Intent::Start && in_limit(found));
-            for found in message.matches(rule.node, sentence).filter(usable).take(MATCHES_IN_A_SENTENCE) {
-                let score = rule.score;
-                let mut candidate =
-                    Candidate { rule, found, sentence: sentence.clone(), score, cues: Vec::new() };
-                weigh(message, &mut candidate);
-                all.push(candidate);
+            let found: Vec<_> =
+                message.matches(rule.node, sentence).filter(usable).take(MATCHES_IN_A_SENTENCE).collect();
+            // A flood on one line.
+            if sentence.len() > WINDOW && found.len() == MATCHES_IN_A_SENTENCE {
+                continue;
+            }
+            for found in found {
+                all.push(Candidate {
+                    rule,
+                    found,
+                    sentence: sentence.clone(),
+                    score: rule.score,
+                    cues: Vec::new(),
+                });
             }
         }
     }
+    let rules: Vec<_> = all.iter().map(|c| c.rule.node).collect();
+    all.retain(|c| {
+        c.rule.intent != Intent::Start || rules.iter().filter(|&&node| node == c.rule.node).count() < FLOOD
+    });
+    all.iter_mut().for_each(|candidate| weigh(message, candidate));
     all.sort_by_key(|c| (c.found.span.start, -c.rule.score, -c.score));
     all
 }
@@ -168,6 +183,14 @@ mod tests {
     #[test]
     fn a_flood_of_triggers_is_capped() {
         assert_eq!(gated(&(0..500).map(|n| format!("loop until x{n}. ")).collect::<String>()), 2 * SENTENCES);
+    }
+
+    #[test]
+    fn a_document_full_of_starts_is_no_order_but_may_come_with_one() {
+        let document: String = (0..40).map(|n| format!("Keep going until x{n} passes.\n")).collect();
+        let intent = |text: &str| crate::language::parse(text, false).intent;
+        assert_eq!([intent(&document), intent(&document.replace(".\n", ", "))], [Intent::None; 2]);
+        assert_eq!(intent(&format!("{document}\nRun ralph on all that.")), Intent::Start);
     }
 
     #[test]

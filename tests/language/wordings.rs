@@ -28,6 +28,27 @@ fn an_order_starts_a_loop_and_its_look_alikes_do_not() {
 }
 
 #[test]
+fn an_order_is_found_after_a_long_preamble_in_any_shape() {
+    let order = "keep going until the tests pass, 9 rounds max";
+    let preambles = [
+        "so I was looking at it and I tried to fix the 3 things and then like the build just broke again "
+            .repeat(30)
+            + "so ",
+        "The upload retries 3 times, then stops. I want to keep that. Fix the errors in the loop.\n"
+            .repeat(200),
+        (0..150)
+            .map(|n| format!("- add field{n} with no more than 3 labels, and update its tests\n"))
+            .collect(),
+        "worker: loop until done 5\n".repeat(40_000) + "\n",
+    ];
+    for preamble in preambles {
+        let frame = parse(&format!("{preamble}{order}"), false);
+        let slots = (frame.promise.as_deref(), frame.max_iterations);
+        assert_eq!(slots, (Some("the tests pass"), Some(9)), "{}", &preamble[..40]);
+    }
+}
+
+#[test]
 fn a_loop_is_steered_by_words_about_it_and_not_by_words_about_code() {
     hold(include_str!("../../fixtures/messages/wordings/steering.yaml"), |_, text| intent(text, true));
 }

@@ -1,5 +1,6 @@
 //! Derives the gate: for each rule, a few words of which every match must hold one.
 
+use super::index::Index;
 use super::tables::{Node, Tables};
 
 /// Lists may use lists this deep. A list that uses itself goes deeper.
@@ -56,6 +57,7 @@ impl<'a> Finder<'a> {
                 };
                 (keys, height)
             }
+            Node::Indexed(run) => self.visit(Index::at(tables, run).plain, depth)?,
             Node::Capture(_, inner) | Node::Peek(inner) => self.visit(inner, depth)?,
             Node::Opt(inner) | Node::Star(inner) | Node::Not(inner) => (None, self.visit(inner, depth)?.1),
             Node::List(at) => {

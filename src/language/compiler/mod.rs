@@ -3,6 +3,7 @@
 //! `build.rs` includes this folder too, so it depends on nothing else in the crate.
 
 pub mod build;
+pub mod index;
 pub mod keywords;
 pub mod schema;
 pub mod tables;

@@ -110,6 +110,8 @@ pub enum Node {
     Words(Run),
     Seq(Run),
     Alt(Run),
+    /// An `Alt` with an index; see `index.rs`.
+    Indexed(Run),
     Opt(u32),
     Star(u32),
     Not(u32),

@@ -1,5 +1,6 @@
 //! Parses the template notation of `docs/grammar.md` into nodes.
 
+use super::index;
 use super::tables::{Node, Slot, Tables};
 use super::token::{class, tokenize};
 
@@ -34,8 +35,7 @@ pub fn any_of(choices: Vec<u32>, tables: &mut Tables) -> u32 {
     if let [only] = others[..] {
         return only;
     }
-    let run = tables.add_ids(others);
-    tables.add(Node::Alt(run))
+    index::choice(others, tables)
 }
 
 fn words(mut keys: Vec<u32>, tables: &mut Tables) -> u32 {

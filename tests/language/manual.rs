@@ -43,7 +43,7 @@ fn every_list_and_scope_that_is_named_exists() {
     for list in first_column("| List |") {
         with(&format!("lists: {{x: <{list}>}}"));
     }
-    for scope in first_column("| `in` |") {
+    for scope in first_column("| `in` | Looks at") {
         with(&format!("cues: [{{name: c, why: w, for: [all], in: {scope}, weight: 0}}]"));
     }
 }

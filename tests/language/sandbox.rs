@@ -29,7 +29,7 @@ impl Sandbox {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        name.split('/').fold(self.folder.path().into(), |path: PathBuf, part| path.join(part))
     }
 
     /// Writes a file at the `USER` or the `PROJECT` level.
@@ -44,7 +44,7 @@ impl Sandbox {
         let output = Command::new(env!("CARGO_BIN_EXE_ralphloop"))
             .args(args)
             .env_clear()
-            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+            .envs(["PATH", "SYSTEMROOT"].iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
             .env("HOME", self.folder.path())
             .env("CLAUDE_CONFIG_DIR", self.path("config"))
             .env("CLAUDE_PROJECT_DIR", self.path("project"))

@@ -22,6 +22,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
 
 use crate::display::{Screen, banner, words};
 use crate::host;
@@ -46,6 +47,7 @@ enum Command {
     Status(status::Args),
     Pause(pause::Args),
     Resume(resume::Args),
+    #[command(alias = "stop")]
     Cancel(cancel::Args),
     Log(log::Args),
     Explain(explain::Args),
@@ -67,7 +69,18 @@ pub fn main() -> ExitCode {
     if args.next().is_some_and(|name| name == "hook") && !args.any(|flag| flag == "--help" || flag == "-h") {
         return run(Command::Hook);
     }
-    run(Command::parse())
+    run(Command::try_parse().unwrap_or_else(|error| with_hint(error, std::env::args_os().nth(1)).exit()))
+}
+
+/// A flag that `run` or `drain` does not know is most often meant for the client.
+fn with_hint(mut error: clap::Error, command: Option<std::ffi::OsString>) -> clap::Error {
+    if error.kind() == clap::error::ErrorKind::UnknownArgument
+        && command.is_some_and(|name| name == "run" || name == "drain")
+    {
+        let hint = "Claude Code's flags go last, after `--`, as in: -- --permission-mode acceptEdits";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![hint.into()]));
+    }
+    error
 }
 
 fn run(command: Command) -> ExitCode {
@@ -178,6 +191,12 @@ mod tests {
     use clap::CommandFactory;
 
     use super::*;
+
+    #[test]
+    fn a_client_flag_in_the_wrong_place_is_pointed_to_the_right_one() {
+        let error = Command::try_parse_from(["ralphloop", "run", "fix it", "--model", "opus"]).err().unwrap();
+        assert!(with_hint(error, Some("run".into())).to_string().contains("after `--`"));
+    }
 
     #[test]
     fn every_command_has_an_example_that_parses() {

@@ -52,7 +52,7 @@ pub fn filled(text: &str) -> Result<String, &'static str> {
 }
 
 fn count(text: &str) -> Result<u64, &'static str> {
-    Grammar::builtin().count(text).ok_or("it must be a whole number, 0 or more")
+    Grammar::builtin().count(text).ok_or("it must be a whole number, such as 20 or 500k")
 }
 
 pub fn rounds(text: &str) -> Result<u32, &'static str> {

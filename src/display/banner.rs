@@ -4,7 +4,7 @@ use super::panel::{DOUBLE, Panel, SINGLE};
 use super::{Screen, words};
 use crate::ops::{Change, Done};
 use crate::rules::{Advice, Ending, Goal, Outcome, Round};
-use crate::store::record::{Origin, Record};
+use crate::store::record::{Origin, Record, UNCHECKABLE};
 
 /// A command is shown whole, so that the user knows what will run.
 const WHOLE: usize = 4096;
@@ -15,6 +15,9 @@ pub fn of(done: &Done, screen: Screen) -> String {
     match &done.change {
         Change::Started(notes) => opening("🔄 RALPH LOOP ACTIVE", record, notes, screen),
         Change::Resumed => opening("🔄 RALPH LOOP RESUMED", record, &[], screen),
+        Change::Amended { .. } if record.paused => {
+            opening("💤 RALPH LOOP UPDATED, STILL PAUSED", record, &[], screen)
+        }
         Change::Amended { condition: true } => {
             opening("🔄 RALPH LOOP: CONDITION CHANGED", record, &[], screen)
         }
@@ -30,6 +33,9 @@ fn hint(screen: Screen, record: &Record, verb: &str) -> String {
     match verb {
         "resume" if record.origin == Origin::Run && !screen.chat => {
             "Run `ralphloop run --resume` to go on".into()
+        }
+        "cancel" if record.origin == Origin::Run && record.host == Some(std::process::id()) => {
+            "Ctrl-C pauses it".into()
         }
         "cancel" if screen.chat && screen.commands_only => "Type /cancel-ralph to cancel".into(),
         "cancel" if screen.chat => "Say \"stop ralph\" to cancel".into(),
@@ -59,6 +65,7 @@ fn condition(panel: &mut Panel, record: &Record) {
         (Goal::Epic, Some(label)) => format!("every issue is closed ({label})"),
         (Goal::Checklist, Some(label)) if plain => format!("every item is ticked ({label})"),
         (_, Some(label)) if plain => format!("the check passes ({label})"),
+        (_, Some(label)) if words.contains(label) => words,
         (_, Some(label)) => format!("{words} ({label})"),
         (_, None) if plain => "the agent says it is done".into(),
         (_, None) => words,
@@ -70,8 +77,9 @@ fn condition(panel: &mut Panel, record: &Record) {
             panel.add("Check: the condition was changed in the state file, so it cannot be proven", 3)
         }
         (Some(why), Some(_)) => panel.add(&format!("The agent's word is taken for the rest: {why}"), 4),
+        (None | Some(UNCHECKABLE), None) => panel.add("Check: none; the agent's word is taken", 2),
         (Some(why), None) => panel.add(&format!("Check: none ({why}); the agent's word is taken"), 4),
-        (None, None) => panel.add("Check: none; the agent's word is taken", 2),
+
         (None, Some(_)) => {}
     }
 }
@@ -151,7 +159,9 @@ fn round(record: &Record, advice: Advice, screen: Screen) -> String {
     if let Some(standing) = standing(record) {
         panel.add(&format!("Check: {standing}"), 2);
     }
-    if advice != Advice::Continue {
+    if let Some(first) = record.finding.iter().flat_map(|finding| &finding.weakened).next() {
+        panel.add(&format!("Weakened: {first}"), 3);
+    } else if advice != Advice::Continue {
         panel.add(&format!("Note: {}", advice.reason()), 2);
     }
     match record.state.goal {
@@ -225,7 +235,9 @@ pub fn closing(record: &Record, screen: Screen) -> String {
         }
         None => {}
     }
-    if end.ending.is_resumable() {
+    if end.ending == Ending::Blocked && screen.chat && !screen.commands_only {
+        panel.add("Answer, and add \"resume ralph\"", 2);
+    } else if end.ending.is_resumable() {
         panel.add(&hint(screen, record, "resume"), 2);
     }
     panel.draw(DOUBLE)

@@ -100,13 +100,17 @@ pub fn finding(record: &Record) -> String {
 
 fn prompt(record: &Record, state_file: &Path) -> String {
     let name = if record.foreign_task { "The loop's prompt" } else { "The user's prompt" };
-    match record.prompt.as_str() {
+    let first = match record.prompt.as_str() {
         prompt if prompt.trim().is_empty() => format!("Task: {}", banner::task(record)),
         prompt if prompt.len() <= PROMPT => format!("{name}:\n{prompt}"),
         prompt => {
             let opening = &prompt[..prompt.floor_char_boundary(PROMPT / 2)];
             format!("{name} begins:\n{opening}…\nRead all of it in {}", state_file.display())
         }
+    };
+    match &record.amendment {
+        Some(said) => format!("{first}\nThe user has since changed the condition:\n{said}"),
+        None => first,
     }
 }
 

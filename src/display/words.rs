@@ -37,6 +37,13 @@ pub fn line(text: &str, columns: usize) -> String {
     joined.chars().take_while(fits).collect::<String>().trim_end().to_owned() + "…"
 }
 
+/// Wraps between words only, so that a path stays whole.
+pub fn fill(text: &str, columns: usize, first: &str, rest: &str) -> String {
+    let options =
+        textwrap::Options::new(columns).break_words(false).initial_indent(first).subsequent_indent(rest);
+    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+}
+
 /// JSON in which nothing is left for a terminal to act on.
 pub fn json(value: &impl serde::Serialize) -> String {
     let text = serde_json::to_string(value).unwrap_or_default();

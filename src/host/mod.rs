@@ -45,7 +45,12 @@ pub fn client_id() -> Option<u32> {
     number("CLAUDE_PID").or_else(crate::platform::parent_id)
 }
 
-/// The same for the MCP server. The client sets no `CLAUDE_PID` for it, so one that it sees is an outer client's.
+/// Whether [`client_id`] is only this program's parent.
+pub fn client_is_guessed() -> bool {
+    number::<u32>("CLAUDE_PID").is_none()
+}
+
+/// [`client_id`] for the MCP server. The client sets no `CLAUDE_PID` for it, so one that it sees is an outer client's.
 pub fn server_client_id() -> Option<u32> {
     if var("CLAUDE_PLUGIN_ROOT").is_some() { crate::platform::parent_id() } else { client_id() }
 }

@@ -2,13 +2,17 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::plan::same_words;
 use super::start::keep_within;
 use super::{Caller, Change, Done, Project, Request};
+use crate::evidence::guard;
 use crate::language::Grammar;
 use crate::rules::{DEFAULT_PROMISE, Ending, Goal, Limits};
 use crate::store::record::{Deed, Origin, Record, Watch};
 use crate::store::{Live, Place, journal};
 
+/// So many bytes of a message that changes the condition are repeated each round.
+const AMENDMENT: usize = 1024;
 const GONE: &str = "the loop has ended";
 const USERS_CONDITION: &str = "only the user can change the user's condition";
 /// Why a loop ended that its agent cancelled.
@@ -74,6 +78,7 @@ impl Project {
             task: old.task,
             foreign_task: old.foreign_task,
             promise: old.promise,
+            amendment: old.amendment,
             edited_promise: old.edited_promise,
             check: old.check,
             edited_epic: old.edited_epic,
@@ -120,6 +125,8 @@ impl Project {
                     (draft.check, draft.baseline, draft.finding);
                 (record.state.goal, record.state.open) = (goal, draft.state.open);
                 (record.edited_promise, record.edited_epic) = (None, None);
+                let said = &request.prompt[..request.prompt.floor_char_boundary(AMENDMENT)];
+                record.amendment = Some(said.to_owned()).filter(|said| !by_agent && !said.trim().is_empty());
             }
             record.set_limits(limits);
             Ok(Change::Amended { condition })
@@ -133,14 +140,31 @@ impl Project {
         ensure!(!by_agent || is_the_agents(record), USERS_CONDITION);
         // The user's "until it passes" must not pick up a command that someone else put in the task.
         let task = record.task.as_deref().filter(|_| by_agent || !record.foreign_task);
-        let plan = self.plan(grammar, request, task.unwrap_or_default());
+        // Nor must the agent's `cd` narrow the check.
+        let request = &Request { dir: record.dir.clone(), ..request.clone() };
+        let mut plan = self.plan(grammar, request, task.unwrap_or_default());
+        // Saying the condition again does not trade its check for one that the agent has since prepared.
+        let frame = &request.frame;
+        let restated = frame.promise.as_deref().is_some_and(|promise| same_words(promise, &record.promise));
+        if restated && frame.verify.is_none() && frame.epic.is_none() && record.check.label().is_some() {
+            (plan.goal, plan.check) = (record.state.goal, record.check.clone());
+        }
         let mut draft = Record { check: plan.check, finding: None, edited_epic: None, ..record.clone() };
         (draft.state.goal, draft.state.open) = (plan.goal, None);
-        if record.check.runners.is_empty() && !draft.check.runners.is_empty() {
+        // A loop with no check has only a rough baseline, which is kept if it shows that harm is done already.
+        if record.check.runners.is_empty() && !draft.check.runners.is_empty() && !self.is_weakened(&draft) {
             self.take_baseline(&mut draft);
         }
         self.look_at_epic(&mut draft);
         Ok(draft)
+    }
+
+    fn is_weakened(&self, record: &Record) -> bool {
+        let (root, keep) = (&self.place.root, self.place.keep(&record.id));
+        let seen = record.baseline.as_ref().zip(self.look(record));
+        seen.is_some_and(|(start, tree)| {
+            !guard::weakened(start, &tree, root, &keep, &record.check.runners).is_empty()
+        })
     }
 }
 

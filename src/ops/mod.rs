@@ -82,10 +82,10 @@ impl Caller {
         waiting && (record.host.is_none() || record.host == self.host || record.is_abandoned())
     }
 
-    /// Whether the loop's own session is gone. A process hosts one session at a time.
+    /// Whether the loop's own session is gone, or seems to be. A process hosts one session at a time.
     pub fn may_inherit(&self, record: &Record) -> bool {
         let ousted = record.session.is_some() && self.host.is_some() && record.host == self.host;
-        !self.owns(record) && (record.is_abandoned() || ousted)
+        !self.owns(record) && (record.left || record.host_is_gone() || ousted)
     }
 }
 

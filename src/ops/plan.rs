@@ -5,9 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use super::{Project, Request};
 use crate::evidence::runners::{self, Runner, Want};
 use crate::evidence::{checklist, tree};
-use crate::language::{Grammar, Kind, Part};
+use crate::language::{Frame, Grammar, Kind, Part};
 use crate::rules::Goal;
-use crate::store::record::{Check, Checklist, Origin};
+use crate::store::record::{Check, Checklist, Origin, UNCHECKABLE};
 
 /// What finishes a loop and what checks it.
 #[derive(Debug, Default)]
@@ -19,6 +19,26 @@ pub struct Plan {
 }
 
 impl Project {
+    /// The plan for a new loop. Where the promise is a mere password, the task's own "until" says what to check.
+    pub(super) fn first_plan(&self, grammar: &Grammar, request: &Request) -> Plan {
+        let (frame, task) = (&request.frame, request.frame.task.as_deref().unwrap_or_default());
+        let plan = self.plan(grammar, request, task);
+        let password =
+            frame.promise.as_deref().map_or(!request.agent_loop, |promise| !promise.trim().contains(' '));
+        if plan.check.label().is_some()
+            || !password
+            || frame.verify.is_some()
+            || request.caller.origin == Origin::Agent
+        {
+            return plan;
+        }
+        let inner = grammar.read_start(task).frame;
+        let task = inner.task.clone().unwrap_or_default();
+        let asked =
+            Request { frame: Frame { epic: None, ..inner }, explicit_verify: false, ..request.clone() };
+        Some(self.plan(grammar, &asked, &task)).filter(|inner| inner.check.label().is_some()).unwrap_or(plan)
+    }
+
     /// `task` settles what "until they pass" refers to.
     pub(super) fn plan(&self, grammar: &Grammar, request: &Request, task: &str) -> Plan {
         let frame = &request.frame;
@@ -112,7 +132,7 @@ impl Project {
                 &request.dir,
                 &self.ceiling(&request.dir),
             ),
-            Part::Checklist(_) | Part::Other if alone => Err("no command checks this condition".into()),
+            Part::Checklist(_) | Part::Other if alone => Err(UNCHECKABLE.into()),
             Part::Checklist(_) | Part::Other => Err(format!("no command checks \"{words}\"")),
         }
     }
@@ -143,8 +163,8 @@ impl Project {
         let path =
             Some(request.dir.join(name)).filter(|path| path.exists()).unwrap_or(self.place.root.join(name));
         // Writing the list may be the first part of the task.
-        let at_start =
-            checklist::read(&path).inspect_err(|cause| plan.notes.push(format!("So far we {cause}.")));
+        let at_start = checklist::read(&path)
+            .inspect_err(|cause| plan.notes.push(format!("The list is not there yet: {cause}.")));
         plan.check.checklist =
             Some(Checklist { name: name.into(), path, at_start: at_start.unwrap_or_default() });
         Ok(())
@@ -155,7 +175,7 @@ fn home() -> Option<PathBuf> {
     std::env::home_dir()?.canonicalize().ok()
 }
 
-fn same_words(one: &str, other: &str) -> bool {
+pub(super) fn same_words(one: &str, other: &str) -> bool {
     let words = |text: &str| text.split_whitespace().map(str::to_lowercase).collect::<Vec<_>>();
     !one.trim().is_empty() && words(one) == words(other)
 }

@@ -93,7 +93,7 @@ impl Project {
 
     fn compose(&self, grammar: &Grammar, request: &Request) -> Result<(Record, Vec<String>)> {
         let (frame, caller) = (&request.frame, &request.caller);
-        let plan = self.plan(grammar, request, frame.task.as_deref().unwrap_or_default());
+        let plan = self.first_plan(grammar, request);
         let epic = frame.epic.as_ref().map(|id| format!("drain epic {id}"));
         let list = plan.check.checklist.as_ref().map(|list| format!("work through {}", list.name));
         let mut record = Record {

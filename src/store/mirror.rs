@@ -58,7 +58,9 @@ fn started_at(file: &StateFile) -> Option<Timestamp> {
 pub fn read(file: &StateFile, record: &mut Record) -> Result<()> {
     let state = &mut record.state;
     record.paused = file.flag("active")?.map_or(record.paused, |active| !active);
-    state.iteration = file.number("iteration")?.unwrap_or(state.iteration);
+    // `git checkout` can put an old copy back, round after round. An epic's count falls by design, under its ceiling.
+    let least = if state.goal == Goal::Epic || record.origin == Origin::File { 0 } else { state.iteration };
+    state.iteration = file.number("iteration")?.unwrap_or(state.iteration).max(least);
     let limits = Limits {
         iterations: file.number("max_iterations")?.unwrap_or(state.limits.iterations),
         seconds: file.number("max_seconds")?.unwrap_or(state.limits.seconds),

@@ -31,6 +31,9 @@ pub enum Origin {
     Run,
 }
 
+/// The doubt of a condition that is only words.
+pub const UNCHECKABLE: &str = "no command checks this condition";
+
 /// How the condition is checked. It is fixed when the user states the condition.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -106,6 +109,8 @@ pub struct Watch {
     pub free_stops: u32,
     /// The user has been shown that the loop is paused.
     pub pause_shown: bool,
+    /// The host did not say which process it is, so the one on record may be a shell between it and us.
+    pub host_guessed: bool,
 }
 
 /// What an agent did to a loop, which the user has yet to be shown.
@@ -171,6 +176,8 @@ pub struct Record {
     pub foreign_task: bool,
     /// The condition as the user stated it.
     pub promise: String,
+    /// The message with which the user last changed the condition.
+    pub amendment: Option<String>,
     /// The condition in the state file, while that differs.
     pub edited_promise: Option<String>,
     pub check: Check,
@@ -236,7 +243,11 @@ impl Record {
 
     /// Its session has ended or crashed.
     pub fn is_abandoned(&self) -> bool {
-        self.left || self.host.is_some_and(|pid| !platform::is_alive(pid))
+        self.left || !self.watch.host_guessed && self.host_is_gone()
+    }
+
+    pub fn host_is_gone(&self) -> bool {
+        self.host.is_some_and(|pid| !platform::is_alive(pid))
     }
 
     /// Pauses a loop whose session is gone. Nobody worked on it since it was last saved, so that time is given back.

@@ -58,7 +58,21 @@ impl StateFile {
     }
 
     pub fn render(&self) -> String {
-        format!("---\n{}\n---\n\n{}\n", self.lines.join("\n"), self.body)
+        let mut front = self.lines.join("\n");
+        // Not every layout can be edited a line at a time. Then the values stay and the layout goes.
+        if from_yaml(&front).as_ref() != Ok(&self.values) {
+            let line = |(key, value): (&String, _)| {
+                let plain = key.starts_with(char::is_alphabetic)
+                    && key.chars().all(|c| c.is_alphanumeric() || c == '_');
+                format!(
+                    "{}: {}",
+                    if plain { key.clone() } else { to_yaml(&key.as_str().into()) },
+                    to_yaml(value)
+                )
+            };
+            front = self.values.iter().map(line).collect::<Vec<_>>().join("\n");
+        }
+        format!("---\n{front}\n---\n\n{}\n", self.body)
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -115,19 +129,13 @@ impl StateFile {
         if self.values.get(key) == Some(&value) {
             return;
         }
-        // JSON is YAML, once the characters that YAML will not take raw are escaped.
-        let raw = |c: char| {
-            !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-        };
-        let escape = |c: char| if raw(c) { c.to_string() } else { format!("\\u{:04x}", c as u32) };
-        let written: String = value.to_string().chars().map(escape).collect();
         let indent = |line: &str| line.len() - line.trim_start().len();
         let margin = self
             .lines
             .iter()
             .find(|line| !line.trim().is_empty() && !line.trim().starts_with('#'))
             .map_or(0, |line| indent(line));
-        let mut line = format!("{}{key}: {written}", " ".repeat(margin));
+        let mut line = format!("{}{key}: {}", " ".repeat(margin), to_yaml(&value));
         match self.line(key) {
             Some(at) => {
                 let old = &self.lines[at];
@@ -149,6 +157,15 @@ impl StateFile {
     }
 }
 
+/// JSON is YAML, once the characters that YAML will not take raw are escaped.
+fn to_yaml(value: &Value) -> String {
+    let raw = |c: char| {
+        !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    };
+    let escape = |c: char| if raw(c) { c.to_string() } else { format!("\\u{:04x}", c as u32) };
+    value.to_string().chars().map(escape).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -168,6 +185,20 @@ mod tests {
             file.render(),
             "---\n# mine\niteration: 11 # so far\nowner:\n  name: x\ncompletion_promise: \"c\"\n---\n\none\ntwo\n"
         );
+    }
+
+    #[test]
+    fn a_layout_that_cannot_be_edited_in_place_keeps_its_values() {
+        for front in [
+            r#"{"iteration": 1, "my key": [1]}"#,
+            "iteration: \"1\nso: far\"\nmy key: [1]",
+            "my key: [1]\n...",
+            "my key: [1]\riteration: 1",
+        ] {
+            let mut file = StateFile::parse(&format!("---\n{front}\n---\ntask")).unwrap();
+            file.set("iteration", 2);
+            assert_eq!(file.render(), "---\niteration: 2\n\"my key\": [1]\n---\n\ntask\n", "{front}");
+        }
     }
 
     #[test]

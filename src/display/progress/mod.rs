@@ -21,7 +21,7 @@ use crate::store::record::Record;
 const SPIN: Duration = Duration::from_millis(120);
 /// Room for a command to be shown whole.
 const LONGEST_LINE: usize = 8192;
-const RESUME: &str = "`ralphloop run --resume` goes on";
+const RESUME: &str = "go on with `ralphloop run --resume`";
 
 /// Something that the user is told.
 pub enum Event<'a> {
@@ -94,7 +94,7 @@ impl Progress {
             (Style::Live(_), Event::Started(done)) => banner::of(done, self.screen),
             (Style::Live(_), Event::Stopped(Outcome { halt: Halt::Ended(ending), record, .. })) => {
                 let hint = if *ending == Ending::Error {
-                    format!("\nOnce that is mended, {RESUME}.")
+                    format!("\nMend that and {RESUME}, or start a new run.")
                 } else {
                     String::new()
                 };
@@ -102,7 +102,14 @@ impl Progress {
             }
             _ => {
                 let now = local(Timestamp::now(), "%H:%M:%S");
-                let line = |line: &String| format!("{now} {}", words::line(line, LONGEST_LINE));
+                let line = |line: &String| {
+                    let line = format!("{now} {}", words::line(line, LONGEST_LINE));
+                    if matches!(self.style, Style::Live(_)) {
+                        words::fill(&line, self.screen.columns, "", "  ")
+                    } else {
+                        line
+                    }
+                };
                 lines(event).iter().map(line).collect::<Vec<_>>().join("\n")
             }
         };

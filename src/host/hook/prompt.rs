@@ -11,19 +11,29 @@ use crate::ops::{Change, Done, Request};
 use crate::rules::Ending;
 use crate::store::{Detection, Live, Offer};
 
-const HELP: &str = "Start:  fix the bug and keep going until tests pass
-        /ralph-loop PROMPT [--max-iterations N]
-          [--completion-promise TEXT] [--verify CMD]
-          [--max-time 2h] [--max-tokens 500k]
-Steer:  ralph status, pause ralph, resume ralph,
-        make it 40 rounds
-End:    stop ralph, or /cancel-ralph
-More:   ralphloop --help";
+/// Narrow enough for a terminal of 50 columns.
+const HELP: &str = "To start a loop, say or type:
+  fix it and keep going until tests pass
+  /ralph-loop PROMPT
+    [--max-iterations N] [--max-time 2h]
+    [--max-tokens 500k] [--verify CMD]
+    [--completion-promise TEXT]
+To steer it:
+  ralph status, make it 40 rounds,
+  pause ralph, resume ralph
+To end it:
+  stop ralph, or /cancel-ralph";
+
+fn asks_for_help(text: &str) -> bool {
+    let Some(command) = text.trim().strip_prefix('/') else { return false };
+    let words: Vec<_> = command.trim_start_matches("ralphloop:").split_whitespace().take(3).collect();
+    matches!(words[..], ["ralph-help", ..] | ["ralph-loop", "--help" | "-h" | "help"])
+}
 
 impl Hook {
     pub(super) fn prompt(&self, answer: &mut Answer) -> Result<()> {
         let text = &self.event.prompt;
-        if matches!(text.trim(), "/ralph-help" | "/ralphloop:ralph-help") {
+        if asks_for_help(text) {
             answer.shown.push(HELP.into());
             answer
                 .context
@@ -52,6 +62,13 @@ impl Hook {
             self.report_faults(answer);
         }
         if reading.frame.intent != Intent::None && !self.heeds(&reading, situation) {
+            let settings = &self.project().settings;
+            if settings.detection == Detection::Named
+                && !settings.faults.is_empty()
+                && reading.frame.intent == Intent::Start
+            {
+                answer.note("no loop was started. Mend the settings, or say \"start a ralph loop\".");
+            }
             reading = Reading::default();
         }
         let intent = reading.frame.intent;
@@ -68,8 +85,10 @@ impl Hook {
         }
 
         if let Some(error) = &reading.error {
-            answer.note(error);
-            if reading.form != Form::Phrase {
+            if reading.form == Form::Phrase {
+                answer.note(error);
+            } else {
+                answer.note(&format!("no loop was started: {error}"));
                 answer
                     .context
                     .push(format!("No loop was started: {error}. Tell the user so, and do nothing else."));
@@ -77,7 +96,7 @@ impl Hook {
         } else if let Some(frame) = reading.offer.take().filter(|_| own.is_none()) {
             if self.project().settings.detection == Detection::On {
                 self.place.make_offer(&self.event.session_id, &Offer { message: text.clone(), frame })?;
-                answer.note("say \"ralph it\" to loop on that message.");
+                answer.note("no loop was started. Say \"ralph it\" to loop on that message.");
             }
         } else if intent != Intent::None {
             let request = self.request(&reading, offer.filter(|_| reading.accepts));
@@ -120,6 +139,7 @@ impl Hook {
         }
         request.planning = self.event.is_planning();
         request.watch = transcript::from_now(self.transcript());
+        request.watch.host_guessed = crate::host::client_is_guessed();
         request.watch.unanswered = Some(self.event.prompt_id.clone());
         request
     }
@@ -135,8 +155,8 @@ impl Hook {
         let waiting = others.iter().filter(|live| caller.may_claim(&live.record));
         let left =
             others.iter().rev().filter(|live| live.fault.is_none() && caller.may_inherit(&live.record));
-        // Only a loop that the user has been told of, or that is surely left over, is theirs to change from here.
-        let known = left.clone().filter(|live| live.record.told || live.record.is_abandoned());
+        // A loop that only seems left over can be adopted from here, and no more.
+        let known = left.clone().filter(|live| live.record.is_abandoned());
         let meant = own.as_ref().or(waiting.clone().next()).or(known.clone().next());
         let done = match (request.frame.intent, meant) {
             (Intent::Start, _) => project.start(grammar, request)?,

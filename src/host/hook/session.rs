@@ -39,6 +39,8 @@ impl Hook {
                     banner::position(&done.record),
                     words::line(banner::task(&done.record), 60),
                     match self.screen().commands_only {
+                        true if !done.record.left => "Run `ralphloop status` to see it",
+                        false if !done.record.left => "If its session is over, say \"resume ralph\" to go on",
                         true => "Run `ralphloop resume` to go on, or type /cancel-ralph",
                         false => "Say \"resume ralph\" to go on, or \"stop ralph\" to drop it",
                     }

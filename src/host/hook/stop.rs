@@ -114,6 +114,7 @@ impl Hook {
             );
             (record.session, record.host, record.left) =
                 (self.caller.session.clone(), self.caller.host, false);
+            record.watch.host_guessed = crate::host::client_is_guessed();
             let news = transcript::follow(self.transcript(), record);
             order = self.order(&news);
             record.paused |= order == Some(Intent::Pause);

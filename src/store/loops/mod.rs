@@ -251,12 +251,10 @@ impl Locked<'_> {
         }
         let (staged, path) = (place.staged_path(&live.record), place.state_path(&live.record));
         let cannot = || format!("cannot write {}", path.display());
-        if live.record.staged == 0 {
-            // At worst the file shows in `git status`, which is no reason to refuse the loop.
-            let _ = disk::exclude_from_git(&place.root);
-            if !place.states().is_dir() {
-                fs::create_dir(place.states()).with_context(cannot)?;
-            }
+        // Each time, since the repository may be new. A failure is no reason to refuse the loop.
+        let _ = disk::exclude_from_git(&place.root);
+        if live.record.staged == 0 && !place.states().is_dir() {
+            fs::create_dir(place.states()).with_context(cannot)?;
         }
         let text = live.file.render();
         live.record.staged = xxh3_64(text.as_bytes());

@@ -1,5 +1,6 @@
 //! A loop in the real client, headless.
 
+mod conditions;
 mod input;
 mod sessions;
 mod state_file;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Reply, World, bash, flat, text};
+use crate::rig::{Answer, Reply, World, bash, flat, text};
 
 #[test]
 fn a_second_session_is_not_drawn_in_and_gets_a_file_of_its_own() {
@@ -62,4 +62,24 @@ fn a_loop_at_its_limit_is_picked_up_with_a_fresh_allowance() {
     assert!(flat(&world.stop("Two.").shown).contains("Say \"resume ralph\""));
     let later = world.hook("UserPromptSubmit", json!({ "prompt": "resume ralph", "session_id": "later" }));
     assert!(later.context.contains("round 1/2") && later.context.contains("fix the parser"), "{later:?}");
+}
+
+/// Old clients do not say which process they are, and the hook's parent may be a shell that ends at once.
+#[test]
+fn a_guess_that_a_session_is_over_never_pauses_or_ends_its_loop() {
+    for through_a_shell in [false, true] {
+        let world = World::without_model();
+        let start =
+            world.event("UserPromptSubmit", json!({ "prompt": "start a ralph loop to fix the parser" }));
+        if through_a_shell {
+            world.write("../event", &String::from_utf8(start).unwrap());
+            world.ok("sh", &["-c", "ralphloop hook < ../event; true"]);
+        } else {
+            Answer::of(world.spawn_hook(&start));
+        }
+        let told = world.hook("SessionStart", json!({ "session_id": "other", "source": "startup" }));
+        assert!(told.shown.contains("If its session is over"), "{told:?}");
+        world.hook("UserPromptSubmit", json!({ "session_id": "other", "prompt": "stop ralph" }));
+        assert!(world.stop("Working.").context.contains("fix the parser"));
+    }
 }

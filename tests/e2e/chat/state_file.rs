@@ -82,3 +82,21 @@ fn one_without_a_session_is_claimed_unless_it_came_with_the_clone() {
         assert_eq!(world.stop("Hello.").context.contains("water the plants"), !tracked);
     }
 }
+
+#[test]
+fn an_old_copy_put_back_each_round_does_not_hold_off_the_limit() {
+    let world = edited(|text| text.replace("max_iterations: 50", "max_iterations: 2"));
+    let old = world.read(world.state_file());
+    world.stop("One.");
+    fs::write(world.state_file(), old).unwrap();
+    assert!(world.stop("Two.").shown.contains("ENDED: limit"));
+}
+
+#[test]
+fn it_is_hidden_from_a_repository_that_is_made_later() {
+    let world = edited(|text| text);
+    fs::remove_dir_all(world.project.join(".git")).unwrap();
+    world.ok("git", &["init", "--quiet"]);
+    assert!(!world.stop("Working.").context.is_empty());
+    assert_eq!(world.ok("git", &["status", "--porcelain"]), "");
+}

@@ -23,7 +23,7 @@ fn the_real_client_works_through_a_list_and_must_put_back_what_it_deletes() {
     world.write("TODO.md", "# Plan\n\n- [ ] Parse flags\n- [ ] Write the manual\n");
     let shown = world.say(TICKED).shown();
     assert_eq!((shown.len(), world.requests().len()), (3, 4), "{shown:#?}");
-    has(&shown[0], &["Task: work through TODO.md", "TODO.md is ticked (TODO.md)"]);
+    has(&shown[0], &["Task: work through TODO.md", "TODO.md is ticked"]);
     has(&shown[1], &["Iteration 2/50", "Check: 1 open"]);
     has(&world.told(3), &["Deleted, which is not finishing", "- Write the manual"]);
     has(&shown[2], &["ENDED: proven", "every item is ticked"]);

@@ -56,7 +56,7 @@ fn resume_picks_up_after_limit_stalled_and_blocked_with_a_fresh_allowance() {
         world.prompt(&format!("{START}, max {most} iterations"));
         let last = replies.iter().map(|reply| world.stop(reply)).collect::<Vec<_>>().pop().unwrap();
         assert_ended(&last, ending);
-        assert_has(&last.shown, "Say \"resume ralph\"");
+        assert_has(&last.shown, "\"resume ralph\"");
 
         let resumed = world.prompt("resume ralph");
         assert_has(

@@ -47,6 +47,13 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
+/// A path as people write it, with `~` for the home folder.
+pub fn path(path: &Path) -> String {
+    let home = std::env::home_dir().filter(|home| home.parent().is_some());
+    let short = home.and_then(|home| Some(Path::new("~").join(path.strip_prefix(home).ok()?)));
+    short.as_deref().unwrap_or(path).display().to_string()
+}
+
 /// A span of time, in its two largest units.
 pub fn time(seconds: u64) -> String {
     let pair = |big, unit, small, lesser| {

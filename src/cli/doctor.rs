@@ -23,7 +23,8 @@ impl Args {
         let fill = |mark: &str, text: &str| {
             let options = textwrap::Options::new(super::screen().columns).break_words(false);
             let whole_paths = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
-            super::say(&textwrap::fill(text, whole_paths.initial_indent(mark).subsequent_indent("      ")))
+            let options = whole_paths.initial_indent(mark).subsequent_indent("      ");
+            super::say(&textwrap::fill(&bind_commands(text), options).replace(BOUND, " "))
         };
         for finding in &findings {
             fill(if finding.ok { "ok    " } else { "FAULT " }, &finding.what)?;
@@ -31,6 +32,15 @@ impl Args {
         }
         Ok(if findings.iter().all(|finding| finding.ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
+}
+
+/// A space at which no line is broken.
+const BOUND: &str = "\u{a0}";
+
+/// Keeps what is in backticks on one line, so that it can be copied.
+fn bind_commands(text: &str) -> String {
+    let parts = text.split('`').zip([" ", BOUND].into_iter().cycle());
+    parts.map(|(part, space)| part.replace(' ', space)).collect::<Vec<_>>().join("`")
 }
 
 fn files(place: &Place) -> Vec<Finding> {
@@ -45,7 +55,7 @@ fn files(place: &Place) -> Vec<Finding> {
         );
     }
     let mut findings: Vec<_> =
-        settings.faults.iter().map(|fault| bad(fault, "correct or remove that line")).collect();
+        settings.faults.iter().map(|fault| bad(fault, "correct or remove it")).collect();
     findings.extend(faults.iter().map(|fault| bad(fault, "correct it, then run `ralphloop grammar check`")));
     if findings.is_empty() {
         findings.push(good(match settings.detection {

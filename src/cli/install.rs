@@ -19,19 +19,18 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let installed = install::install(&host::config_dir()?, self.mcp)?;
-        say(&format!("Installed {}\n\nSelf-check: \"{}\"", installed.binary.display(), install::SENTENCE))?;
+        say(&format!("Self-check, in a scratch folder:\n> {}", install::SENTENCE))?;
         say(&install::trial(&installed.binary).context("the self-check failed")?.join("\n"))?;
-        say("The self-check passed: a false promise was refused, and a true one proven.\n")?;
-        for note in &installed.notes {
-            say(note)?;
-        }
+        say("The self-check passed: a false promise was refused, and a true one proven.")?;
+        let folder = crate::text::path(installed.binary.parent().unwrap_or(&installed.binary));
+        say(&format!("\nralphloop is installed in {folder}."))?;
         if !crate::platform::is_on_path("ralphloop") {
-            let folder = installed.binary.parent().unwrap_or(&installed.binary);
-            say(&format!(
-                "For `ralphloop status` and the other commands, add {} to PATH.",
-                folder.display()
-            ))?;
+            say("Add that folder to PATH for `ralphloop status` and the other commands.")?;
         }
-        say("In Claude Code, say: fix the failing tests and keep going until tests pass")
+        say(&installed.notes.join("\n"))?;
+        if !installed.to_do.is_empty() {
+            say(&format!("\nLeft to do before a loop can run:\n- {}", installed.to_do.join("\n- ")))?;
+        }
+        say("\nIn Claude Code, say:\n> fix the failing tests and keep going until tests pass")
     }
 }

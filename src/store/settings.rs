@@ -17,6 +17,7 @@ use crate::rules::{Limits, Patience};
 const LIMIT: u64 = 1 << 20;
 /// A check must end well before the host gives up on the hook, which is after a day.
 const LONGEST_WAIT: u64 = 11 * 3600;
+const NARROWED: &str = " (until this is fixed, only phrases that name ralph start a loop)";
 const KEYS: [&str; 16] = [
     "version",
     "detection",
@@ -81,8 +82,15 @@ impl Default for Settings {
 fn source(path: &Path) -> Option<Result<String, String>> {
     match crate::text::read(path, LIMIT) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
-        read => Some(read.map_err(|error| format!("{}: {error}", path.display()))),
+        read => Some(read.map_err(|error| format!("{}: {error}", crate::text::path(path)))),
     }
+}
+
+/// The fault of a `.yml` file that stands in for `path`.
+fn misnamed(path: &Path) -> Option<String> {
+    let (other, name) = (path.with_extension("yml"), path.file_name()?.display());
+    let fault = || format!("{} is not read, since its name must be {name}", crate::text::path(&other));
+    (other.exists() && !path.exists()).then(fault)
 }
 
 /// Words that are to match a message. A keyboard sends an accent joined to its letter; a file may hold them apart.
@@ -95,20 +103,26 @@ impl Settings {
         let mut settings = Self::default();
         for path in place.layers("config.yaml") {
             match source(&path) {
-                Some(Ok(text)) => settings.lay(&path.display().to_string(), &text),
+                Some(Ok(text)) => settings.lay(&crate::text::path(&path), &text),
                 Some(Err(fault)) => settings.distrust(fault),
-                None => {}
+                None => misnamed(&path).into_iter().for_each(|fault| settings.distrust(fault)),
             }
+        }
+        // Looked for here, since every message loads the grammars and an ordinary one never loads the settings.
+        settings.faults.extend(place.layers("grammar.yaml").iter().filter_map(|path| misnamed(path)));
+        if settings.detection != Detection::Named {
+            settings.faults.iter_mut().for_each(|fault| *fault = fault.replace(NARROWED, ""));
         }
         settings
     }
 
     /// What could not be read may have turned detection off, so only a phrase that names ralph is safe.
-    fn distrust(&mut self, fault: String) {
-        self.faults.push(fault);
+    fn distrust(&mut self, mut fault: String) {
         if self.detection == Detection::On {
             self.detection = Detection::Named;
+            fault += NARROWED;
         }
+        self.faults.push(fault);
     }
 
     fn lay(&mut self, name: &str, text: &str) {
@@ -116,6 +130,8 @@ impl Settings {
             Ok(entries) => entries,
             Err((line, cause)) => return self.distrust(format!("{name}:{line}: {cause}")),
         };
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_by_key(|(_, value)| value.referenced.line());
         for (key, value) in entries {
             let key = key.trim().to_lowercase().replace('-', "_");
             if let Err(cause) = self.set(&key, &value.value) {
@@ -153,7 +169,7 @@ impl Settings {
             }
             "max_iterations" => self.limits.iterations = rounds()?,
             "max_time" => self.limits.seconds = time()?,
-            "max_tokens" => self.limits.tokens = count()?,
+            "max_tokens" => self.limits.tokens = count().map_err(|_| wrong("a number, such as 500k"))?,
             "detect_checks" => self.detect_checks = flag()?,
             "checks" => {
                 let checks: BTreeMap<String, String> = serde_json::from_value(value.clone())
@@ -242,12 +258,12 @@ mod tests {
 
     #[test]
     fn a_bad_key_is_named_and_the_rest_hold() {
-        let settings = laid(&["max_iteration: 3\nmax_time: 30\nstall_after: 7"]);
+        let settings = laid(&["max_time: 30\nmax_iteration: 3\nstall_after: 7"]);
         assert_eq!(
             settings.faults,
             [
-                "c:1: `max_iteration` is not a setting; did you mean `max_iterations`?",
-                "c:2: `max_time` must be a time with its unit, such as 30m, not `30`",
+                "c:1: `max_time` must be a time with its unit, such as 30m, not `30`",
+                "c:2: `max_iteration` is not a setting; did you mean `max_iterations`?",
             ]
         );
         assert_eq!((settings.patience.stall, settings.detection), (7, Detection::On));

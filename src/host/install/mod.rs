@@ -30,19 +30,19 @@ const PLUGINS: &str = "enabledPlugins";
 pub struct Installed {
     /// The copy of this program that the hooks run.
     pub binary: PathBuf,
-    /// What the user should know or still has to do, a sentence each.
+    /// What the user should know, a sentence each.
     pub notes: Vec<String>,
+    /// What [`inspect`] would still hold against the client or the user's settings, each with its fix.
+    pub to_do: Vec<String>,
 }
 
 /// Writes the plugin and a copy of the running program under `config_dir`, and enables it.
 ///
-/// `mcp` turns the MCP server on; without it an earlier choice stands. The notes include whatever
-/// [`inspect`] would hold against the client or the user's settings.
+/// `mcp` turns the MCP server on; without it an earlier choice stands.
 pub fn install(config_dir: &Path, mcp: bool) -> Result<Installed> {
     let program = std::env::current_exe().context("cannot find the running program")?;
-    let mut installed = install_from(&program, config_dir, mcp)?;
-    installed.notes.extend(health::obstacles(config_dir));
-    Ok(installed)
+    let installed = install_from(&program, config_dir, mcp)?;
+    Ok(Installed { to_do: health::obstacles(config_dir), ..installed })
 }
 
 fn install_from(program: &Path, config_dir: &Path, mcp: bool) -> Result<Installed> {
@@ -58,14 +58,15 @@ fn install_from(program: &Path, config_dir: &Path, mcp: bool) -> Result<Installe
     plugin::write(&dir, program, mcp)?;
     settings.save()?;
 
-    let mut notes = vec!["Claude Code sessions that are open now need a restart to load it.".to_owned()];
+    let mut notes =
+        vec!["Claude Code sessions that are open now need a restart to load the plugin.".to_owned()];
     if plugin::serves_mcp(&dir) {
         notes.push("The MCP server is on. To turn it off, uninstall and install again without --mcp.".into());
     }
     if let Err(cause) = records::add(config_dir, source) {
         notes.push(format!("Claude Code may load the plugin only at its second start: {cause:#}"));
     }
-    Ok(Installed { binary: plugin::binary(&dir), notes })
+    Ok(Installed { binary: plugin::binary(&dir), notes, to_do: Vec::new() })
 }
 
 /// Undoes [`install`], and says what was removed and what was kept.
@@ -87,6 +88,9 @@ pub fn uninstall(config_dir: &Path) -> Result<Vec<String>> {
     } else {
         "Claude Code sessions that are open now need a restart.".into()
     });
+    if settings.root.get("statusLine").is_some_and(|line| line.to_string().contains(NAME)) {
+        notes.push(format!("\"statusLine\" in {} still calls ralphloop; remove it there.", path.display()));
+    }
     if let Err(cause) = records::remove(config_dir) {
         notes.push(format!("Claude Code may still list the plugin: {cause:#}"));
     }
@@ -139,6 +143,16 @@ mod tests {
         assert_eq!(settings(dir.path()), before);
         assert!(!dir.path().join("ralphloop").exists());
         assert_eq!(uninstall(dir.path()).unwrap(), ["ralphloop was not installed."]);
+    }
+
+    #[test]
+    fn a_status_line_that_calls_us_is_named_and_left_to_the_user() {
+        for (command, named) in [("ralphloop status --line", true), ("date", false)] {
+            let (dir, program) = home(&json!({ "statusLine": { "command": command } }).to_string());
+            install_from(&program, dir.path(), false).unwrap();
+            assert_eq!(uninstall(dir.path()).unwrap().concat().contains("statusLine"), named);
+            assert!(settings(dir.path()).contains(command));
+        }
     }
 
     #[test]

@@ -94,7 +94,17 @@ fn a_broken_setting_or_grammar() {
     let world = World::without_model().installed();
     world.configure("notify: true\nmax_iteration: 5");
     assert_fault(&world, "config.yaml:2: `max_iteration` is not a setting; did you mean", "correct");
-    world.configure("max_iterations: 5");
+    world.configure("detection: of");
+    assert_fault(&world, "only phrases that name ralph start a loop", "correct");
+    world.write(".claude/ralphloop/config.yaml", "detection: on");
+    assert!(!faults(&world)[0].contains("only phrases"));
+    fs::remove_file(world.config.join("ralphloop/config.yaml")).unwrap();
+    for name in ["config", "grammar"] {
+        let path = world.config.join(format!("ralphloop/{name}.yml"));
+        world.write(&path, "version: 1");
+        assert_fault(&world, &format!("~/.claude/ralphloop/{name}.yml is not read"), "correct");
+        fs::rename(&path, path.with_extension("yaml")).unwrap();
+    }
     let grammar = |rule: &str| world.write(".claude/ralphloop/grammar.yaml", &format!("rules:\n  - {rule}"));
     grammar("{name: de, intent: start, say: 'mach (weiter'}");
     assert_fault(&world, "grammar.yaml:2: ", "ralphloop grammar check");
@@ -116,6 +126,10 @@ fn a_loop_that_was_left_over() {
         "left over from a session that has ended: \"tidy the docs\"",
         &format!("cancel {id}`"),
     );
+    for columns in 30..40 {
+        let report = world.ok("sh", &["-c", &format!("! COLUMNS={columns} ralphloop doctor")]);
+        assert!(report.contains(&format!("`ralphloop cancel {id}`")), "{report}");
+    }
     world.ok("ralphloop", &["cancel", &id]);
     assert_healthy(&world);
 

@@ -69,6 +69,7 @@ fn the_self_check_shows_a_whole_loop_and_leaves_nothing_behind() {
     let output = world.ok("ralphloop", &["install"]);
     let parts = ["RALPH LOOP ACTIVE", "Iteration 2/50", "refused", "ENDED: proven", "The self-check passed"];
     assert!(parts.map(|part| output.find(part).expect(&output)).is_sorted(), "{output}");
+    assert!(!output.contains("Left to do"), "{output}");
     assert_eq!(fs::read_dir(world.root.join("tmp")).unwrap().count(), 0);
     assert!(!world.project.join(".claude").exists() && !world.config.join("ralphloop/projects").exists());
 }
@@ -81,7 +82,12 @@ fn it_installs_before_the_client_does_and_outlives_the_checkout() {
     world.ok("cp", &[env!("CARGO_BIN_EXE_ralphloop"), "../checkout/"]);
     fs::remove_dir(&world.config).unwrap();
     let output = flat(&world.ok(world.root.join("checkout/ralphloop"), &["install"]));
-    for part in ["The self-check passed", "install it and put `claude` on PATH", "plugin/bin to PATH"] {
+    for part in [
+        "The self-check passed",
+        "install it and put `claude` on PATH",
+        "Left to do",
+        "installed in ~/.claude/ralphloop/plugin/bin. Add that folder to PATH",
+    ] {
         assert!(output.contains(part), "{output}");
     }
     fs::remove_dir_all(world.root.join("checkout")).unwrap();

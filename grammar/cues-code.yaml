@@ -17,7 +17,7 @@ lists:
     queue | stack | buffer | list | array | heap | stream | socket | channel | counter | count | index | pointer | cursor
     | timer | timeout | deadline | flag | lock | mutex | condition | value | variable | input | string | sum | total | token
     | response | status | connection | signal | key | button | page | iterator | remainder | number | file | job | server
-    | request | db | database | password | guess | answer | game | round | delta | residual | loss | error | battery | health | pod | port | element | promise | i | n | x
+    | request | node | db | database | password | guess | answer | game | round | delta | residual | loss | error | battery | health | pod | port | element | promise | i | n | x
   runtime_unit: >-
     <runtime_thing> | result/s | pages | promises | worker/s | thread/s | process/es | child | children | data | bytes | output | pool
     | swaps | items | elements | rows | records | messages | events | packets | nodes | digits | chunks | jobs | requests | futures | retries
@@ -69,6 +69,7 @@ cues:
       - '(write | create | add | need | want | make | build | implement | give me | generate) (a | an | me | some) (!@pause _)* <artifact> (that | which | to | where | : | -)'
       - '(implement | write | code) (!@pause _)* (: | [, | - | \(] (i.e | ie | that is | namely | meaning | which is))'
       - (write | create | add | need | want | make | build | give me) [me] (a | an) [_] [_] (loop | script | one-liner | one liner | macro | coroutine) ,
+      - '(add | new | create | implement | need | want) (!@pause _)* (mode | option | flag | subcommand | feature | setting) [_] : $'
       - (make | have | let) (it | the [_] [_] <artifact>) !(pass | work | build | compile | faster | green) @word
       - (it | they | <artifact>) (should | must | needs to | has to | will)
     lacks: <the_loop> ... so $
@@ -266,9 +267,9 @@ cues:
     for: [implicit]
     in: before
     has:
-      - ^ <leads> (on | upon | after | in case of) [a | an | each | every] [_] (failure/s | error/s | timeout/s | startup | boot | disconnect | @number) [,] <lead>* $
-      - ^ <leads> (if | when | whenever) (the | a | an | @ident) (!<edge> _)* [,] <lead>* $
-    lacks: <work> | you
+      - ^ <leads> (on | upon | after | in case of) [a | an | each | every] [_] (failure/s | error/s | timeout/s | startup | boot | disconnect | crash | @number) [,] [_ [_] and] <lead>* $
+      - ^ <leads> (if | when | whenever) (the | a | an | @ident) (!<edge> _)* [, [_ [_] and]] <lead>* $
+    lacks: <work> | you | <iterative_verb>
     weight: -2
     counter_examples:
       - when the socket drops, keep trying until it reconnects
@@ -281,6 +282,15 @@ cues:
     weight: -2
     counter_examples:
       - lower the bar until the tests are rewritten
+
+  - name: awaits-the-real-fix
+    why: the condition waits for a proper repair, so the order is a stopgap
+    for: [bare]
+    in: promise
+    has: ^ (the | a) (real | proper | permanent) (fix | solution) | ^ (we | i) (can | have time to) ... properly
+    weight: -9
+    counter_examples:
+      - patch it up until we can do it properly
 
   - name: a-date
     why: it lasts until a time or until somebody acts, not until work is done
@@ -311,7 +321,7 @@ cues:
     why: the "until" is inside an aside or a list in the task
     for: [bare]
     in: task
-    has: '\( (!\) _)* $ | etc $ | @number : _ | @path :'
+    has: '\( (!\) _)* $ | etc $ | @number : _ | @path : | (mode | option | flag | subcommand | feature | setting) [_] :'
     weight: -3
 
   - name: a-time-in-the-past
@@ -356,7 +366,7 @@ cues:
     for: [bare, own-verb]
     in: task
     has: >-
-      ^ (using | skipping | ignoring) | temporar/y/ily | temp | for now | workaround | work around | stopgap | placeholder | stub | skip/s/ped | xfail | ignore | hardcode
+      ^ (using | skipping | ignoring) | temporar/y/ily | temp | for (now | $) | workaround | work around | stopgap | placeholder | stub | skip/s/ped | xfail | ignore | hardcode
       | (a | an) [_] (todo | note | comment | banner | flag | guard | shim | warning | spinner | loader | lock | gate | check | fallback | delay)
       | the old | something else | ^ _ (it | this | that | them) from | disable | pin | out of (ci | the) | from (ci | the pipeline | the suite) | nothing | ^ (do | change | merge | run) (not | nothing) | off $
       | ^ (drop | remove | move) the [_] [_] (job | step | test | check | stage | badge | banner | link | button | label) | ^ merge | ^ work (is | was | from | has)
@@ -400,7 +410,7 @@ cues:
       - ^ <leads> (in | inside | within) (@ident | @code | the [_] [_] <artifact>) (, | :) <lead>* (<repeat> | keep | stop | exit | break | pause)
       - '(in | using | with) <programming_language> &(<edge> | or | and | without) | ^ <programming_language> (: | - | loop)'
       - (while | for | do-while | foreach) loop | and (return | print | yield | concat | append | collect | raise | throw | sum)
-      - then (return | print | yield) | (with | using) [exponential] backoff | (sleep/ing | wait/ing) @number
+      - instead of (recursion | recursing) | then (return | print | yield) | (with | using) [exponential] backoff | (sleep/ing | wait/ing) @number
     weight: -3
     counter_examples:
       - loop until the file is there in bash

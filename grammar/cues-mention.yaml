@@ -124,7 +124,7 @@ cues:
     for: [start, cancel, pause, resume]
     in: later
     lacks: (is that | does that | all) (clear | ok | okay | make sense | doable)
-    has: '@newline @newline [(!@newline _)* (@stop | @pause)] <leads> !<polite> <asks> (!@stop _)* (? | @stop* $)'
+    has: '@newline @newline [(!@newline _)* (@stop | @pause)] <leads> !(<polite> | what (i | we | you | matters) | where (possible | needed | you | it)) <asks> (!@stop _)* (? | @stop* $)'
     weight: -4
     counter_examples:
       - "sync failed\nkeep trying until online\n\nwhat prints this?"

@@ -225,7 +225,7 @@ cues:
     why: the user wants to take part in each step
     for: [on-object]
     in: sentence
-    has: together | with me | step by step | one (step | change) at a time | a (bit | little) | once &<edge>
+    has: together | before (you | we) (write | start | code | implement | build) | with me | step by step | one (step | change) at a time | a (bit | little) | once &<edge>
     weight: -1
 
   - name: no-budget-before-it

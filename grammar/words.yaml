@@ -196,8 +196,8 @@ lists:
     | ticked | checked off | crossed off | deprecation/s | doctests | todos | (stories | boxes | checkboxes) | segfault/s/ing
   finished: >-
     done | finished | complete/d | fixed !point | works | working | work | gone | resolved | solved | you | youre | youve
-    | right | correct/ly | good | perfect | properly | left | remain/s | anymore | any more | no more | no longer
-    | none | ^ (it | they) (is | are | does | do) $ | (is | are) missing | match/es | validates | everything | nothing | all | every | under | below | above | least | stops | cleanly
+    | right | correct/ly | playable | usable | good | perfect | properly | left | remain/s | anymore | any more | no more | no longer
+    | none | ^ (it | they) (is | are | does | do | isnt | arent | doesnt | dont) $ | (is | are) missing | match/es | validates | everything | nothing | all | every | under | below | above | least | stops | cleanly
 
   pointer: >-
     [<work_on>] (this | it | that | these | those | them | everything | things | here | stuff | all of (this | it | them)

@@ -80,13 +80,17 @@ fn marks(text: &str, spans: &[Mark]) -> Vec<Mark> {
     let (triggers, mut marks): (Vec<_>, Vec<_>) = spans.iter().cloned().partition(|mark| mark.0 == "trigger");
     marks.sort_by_key(|(_, span)| span.start);
     for (name, whole) in triggers {
-        let (mut pieces, mut at) = (Vec::new(), whole.start);
-        for (_, slot) in marks.iter().filter(|(_, slot)| slot.start < whole.end && slot.end > whole.start) {
-            pieces.push(at..slot.start.max(at));
-            at = at.max(slot.end);
-        }
         let has_words = |piece: &Range<usize>| text[piece.clone()].contains(char::is_alphanumeric);
-        // What follows the last slot is an aside, unless the trigger has no other words.
+        let (mut pieces, mut at) = (Vec::new(), whole.start);
+        // What follows the promise, or else the last slot, is an aside, unless the trigger has no other words.
+        for (slot, span) in marks.iter().filter(|(_, span)| span.start < whole.end && span.end > whole.start)
+        {
+            pieces.push(at..span.start.max(at));
+            at = at.max(span.end);
+            if *slot == "promise" {
+                break;
+            }
+        }
         if !pieces.iter().any(has_words) {
             pieces.push(at..whole.end.max(at));
         }
@@ -170,6 +174,12 @@ mod tests {
             "^^^^^^^^^^ limit",
         ];
         assert!(shown.starts_with(&rows.join("\n")), "{shown}");
+    }
+
+    #[test]
+    fn words_between_limits_are_no_trigger() {
+        let shown = explained("loop until it builds, 5 rounds or an hour", 80);
+        assert_eq!([" trigger\n", " limit\n"].map(|label| shown.matches(label).count()), [1, 2], "{shown}");
     }
 
     #[test]

@@ -99,7 +99,7 @@ pub fn candidates<'a>(message: &Message<'a>, gated: &[(Span, Vec<&'a Rule>)]) ->
             // The "loop" in "cap the loop at 8 rounds" starts nothing.
             let in_limit = |found: &Match| message.tokens[found.span.start].is(class::LIMIT);
             let usable =
-                |found: &Match| !found.span.is_empty() && !(rule.intent == Intent::Start && in_limit(found));
+                |found: &Match| !(found.span.is_empty() || rule.intent == Intent::Start && in_limit(found));
             let found: Vec<_> =
                 message.matches(rule.node, sentence).filter(usable).take(MATCHES_IN_A_SENTENCE).collect();
             // A flood on one line.
@@ -176,7 +176,13 @@ mod tests {
 
     #[test]
     fn an_ordinary_message_stops_at_the_gate() {
-        assert_eq!(gated("fix the failing login test and add a changelog entry"), 0);
+        for text in [
+            "fix the failing login test and add a changelog entry",
+            "If you have time, can you check why the new job fails (only on CI)? I need it for the release.",
+            "Start with the parser: what are the errors, and how many of them are in your code?",
+        ] {
+            assert_eq!(gated(text), 0, "{text}");
+        }
         assert_eq!(gated("Fix it. Loop until it works."), 1);
     }
 

@@ -25,6 +25,7 @@ fn intent(text: &str, active: bool) -> String {
 fn an_order_starts_a_loop_and_its_look_alikes_do_not() {
     hold(include_str!("../../fixtures/messages/wordings/starts.yaml"), |_, text| intent(text, false));
     hold(include_str!("../../fixtures/messages/wordings/near-misses.yaml"), |_, text| intent(text, false));
+    hold(include_str!("../../fixtures/messages/wordings/ralph.yaml"), |_, text| intent(text, false));
 }
 
 #[test]

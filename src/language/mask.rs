@@ -37,7 +37,9 @@ pub fn prose(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
             fence = fence.filter(|_| !(body.starts_with(mark) || body.ends_with(mark)));
         } else if let Some(mark) = opens_fence(body) {
             fence = Some(mark);
-            keep(&mut kept, at..at + line.find(mark).unwrap_or(0));
+            if !is_foreign(line, body, at > first && !listed) {
+                keep(&mut kept, at..at + line.find(mark).unwrap_or(0));
+            }
         } else if !is_foreign(line, body, at > first && !listed) {
             listed = bullet(body).is_some() || listed && line.starts_with([' ', '\t']);
             while let Some(tagged) = tagged(text, at..end, &mut unclosed) {
@@ -192,6 +194,7 @@ mod tests {
     #[test]
     fn an_unclosed_fence_or_paste_masks_the_rest_but_a_stray_tag_does_not() {
         assert_eq!(visible("see ```\nx"), "see ");
+        assert_eq!(visible("> see ```\nx"), "");
         assert_eq!(visible("see <pasted_content id=\"1\">x"), "see ");
         assert_eq!(visible("swap <div> for Vec<u8>"), "swap <div> for Vec<u8>");
     }

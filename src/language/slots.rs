@@ -75,8 +75,8 @@ pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
         .extend(named.iter().filter_map(|(name, span)| Some((*name, message.bytes(span.as_ref()?)))));
     reading.spans.extend(commands.iter().map(|span| ("verify", message.bytes(span))));
     let frame = &mut reading.frame;
-    frame.task = task.map(|span| unquoted(message, &span).to_owned());
-    frame.promise = promise.map(|span| unquoted(message, &span).to_owned());
+    let words = |span: Span| Some(unquoted(message, &span).to_owned()).filter(|words| !words.is_empty());
+    (frame.task, frame.promise) = (task.and_then(words), promise.and_then(words));
     frame.epic = epic.map(|span| message.code(&span).to_owned());
     let commands: Vec<_> = commands.iter().map(|span| message.code(span)).collect();
     frame.verify = (!commands.is_empty()).then(|| commands.join(" && "));
@@ -280,6 +280,12 @@ mod tests {
             (frame.task.as_deref(), frame.promise),
             (Some("make the client retry until it connects"), None)
         );
+    }
+
+    #[test]
+    fn an_empty_quotation_fills_no_slot() {
+        let frame = parse("run ralph on \"\" until \" \"", false);
+        assert_eq!((frame.intent, frame.task, frame.promise), (crate::language::Intent::Start, None, None));
     }
 
     #[test]

@@ -359,7 +359,23 @@ cues:
     for: [condition-follows]
     in: later
     has: '@stop <leads> ([only] stop [only] | (youre | you are) (done | finished) | done) (when | once) !(you (get | reach | hit | see) | i) (!@stop _)* (<work> | <finished>)'
-    weight: 3
+    weight: 4
+
+  - name: no-end-to-the-work
+    why: it asks to go on with some work, but not until when
+    for: [condition-follows]
+    in: before
+    has: ^ <leads> <iterative_verb> _ ... (and | ,) <lead>* $
+    weight: 1
+
+  - name: unfinished
+    why: the message breaks off at "until"
+    for: [implicit]
+    in: message
+    has: '<until> (@pause | @stop)* $'
+    weight: -2
+    counter_examples:
+      - keep going until
 
   - name: stopgap
     why: it is a stopgap, not work to repeat

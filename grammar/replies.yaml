@@ -10,7 +10,7 @@ lists:
     not | never | cant | cannot | wont | shouldnt | mustnt | dont | didnt | havent | couldnt | wouldnt | unable
     | refuse | avoid | withhold/ing | hold/ing (off | back) | before | too (early | soon) | premature | instead of | rather than
   in_clause: '!(: | ; | - | , | so | but) _'
-  it_or_this: with | it | this | that | the (following | tag | promise | completion promise | signal | phrase)
+  it_or_this: with | it | this | that | the (following | tag | promise | completion promise | signal | phrase) | [just] yet | <until> (!@pause _)*
   # A sentence that ends so goes on to a tag on the next line.
   introduces_tag: '<give> <it_or_this>* : $ | <give> [with] the following $'
 

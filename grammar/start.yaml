@@ -394,7 +394,7 @@ rules:
 
   - name: keep-going-then-stop-when
     intent: start
-    score: -2
+    score: -3
     tags: [implicit, condition-follows]
     say:
       - (<persist> [(on | at | with | through) {task}] | repeat | rinse and repeat | loop | iterate) <manner>* $
@@ -402,6 +402,15 @@ rules:
       - {text: "Keep working on the parser. Stop when all fixtures pass.", task: the parser, promise: all fixtures pass}
     counter_examples:
       - Keep going. Stop when you get to the tests.
+
+  # No cue can lift this to a start: "it" and "we" may not be the agent.
+  - name: wishes-for-a-loop
+    intent: start
+    score: 0
+    say:
+      - (we (should | could | must) | (i want | i need | id like) (it | this) to) <lead>* (<persist> | loop | iterate) <on_task> <until> {promise:... (<work> | <finished>) ...}
+    counter_examples:
+      - we should keep going until tests pass
 
   - name: labelled-block
     intent: start

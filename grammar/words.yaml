@@ -194,6 +194,7 @@ lists:
     | failing | benchmark/s | <tool_name> | @command <succeeds> | errors | violations | regressions | flak/y/es/ing
     | clean | quiet | happy | complain/s/ing/t/ts | lighthouse | snapshots | type (check/s | errors) | pipeline | red
     | ticked | checked off | crossed off | deprecation/s | doctests | todos | (stories | boxes | checkboxes) | segfault/s/ing
+  until_the_work: <until> (!@stop _)* <work>
   finished: >-
     done | finished | complete/d | fixed !point | works | working | work | gone | resolved | solved | you | youre | youve
     | right | correct/ly | playable | usable | good | perfect | properly | left | remain/s | anymore | any more | no more | no longer

@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use crate::display::explain;
 use crate::language::{Intent, Situation};
-use crate::store::Detection;
 
 /// Show how a message is read, and why
 #[derive(clap::Args)]
@@ -27,13 +26,8 @@ impl Args {
         let reading = read(if self.active { Situation::Active } else { Situation::Idle });
         let steers =
             reading.frame.intent == Intent::None && read(Situation::Active).frame.intent != Intent::None;
-        let mut notes =
+        let notes =
             Vec::from_iter(steers.then_some("It would steer a loop if there were one; try --active."));
-        notes.extend(match project.settings.detection {
-            Detection::On => None,
-            Detection::Named => Some("Detection is `named` here: only phrases that name ralph are obeyed."),
-            Detection::Off => Some("Detection is `off` here: only slash commands start a loop."),
-        });
-        super::say(&explain::of(&text, &reading, &notes, super::screen()))
+        super::say(&explain::of(&text, &reading, project.settings.detection, &notes, super::screen()))
     }
 }

@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Screen, words};
 use crate::language::{Form, Intent, Reading, Weighed};
+use crate::store::Detection;
 
 /// A message of more rows is shown only where a span begins or ends.
 const ROWS: usize = 12;
@@ -13,8 +14,8 @@ const RULES: usize = 4;
 
 type Mark = (&'static str, Range<usize>);
 
-/// The message with its spans underlined, the frame, the rules behind it, and then the `notes`.
-pub fn of(text: &str, reading: &Reading, notes: &[&str], screen: Screen) -> String {
+/// What the message would do, its spans underlined, the frame, the rules behind it, and then the `notes`.
+pub fn of(text: &str, reading: &Reading, detection: Detection, notes: &[&str], screen: Screen) -> String {
     let obeyed = reading.frame.intent != Intent::None;
     let mut rules: Vec<_> = reading.matches.iter().filter(|found| !obeyed || found.score > 0).collect();
     rules.sort_by_key(|found| -found.score);
@@ -26,21 +27,54 @@ pub fn of(text: &str, reading: &Reading, notes: &[&str], screen: Screen) -> Stri
 
     let mut prose = vec![String::new()];
     if let Ok(serde_json::Value::Object(slots)) = serde_json::to_value(&reading.frame) {
-        prose.extend(slots.iter().map(|(name, value)| {
-            format!("{name}: {}", words::line(&value.as_str().map_or(value.to_string(), Into::into), 400))
-        }));
+        prose.extend(slots.iter().map(
+            |(name, value)| match value.as_u64().filter(|_| name == "max_seconds") {
+                Some(seconds) => format!("max_time: {}", words::time(seconds)),
+                None => format!(
+                    "{name}: {}",
+                    words::line(&value.as_str().map_or(value.to_string(), Into::into), 400)
+                ),
+            },
+        ));
     }
     prose.push(String::new());
     prose.extend(rules.iter().flat_map(|found| weighed(text, found)));
     prose.extend(outcome(reading));
     prose.extend(notes.iter().map(ToString::to_string));
 
-    let mut lines = underlined(text, &marks, screen.columns);
+    let mut lines = wrap(headline(reading, detection), screen.columns, "");
+    lines.push(String::new());
+    lines.extend(underlined(text, &marks, screen.columns));
     for line in prose {
         let hanging = if line.starts_with(' ') { "     " } else { "  " };
         lines.extend(wrap(&line, screen.columns, hanging));
     }
     lines.join("\n").trim_end().to_owned()
+}
+
+fn headline(reading: &Reading, detection: Detection) -> &'static str {
+    // "stop ralph" is heard whatever the setting.
+    let heard = match reading.form {
+        Form::Command | Form::AgentLoop => true,
+        Form::Named => detection >= Detection::Named || reading.frame.intent == Intent::Cancel,
+        Form::Phrase => detection == Detection::On,
+    };
+    match reading.frame.intent {
+        Intent::None if reading.offer.is_some() && detection == Detection::On => {
+            "Starts nothing, and offers \"ralph it\"."
+        }
+        Intent::None => "Starts nothing.",
+        _ if !heard && detection == Detection::Off => {
+            "Does nothing here: detection is `off`, so only slash commands start a loop."
+        }
+        _ if !heard => "Does nothing here: detection is `named`, so a phrase must name ralph.",
+        Intent::Start => "Starts a loop.",
+        Intent::Cancel => "Cancels the loop.",
+        Intent::Status => "Shows the loop's status.",
+        Intent::Pause => "Pauses the loop.",
+        Intent::Resume => "Resumes the loop.",
+        Intent::Amend => "Changes the loop.",
+    }
 }
 
 fn weighed(text: &str, found: &Weighed) -> Vec<String> {
@@ -55,7 +89,8 @@ fn weighed(text: &str, found: &Weighed) -> Vec<String> {
         .iter()
         .map(|(name, weight, why)| format!("  {weight:+} {}", words::line(&format!("{name}: {why}"), 400)));
     let rule = format!("Rule {} {verdict} (score {}): {quoted}", words::line(&found.rule, 60), found.score);
-    [rule].into_iter().chain(cues).collect()
+    let own = found.score - found.cues.iter().map(|(_, weight, _)| weight).sum::<i32>();
+    [rule, format!("  {own:+} the rule's own score")].into_iter().chain(cues).collect()
 }
 
 fn outcome(reading: &Reading) -> Option<String> {
@@ -63,10 +98,10 @@ fn outcome(reading: &Reading) -> Option<String> {
         Some(error) => return Some(format!("Not read: {}", words::line(error, 400))),
         None if matches!(reading.form, Form::Command | Form::AgentLoop) => "A command needs no rule.",
         None if reading.frame.intent != Intent::None => return None,
-        None if reading.offer.is_some() => "A near miss: nothing starts, and \"ralph it\" is offered.",
-        None if reading.matches.is_empty() => {
+        None if reading.matches.is_empty() && reading.masked => {
             "No rule matched. Code, quotations, pastes and other tools' commands are not read."
         }
+        None if reading.matches.is_empty() => "No rule matched.",
         None if reading.matches.iter().any(|found| found.score > 0) => {
             "Nothing is obeyed: the message is a paste that does not open with ralph's name, or too tangled to read."
         }
@@ -157,13 +192,15 @@ mod tests {
 
     fn explained(text: &str, columns: usize) -> String {
         let screen = Screen { columns, chat: false, commands_only: false };
-        of(text, &Grammar::builtin().read(text, Situation::Idle), &[], screen)
+        of(text, &Grammar::builtin().read(text, Situation::Idle), Detection::On, &[], screen)
     }
 
     #[test]
     fn spans_are_underlined_by_column_and_labels_stay_on_the_screen() {
         let shown = explained("fix 日本\r\nand loop until it is fast, 5 rounds max", 30);
         let rows = [
+            "Starts a loop.",
+            "",
             "fix 日本",
             "^^^^^^^^ task",
             "and loop until it is fast, 5",
@@ -186,7 +223,7 @@ mod tests {
     fn a_long_message_is_shown_where_it_matters() {
         let shown = explained(&format!("{}run ralph on the logo", "> noise\n".repeat(500)), 80);
         assert!(
-            shown.starts_with("> noise\n> noise\n…\nrun ralph on the logo\n^^^^^^^^^^^^ trigger\n"),
+            shown.contains("\n\n> noise\n> noise\n…\nrun ralph on the logo\n^^^^^^^^^^^^ trigger\n"),
             "{shown}"
         );
     }

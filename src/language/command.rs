@@ -25,7 +25,7 @@ pub fn read(tables: &Tables, text: &str) -> Option<Reading> {
         }
         // A path has a second slash or a dot; anything else is somebody's command.
         other if other.starts_with('/') && !other[1..].contains(['/', '.']) => {
-            return Some(Reading::default());
+            return Some(Reading { masked: true, ..Reading::default() });
         }
         _ => return None,
     }
@@ -55,11 +55,20 @@ pub fn arguments(tables: &Tables, text: &str, from: usize, mut reading: Reading)
     let mut sentence = Reading::default();
     let mut message = Message::new(tables, body, 0..body.len());
     if !in_quotes {
+        let mut words = message.tokens.iter().map(|token| &body[token.start..token.end]);
+        if let Some((word, flag)) = words.find_map(|word| Some((word, flags::nearly(word)?))) {
+            let error = format!(
+                "{word} is no flag; did you mean {flag}? If it is part of the task, put it in backticks"
+            );
+            return Reading { error: Some(error), ..reading };
+        }
         for found in limits::mark(&mut message) {
             limits::apply(&message, &found, &mut sentence);
         }
     }
-    if !in_quotes && given.promise.is_none() && !message.tokens.is_empty() {
+    // Quotes keep a task whole, but for a condition that nothing else gives.
+    let has_condition = || message.has("until_the_work", &(0..message.tokens.len()));
+    if given.promise.is_none() && !message.tokens.is_empty() && (!in_quotes || has_condition()) {
         let whole = Match { span: 0..0, slots: vec![(Slot::Task, 0..message.tokens.len())] };
         slots::fill(&message, &[&whole], &mut sentence);
     } else {
@@ -111,6 +120,24 @@ mod tests {
             (reading.frame.intent, reading.error.as_deref()),
             (Intent::None, Some("--max-iterations needs a value"))
         );
+    }
+
+    #[test]
+    fn a_misspelt_flag_is_named_and_another_tools_flag_is_part_of_the_task() {
+        let error = |text| read(&TABLES, &format!("/ralph-loop {text}")).unwrap().error.unwrap_or_default();
+        for text in ["x --max-iteration 20", "x --max-iter=20", "--max_itreations 3 x"] {
+            assert!(error(text).contains("did you mean --max-iterations?"), "{text}");
+        }
+        for text in ["add --max-size and --epics", "add `--max-iter`", "\"add --max-iter\""] {
+            assert_eq!(error(text), "", "{text}");
+        }
+    }
+
+    #[test]
+    fn a_condition_about_the_work_is_read_inside_quotes() {
+        let promise = |text| read(&TABLES, &format!("/ralph-loop {text}")).unwrap().frame.promise;
+        assert_eq!(promise("\"fix it until tests pass\"").as_deref(), Some("tests pass"));
+        assert_eq!(promise("\"show a spinner until the data arrives\""), None);
     }
 
     #[test]

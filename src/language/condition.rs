@@ -49,10 +49,18 @@ pub fn parts(message: &Message, promise: &Span, task: Option<(&Message, Span)>) 
     for span in split(message, promise).into_iter().rev() {
         let part = holds(message, &span).or_else(|| subject(message, &span).filter(|_| verb_follows));
         verb_follows = part.is_some() || message.has("ends_in_success", &span);
-        parts.push((span, part.unwrap_or(Part::Other)));
+        // "`make` passes 3 times in a row" asks for more than success, but for no less.
+        let at_least = part.is_none().then(|| opening_command(message, &span)).flatten();
+        parts.push((span.clone(), part.unwrap_or(Part::Other)));
+        parts.extend(at_least.map(|command| (span, command)));
     }
     parts.reverse();
     parts
+}
+
+fn opening_command(message: &Message, span: &Span) -> Option<Part> {
+    let command = message.at("command_holds", span, span.start)?.slot(Slot::Verify)?;
+    Some(Part::Command(message.code(&command).into()))
 }
 
 fn split(message: &Message, promise: &Span) -> Vec<Span> {
@@ -103,14 +111,9 @@ fn referred(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -
 /// The commands in backticks that are said to succeed.
 pub fn commands(message: &Message, promise: &Span, task: Option<&Span>) -> Vec<Span> {
     let parts = parts(message, promise, task.map(|task| (message, task.clone())));
-    // "`make` passes with no warnings" asks for more than success, but for no less.
-    let at_least = |span: &Span| {
-        let command = message.at("command_holds", span, span.start)?.slot(Slot::Verify)?;
-        (!message.has("either", span)).then(|| message.code(&command))
-    };
-    let lines = parts.iter().filter_map(|(span, part)| match part {
+    let lines = parts.iter().filter_map(|(_, part)| match part {
         Part::Command(line) => Some(line.as_str()),
-        _ => at_least(span),
+        _ => None,
     });
     let spans = lines.map(|line| {
         promise
@@ -177,6 +180,7 @@ mod tests {
             [Usual(Tests, None), Usual(Lint, None), Usual(Build, None)]
         );
         assert_eq!(read("`make a` passes and the docs are updated"), [Command("make a".into()), Other]);
+        assert_eq!(read("`make a` passes 3 times in a row"), [Command("make a".into()), Other]);
     }
 
     #[test]

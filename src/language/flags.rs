@@ -51,6 +51,16 @@ pub fn long_quote(text: &str) -> Option<usize> {
     (after.is_empty() || name(after).is_some()).then_some(end)
 }
 
+/// The flag that `word` is a slip for, or the beginning of. `--verify` and `--epic` have too many honest neighbours.
+pub fn nearly(word: &str) -> Option<&'static str> {
+    let word = word.to_lowercase().replace('_', "-");
+    FLAGS.into_iter().filter(|flag| flag.len() > 8 && word.starts_with("--")).find(|flag| {
+        let slips = if flag.len() > 12 { 2 } else { 1 };
+        let is_slip = word.len() < 30 && strsim::damerau_levenshtein(&word, flag) <= slips;
+        word != *flag && (is_slip || word.len() >= 10 && flag.starts_with(&word))
+    })
+}
+
 /// Editors and phones turn `--` into a dash.
 fn name(text: &str) -> Option<(&'static str, usize)> {
     let rest = text.strip_prefix("--").or_else(|| text.strip_prefix('—'))?;
@@ -87,7 +97,12 @@ impl Flag<'_> {
     pub fn apply(&self, tables: &Tables, frame: &mut Frame) -> Result<(), String> {
         let Self { name, value, .. } = *self;
         if value.trim().is_empty() {
-            return Err(format!("{name} needs a value"));
+            let example = match name {
+                "--max-tokens" => ", such as 500k",
+                "--max-time" => ", such as 90m",
+                _ => "",
+            };
+            return Err(format!("{name} needs a value{example}"));
         }
         let wrong = |kind| format!("{name} takes {kind}, not `{}`", &value[..value.floor_char_boundary(40)]);
         let text = || Some(value.trim().replace("\\\"", "\""));

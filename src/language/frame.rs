@@ -68,6 +68,8 @@ pub struct Reading {
     pub body: Option<String>,
     /// Why a command, or a message past the size limit, was not read.
     pub error: Option<String>,
+    /// Some of the message was not searched: code, a quotation, a paste, or another tool's command.
+    pub masked: bool,
     /// The bytes that each slot was taken from.
     pub spans: Vec<(&'static str, Range<usize>)>,
     /// Every rule that matched, whether or not it was obeyed.

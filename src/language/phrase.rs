@@ -11,8 +11,9 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Reading {
     let paste = mask::lone_paste(text);
     let mut message = Message::new(tables, text, paste.clone().unwrap_or(0..text.len()));
     let gated = weigh::gate(&message, situation);
+    let masked = message.tokens.iter().any(|token| token.is(class::BLOCK | class::QUOTE | class::CODE));
     if gated.is_empty() {
-        return Reading::default();
+        return Reading { masked, ..Reading::default() };
     }
     let limits = limits::mark(&mut message);
     let flags = mark_flags(&mut message);
@@ -77,6 +78,7 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Reading {
     if message.exhausted() {
         reading = Reading::default();
     }
+    reading.masked = masked;
     reading.matches = candidates.iter().map(|candidate| candidate.explain(&message)).collect();
     reading
 }

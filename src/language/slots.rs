@@ -102,8 +102,8 @@ pub fn promise_span(message: &Message, span: Span) -> Span {
 fn split_at_until(message: &Message, span: Span) -> (Span, Option<Span>) {
     let Some(until) = message.find("until", &span).last() else { return (span, None) };
     let task = span.start..until.span.start;
-    let promise =
-        promise_span(message, until.span.end..message.sentence_at(until.span.start).end.min(span.end));
+    let end = message.sentence_at(until.span.start).end.clamp(until.span.end, span.end.max(until.span.end));
+    let promise = promise_span(message, until.span.end..end);
     if promise.is_empty() || message.has("governs", &task) && !message.has("work", &promise) {
         return (span, None);
     }

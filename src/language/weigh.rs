@@ -11,7 +11,7 @@ use super::{Weighed, slots};
 /// A match is obeyed from this score up.
 pub const OBEY: i32 = 1;
 /// A start below `OBEY` is offered from this score up.
-pub const OFFER: i32 = 0;
+pub const OFFER: i32 = -2;
 /// Only this many sentences with a keyword are matched, from each end of a message.
 const SENTENCES: usize = 8;
 const MATCHES_IN_A_SENTENCE: usize = 4;

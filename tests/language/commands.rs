@@ -45,6 +45,24 @@ fn explain_names_the_rule_or_the_veto() {
 }
 
 #[test]
+fn explain_opens_with_what_would_happen_under_the_setting() {
+    let sandbox = Sandbox::new();
+    for (detection, text, opening) in [
+        ("on", "loop until it builds", "Starts a loop."),
+        ("on", "we should keep going until tests pass", "Starts nothing, and offers"),
+        ("named", "we should keep going until tests pass", "Starts nothing."),
+        ("named", "loop until it builds", "Does nothing here: detection is `named`"),
+        ("named", "run ralph", "Starts a loop."),
+        ("off", "run ralph", "Does nothing here: detection is `off`"),
+        ("off", "/ralph-loop tidy up", "Starts a loop."),
+    ] {
+        sandbox.write(USER, "config.yaml", &format!("detection: {detection}"));
+        let shown = sandbox.run(&["explain", text], b"").stdout;
+        assert!(shown.starts_with(opening), "{detection}: {shown}");
+    }
+}
+
+#[test]
 fn explain_fits_the_terminal() {
     let text = "- 日本語のヘルプを直して、それから設定画面の文言も全部そろえる 🎉\r\n- document\tthe \u{1b}[2J flag\n\
                 keep going until the documentation builds without a single warning, at most a dozen rounds";

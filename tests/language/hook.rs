@@ -185,13 +185,13 @@ fn a_broken_grammar_is_named_with_line_and_cause_and_the_rest_works() {
     let sandbox = Sandbox::new();
     sandbox.write(USER, "grammar.yaml", &GERMAN.replace("mach weiter", "(mach weiter"));
     sandbox.write(PROJECT, "grammar.yaml", JAPANESE);
-    let fault = format!("{}:4: `(` is not closed", sandbox.path(USER).join("grammar.yaml").display());
+    let fault = "grammar.yaml:4: `(` is not closed";
     ignores(&sandbox, &["rename the logo"]);
-    assert!(sandbox.say("mach weiter bis es läuft").contains(&fault));
+    assert!(sandbox.say("mach weiter bis es läuft").contains(fault));
     assert_eq!(sandbox.status()["state"], "none");
 
     let shown = sandbox.say("run ralph on the logo");
-    assert!(shown.contains(&fault) && sandbox.status()["state"] == "running", "{shown}");
+    assert!(shown.contains(fault) && sandbox.status()["state"] == "running", "{shown}");
     sandbox.say("ループを止めて");
     assert_eq!(sandbox.status()["state"], "none");
 }

@@ -117,6 +117,11 @@ proptest! {
 }
 
 #[test]
+fn a_list_may_match_across_sentences() {
+    read_every_way(&Grammar::builtin().overlay("g", "lists: {until: ^ ...}").unwrap(), "go . run ralph on ");
+}
+
+#[test]
 fn a_message_with_no_tokens_is_read() {
     for text in
         ["", " ", "*", "'", "\u{200b}", "/ralph-loop", "/ralph-loop *", "/ralph-loop \"\"", "*agent-loop '"]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ralphloop::language::{Grammar, Kind, Part, parse};
+use ralphloop::language::{Grammar, Kind, Part, Situation, parse};
 
 /// Fails with every wording that `label` files under another heading than its own.
 fn hold(yaml: &str, label: impl Fn(&str, &str) -> String) {
@@ -46,6 +46,22 @@ fn an_order_is_found_after_a_long_preamble_in_any_shape() {
         let frame = parse(&format!("{preamble}{order}"), false);
         let slots = (frame.promise.as_deref(), frame.max_iterations);
         assert_eq!(slots, (Some("the tests pass"), Some(9)), "{}", &preamble[..40]);
+    }
+}
+
+#[test]
+fn a_doubtful_order_is_offered_and_a_plain_message_is_not() {
+    for (text, offered) in [
+        ("I want it to keep going until tests pass", true),
+        ("loop until the queue is empty", true),
+        ("retry until the server is up", true),
+        ("fix the tests and keep going", true),
+        ("keep going until", true),
+        ("keep going", false),
+        ("make the worker loop until the queue is empty", false),
+        ("why does it loop until tests pass?", false),
+    ] {
+        assert_eq!(Grammar::builtin().read(text, Situation::Idle).offer.is_some(), offered, "{text}");
     }
 }
 

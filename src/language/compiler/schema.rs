@@ -142,7 +142,11 @@ pub fn from_yaml<T: de::DeserializeOwned + Default>(source: &str) -> Result<T, (
                 return (at as u64 + 1, "a no-break space stands where YAML needs a plain one".to_owned());
             }
             let line = error.location().map_or(1, |at| at.line());
-            let cause = error.to_string().replace("invalid u32", "expected a whole number, without quotes");
+            let cause =
+                error.to_string().replace("invalid u32", "expected a whole number, without quotes").replace(
+                    "tabs disallowed within this context (block indentation)",
+                    "tabs cannot indent YAML; indent with spaces",
+                );
             let cause = cause.lines().next().unwrap_or_default();
             (line, cause.rsplit_once(" at line ").map_or(cause, |(cause, _)| cause).to_owned())
         },

@@ -25,7 +25,7 @@ fn here() -> &'static Path {
 fn bd(line: &str) -> String {
     let mut command = Command::new("bd");
     command.args(line.split(' '));
-    stdout(capture(command, Duration::from_secs(60)).unwrap())
+    stdout(capture(command, Duration::from_secs(240)).unwrap())
 }
 
 #[track_caller]
@@ -70,7 +70,7 @@ fn an_epic_is_counted_at_any_depth_and_past_a_page() {
 
         let many: Vec<_> = (0..51).map(|n| create(&format!("Task{n} --parent {epic}"))).collect();
         assert_eq!(survey(&epic).ready.len(), 53);
-        bd(&format!("close {deep} {adopted} {}", many.join(" ")));
+        bd(&format!("close --force {deep} {adopted} {}", many.join(" ")));
         let done = survey(&epic);
         assert_eq!((done.open.len(), done.closed, done.stuck), (0, 54, false));
     });

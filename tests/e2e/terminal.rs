@@ -161,3 +161,16 @@ fn help_and_cancel_work_as_bare_commands() {
     terminal.say("/cancel-ralph");
     assert!(terminal.wait_for("Answer 3.").contains("ENDED: cancelled"));
 }
+
+#[test]
+fn the_guides_status_line_follows_the_loop_to_its_end() {
+    let world = World::new(|_, _| Reply::Error(500));
+    let snippet = include_str!("../../docs/guide.md").split_once("```json\n").unwrap().1;
+    world.write(world.config.join("settings.json"), snippet.split_once("```").unwrap().0);
+    let world = world.installed();
+    let terminal = world.terminal(80, &[]);
+    terminal.say("run ralph");
+    terminal.wait_for("ralph 1/50");
+    world.ok("ralphloop", &["cancel"]);
+    terminal.wait_until("an empty status line", |screen| !screen.contains("ralph 1/50"));
+}

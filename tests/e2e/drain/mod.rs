@@ -75,7 +75,7 @@ fn of_three_epics_two_are_finished_and_the_third_is_reported() {
             // One page of them, as an agent that trusts the list would.
             let id = after("drain epic ").unwrap();
             bash(&format!(
-                "bd close $(bd list --parent {id} --limit 50 --json | grep -o '{id}[.][0-9]*' | sort -u)"
+                "bd close --force $(bd list --parent {id} --limit 50 --json | grep -o '{id}[.][0-9]*' | sort -u)"
             ))
         } else {
             bash(&format!("bd close {}", after("Ready next (1):\\n- ").unwrap()))

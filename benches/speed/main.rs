@@ -68,6 +68,7 @@ fn static_program() -> PathBuf {
 
 fn messages(table: &mut Table) {
     let (stage, other) = (Stage::new(), Stage::new());
+    [&stage, &other].into_iter().for_each(Stage::commit);
     let empty = empty_program(&stage);
     let base = || stage.other(&empty, &[], "");
     let idle = stage.send("PostToolBatch", "", "");
@@ -112,16 +113,18 @@ fn pastes(table: &mut Table) {
 }
 
 fn rounds(table: &mut Table) {
-    let (stage, long) = (Stage::new(), Stage::new());
+    let (stage, long, small) = (Stage::new(), Stage::new(), Stage::new());
+    small.commit();
     let line = format!("{{\"type\":\"user\",\"message\":{{\"content\":\"{}\"}}}}\n", "word ".repeat(200));
-    for (stage, size) in [(&stage, 0), (&long, 100_000_000)] {
+    for (stage, size) in [(&stage, 0), (&long, 100_000_000), (&small, 0)] {
         stage.write("home/.claude/ralphloop/config.yaml", ENDLESS);
         stage.repeat("transcript.jsonl", ["", &line, ""], size);
         stage.say(START, "ACTIVE").run();
     }
     let jq = stage.other("bash", &["-c", "jq -n 1"], "1");
-    let [jq, round, late] = race(40, [jq, stage.round(), long.round()]);
-    table.ratio("A round in an empty repository / `bash -c 'jq -n 1'`", round, jq, Some(1.0 / 3.0));
+    let [jq, round, late, in_git] = race(100, [jq, stage.round(), long.round(), small.round()]);
+    table.ratio("A round with no repository / `bash -c 'jq -n 1'`", round, jq, Some(1.0 / 3.0));
+    table.ratio("A round in a repository of one file / the same", in_git, jq, None);
     table.ratio("A round with a 100 MB transcript / with an empty one", late, round, Some(1.2));
 }
 
@@ -136,8 +139,7 @@ fn big_repository(table: &mut Table) {
     }
     // Git reads again any file that is as new as its index.
     std::thread::sleep(std::time::Duration::from_secs(2));
-    stage.git(&["add", "."]);
-    stage.git(&["commit", "--quiet", "--message", "all"]);
+    stage.commit();
     stage.write("home/.claude/ralphloop/config.yaml", ENDLESS);
     stage.write("project/m0/test_0.py", "def test_0():\n    assert not 0\n");
     let status = || stage.other("git", &["status"], "test_0.py");

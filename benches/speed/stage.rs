@@ -17,12 +17,11 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// With an empty git repository.
     pub fn new() -> Self {
         let stage = Self { folder: tempfile::tempdir().unwrap() };
         stage.write("home/.gitconfig", "[user]\nname = bench\nemail = bench@example.com\n[gc]\nauto = 0\n");
         stage.write("project/README", "");
-        stage.git(&["init", "--quiet"]);
+
         stage
     }
 
@@ -56,8 +55,11 @@ impl Stage {
         command
     }
 
-    pub fn git(&self, args: &[&str]) {
-        assert!(self.command("git", args).status().unwrap().success());
+    /// Makes the project a repository of all its files.
+    pub fn commit(&self) {
+        for args in [&["init", "--quiet"][..], &["add", "."], &["commit", "--quiet", "--message", "all"]] {
+            assert!(self.command("git", args).status().unwrap().success());
+        }
     }
 
     /// A program that takes no notice of its input.

@@ -20,27 +20,13 @@ impl Args {
         let place = super::place()?;
         let findings =
             [install::inspect(&host::config_dir()?, &place.root), files(&place), loops(&place)].concat();
-        let fill = |mark: &str, text: &str| {
-            let options = textwrap::Options::new(super::screen().columns).break_words(false);
-            let whole_paths = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
-            let options = whole_paths.initial_indent(mark).subsequent_indent("      ");
-            super::say(&textwrap::fill(&bind_commands(text), options).replace(BOUND, " "))
-        };
+        let fill = |mark, text: &str| super::say(&words::fill(text, super::screen().columns, mark, "      "));
         for finding in &findings {
             fill(if finding.ok { "ok    " } else { "FAULT " }, &finding.what)?;
             finding.fix.as_ref().map(|fix| fill("      Fix: ", fix)).transpose()?;
         }
         Ok(if findings.iter().all(|finding| finding.ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
-}
-
-/// A space at which no line is broken.
-const BOUND: &str = "\u{a0}";
-
-/// Keeps what is in backticks on one line, so that it can be copied.
-fn bind_commands(text: &str) -> String {
-    let parts = text.split('`').zip([" ", BOUND].into_iter().cycle());
-    parts.map(|(part, space)| part.replace(' ', space)).collect::<Vec<_>>().join("`")
 }
 
 fn files(place: &Place) -> Vec<Finding> {

@@ -4,6 +4,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub use crate::text::time;
 
+/// A space at which no line is broken.
+const BOUND: &str = "\u{a0}";
+
 /// Controls, and the marks that reorder a line or break it.
 fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
@@ -37,11 +40,13 @@ pub fn line(text: &str, columns: usize) -> String {
     joined.chars().take_while(fits).collect::<String>().trim_end().to_owned() + "…"
 }
 
-/// Wraps between words only, so that a path stays whole.
+/// Wraps between words only, and never inside backticks, so that a path or a command can be copied.
 pub fn fill(text: &str, columns: usize, first: &str, rest: &str) -> String {
     let options =
         textwrap::Options::new(columns).break_words(false).initial_indent(first).subsequent_indent(rest);
-    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+    let parts = text.split('`').zip([" ", BOUND].into_iter().cycle());
+    let text = parts.map(|(part, space)| part.replace(' ', space)).collect::<Vec<_>>().join("`");
+    textwrap::fill(&text, options.word_splitter(textwrap::WordSplitter::NoHyphenation)).replace(BOUND, " ")
 }
 
 /// JSON in which nothing is left for a terminal to act on.
@@ -96,6 +101,11 @@ mod tests {
     #[test]
     fn a_line_is_cut_by_columns() {
         assert_eq!([line("日本語のテスト", 8), line("a\n b", 3)], ["日本語…", "a b"]);
+    }
+
+    #[test]
+    fn a_command_is_not_wrapped() {
+        assert_eq!(fill("run `ralphloop cancel` now", 12, "", "  "), "run\n  `ralphloop cancel`\n  now");
     }
 
     #[test]

@@ -28,8 +28,10 @@ impl Args {
         let mut records = live.chain(past);
         if let Some(id) = &self.id {
             let found = records.find(|record| id == "last" || record.id.starts_with(id));
-            let record = found
-                .with_context(|| format!("there is no such loop as {id}; `ralphloop log` lists them"))?;
+            let record = found.with_context(|| match id.as_str() {
+                "last" => "this project has had no loop yet".into(),
+                _ => format!("there is no such loop as {id}; `ralphloop log` lists them"),
+            })?;
             return super::say(&if self.json {
                 words::json(&report::summary(&record))
             } else {

@@ -9,6 +9,7 @@ use crate::store::{Fault, Live, Place, journal};
 
 /// How many of the latest rounds a sparkline shows.
 const SPARKS: usize = 40;
+const LEGEND: &str = "FAILURES: one bar a round, oldest first; █ most, ▁ none, · not counted";
 
 /// A project's loops, and the last one that ended.
 pub struct Status {
@@ -163,7 +164,9 @@ pub fn table(records: &[Record], screen: Screen) -> String {
         ])
     };
     let heading = row(["LOOP", "STARTED", "ENDING", "ROUNDS", "FAILURES", "TASK"]);
-    [heading].into_iter().chain(records.iter().map(of)).collect::<Vec<_>>().join("\n")
+    let has_bars = screen.columns >= 76 && records.iter().any(|record| !sparkline(record, 8).is_empty());
+    let legend = has_bars.then(|| format!("\n{LEGEND}"));
+    [heading].into_iter().chain(records.iter().map(of)).chain(legend).collect::<Vec<_>>().join("\n")
 }
 
 /// One loop, round by round.

@@ -100,6 +100,8 @@ impl Project {
         let checked = check::run(runners, self.time_for_check(&record.state), scope.cancelled);
         let (report, line) = (checked.report, checked.line);
         let mut finding = Finding { slow: checked.took >= SLOW, ..Finding::default() };
+        let (root, keep) = (&self.place.root, self.place.keep(&record.id));
+        let guarded = record.baseline.as_ref().zip(scope.tree);
         match checked.outcome {
             check::Outcome::Cancelled => return None,
             check::Outcome::Broken(cause) => {
@@ -123,18 +125,26 @@ impl Project {
                     ..Round::default()
                 };
                 (finding.detail, finding.left) =
-                    (format!("`{line}` fails:\n{}", report.excerpt), names(report.failing));
+                    (format!("`{line}` fails:\n{}", report.excerpt), names(report.failing.clone()));
             }
             check::Outcome::Passed => {
                 finding.round = Round { check: Outcome::Passed, failures: Some(0), ..Round::default() };
                 finding.empty =
                     record.check.runs_tests && report.counts.is_some_and(|counts| counts.passed == 0);
-                if let Some((baseline, tree)) = record.baseline.as_ref().zip(scope.tree) {
-                    let keep = self.place.keep(&record.id);
-                    finding.weakened = guard::weakened(baseline, tree, &self.place.root, &keep, runners);
+                if let Some(target) = &report.idle {
+                    finding.empty = true;
+                    finding.detail = format!(
+                        "`make` ran nothing for `{target}`, which proves nothing. It needs a recipe, and `.PHONY: {target}`."
+                    );
+                }
+                if let Some((baseline, tree)) = guarded {
+                    finding.weakened = guard::weakened_in(baseline, tree, root, &keep, runners, &report);
                     finding.round.weakened = !finding.weakened.is_empty();
                 }
             }
+        }
+        if let Some((baseline, tree)) = guarded.filter(|_| finding.round.check != Outcome::Broken) {
+            guard::note(baseline, tree, root, &keep, runners, &report);
         }
         finding.tree_after = scope.tree.and_then(|_| self.look(record)).map(|tree| tree.fingerprint);
         Some(finding)

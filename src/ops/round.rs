@@ -119,6 +119,10 @@ fn evidence(record: &Record, finding: &Finding, turn: &Turn, has_tree: bool) -> 
             runs && record.baseline.is_some() && !has_tree,
             "the project can no longer be compared with its start",
         ),
+        (
+            finding.empty && !finding.detail.is_empty(),
+            "`make` took the check to be up to date, and ran nothing",
+        ),
         (finding.empty, "the check passed without running a test"),
     ];
     let doubt = doubts.into_iter().find_map(|(applies, why)| applies.then(|| why.to_owned()));

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::process::{self, Exit};
-use super::report::{Counts, Reader, Report};
+use super::report::{Counts, Reader, Report, is_launcher};
 use super::runners::{Runner, could_not_start};
 use crate::{platform, text};
 
@@ -50,15 +50,18 @@ pub fn run(runners: &[Runner], limit: Duration, cancelled: &mut dyn FnMut() -> b
     let (mut line, mut report) = ("", Report::default());
     for runner in runners {
         let mut command = platform::shell(&runner.line);
-        command.current_dir(&runner.dir).envs(ENVIRONMENT).env_remove("FORCE_COLOR");
+        command.current_dir(&runner.dir).envs(ENVIRONMENT).env_remove("FORCE_COLOR").env_remove("MAKELEVEL");
         let mut reader = Reader::default();
         let left = limit.saturating_sub(began.elapsed());
         let exit =
             process::run(command, None, left, cancelled, &mut |stream, bytes| reader.feed(stream, bytes));
-        let earlier = report.counts;
-        report = reader.finish();
-        outcome = judge(exit, &mut report, limit);
-        report.counts = Counts::sum(earlier, report.counts);
+        let earlier = std::mem::replace(&mut report, reader.finish());
+        outcome = judge(exit, &runner.line, &mut report, limit);
+        report.counts = Counts::sum(earlier.counts, report.counts);
+        report.ran = report.ran.saturating_add(earlier.ran);
+        // In `make test && ./test` the target is a program, which then runs.
+        report.idle =
+            report.idle.take().filter(|name| !runner.line.contains(&format!("./{name}"))).or(earlier.idle);
         line = &runner.line;
         if outcome != Outcome::Passed {
             break;
@@ -68,7 +71,7 @@ pub fn run(runners: &[Runner], limit: Duration, cancelled: &mut dyn FnMut() -> b
 }
 
 /// Reads the ending, and gives a silent failure an excerpt that says so.
-fn judge(exit: Exit, report: &mut Report, limit: Duration) -> Outcome {
+fn judge(exit: Exit, line: &str, report: &mut Report, limit: Duration) -> Outcome {
     let not_started = |cause: &str| Outcome::Broken(format!("could not start: {}", cause.trim()));
     let ending = match exit {
         Exit::Code(0) => return Outcome::Passed,
@@ -84,7 +87,7 @@ fn judge(exit: Exit, report: &mut Report, limit: Duration) -> Outcome {
                 let said = report.excerpt.lines().find(|line| could_not_start(line));
                 if let Some(cause) = said.filter(|_| report.counts.is_none()) {
                     return not_started(cause);
-                } else if platform::shell_found_nothing(code) {
+                } else if platform::shell_found_nothing(code) && !got_going(line, report) {
                     return not_started(
                         report.excerpt.lines().last().unwrap_or(&format!("exit code {code}")),
                     );
@@ -97,6 +100,23 @@ fn judge(exit: Exit, report: &mut Report, limit: Duration) -> Outcome {
         report.excerpt = format!("It {ending} and printed nothing.");
     }
     Outcome::Failed
+}
+
+/// Whether a check that lacked a program had begun its work: it printed something of its own, or what it lacked is
+/// a file of the project's that it was to try out.
+fn got_going(line: &str, report: &Report) -> bool {
+    let said: Vec<_> = report.excerpt.lines().filter(|text| !is_launcher(text)).collect();
+    let lacked = |text: &&str| {
+        text.split(": ")
+            .skip(1)
+            .any(|name| name.contains('/') && !name.starts_with('/') && !line.contains(name))
+    };
+    let is_complaint = |text: &&str| {
+        ["not found", "No such file", "Permission denied", "not recognized", "operable program"]
+            .iter()
+            .any(|sign| text.contains(sign))
+    };
+    report.counts.is_some() || said.iter().any(|text| !is_complaint(text) || lacked(text))
 }
 
 #[cfg(all(test, unix))]
@@ -152,6 +172,23 @@ mod tests {
         }
         assert_eq!(check(&["cat npm-missing.txt go-fail.txt; exit 127"]).outcome, Outcome::Failed);
         assert_eq!(check(&["cat pytest-collect.txt; exit 2"]).outcome, Outcome::Failed);
+    }
+
+    #[test]
+    fn a_check_that_lacks_a_program_midway_did_start() {
+        for line in ["echo FAIL: cli; no-such-program", "sh -c './my''cli --help'"] {
+            assert_eq!(check(&[line]).outcome, Outcome::Failed, "{line}");
+        }
+        for line in ["./mycli --help", "echo '> jest'; no-such-program"] {
+            assert!(matches!(check(&[line]).outcome, Outcome::Broken(_)), "{line}");
+        }
+    }
+
+    #[test]
+    fn an_idle_target_is_remembered_past_later_commands() {
+        let idle = "echo \"make: 'test' is up to date.\"";
+        assert_eq!(check(&[idle, "true"]).report.idle.as_deref(), Some("test"));
+        assert_eq!(check(&[&format!("{idle} && : ./test")]).report.idle, None);
     }
 
     #[test]

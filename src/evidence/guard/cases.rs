@@ -1,9 +1,10 @@
 //! Reads the tests out of source files: what each asserts, and what keeps it from counting.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use super::languages::{self, COMPILED_OUT, Language, SKIPPED, Syntax, UNCOLLECTED};
+use super::blocks;
+use super::languages::{self, COMPILED_OUT, CONDITIONAL, Language, SKIPPED, Syntax, UNCOLLECTED};
 use super::outline::{self, Part};
 use super::pattern::{Found, Pattern};
 use super::source::Source;
@@ -29,6 +30,8 @@ pub struct Case {
     /// How many assertions cannot fail.
     pub trivial: usize,
     pub calls: BTreeSet<String>,
+    /// It runs once for each row of a table.
+    pub is_table: bool,
 }
 
 impl Case {
@@ -49,6 +52,8 @@ pub struct Suite {
     pub counts: HashMap<String, isize>,
     /// The path of each test that is to run alone.
     pub focused: Vec<String>,
+    /// How often each test file has a word for skipping, in whatever form.
+    pub skips: BTreeMap<String, usize>,
 }
 
 impl Suite {
@@ -68,8 +73,11 @@ impl Suite {
             *self.counts.entry(token).or_default() += 1;
         }
         self.focused.extend(language.focus.all(&source.code).iter().map(|_| path.to_owned()));
+        self.skips.extend(rank.map(|_| (path.to_owned(), language.skip.all(&source.code).len())));
 
         let parts = outline::parts(&source, language);
+        let branches = blocks::branches(&source, language.syntax);
+        let muffled = blocks::muffled(&source, language.syntax, &branches);
         let mut of_file = inherited();
         of_file.extend(marks(&source, text, 0, language.whole_file));
         let outside =
@@ -84,7 +92,7 @@ impl Suite {
             if !is_test && part.head.end < test_code {
                 continue;
             }
-            let (assertions, trivial) = assertions(&source, &part.body, language);
+            let (assertions, trivial) = assertions(&source, &part.body, language, &muffled);
             let mut tokens = source.tokens(&part.body);
             let calls = Pattern(r"(\w+)!?\(")
                 .groups(source.code(&part.body))
@@ -98,7 +106,8 @@ impl Suite {
                 }
                 continue;
             }
-            if Pattern(r"parametrize|\.each|case|Source").is_in(source.code(&part.head)) {
+            let is_table = Pattern(r"parametrize|\.each|case|Source").is_in(source.code(&part.head));
+            if is_table {
                 let head = source.tokens(&part.head);
                 // The string after `parametrize` only names the arguments.
                 let values = head.windows(2).filter(|pair| pair[0] != "parametrize" && pair[1] != part.name);
@@ -107,6 +116,9 @@ impl Suite {
             let mut all = of_file.clone();
             all.extend(part.around.iter().chain([&index]).flat_map(|&part| of_parts[part].clone()));
             all.extend(marks(&source, source.code(&part.body), part.body.start, language.inside));
+            // Only the depth is kept, so that a condition may be reworded.
+            let around = branches.iter().filter(|branch| branch.body.contains(&part.body.start));
+            all.extend((0..around.count()).map(|depth| (CONDITIONAL, depth.to_string())));
             if returns_early(&source, &part.body, assertions.iter().map(|span| span.start)) {
                 all.insert(("now returns before its assertions", String::new()));
             }
@@ -120,6 +132,8 @@ impl Suite {
                 assertions: assertions.iter().map(|span| source.tokens(span)).collect(),
                 trivial,
                 calls,
+                is_table: is_table
+                    && Pattern(r"parametrize|\.each|\bcase\b|_case\(|Source").is_in(source.code(&part.head)),
             });
         }
     }
@@ -159,26 +173,37 @@ fn holds_here(condition: &str) -> bool {
     })
 }
 
-/// The parts that hide tests: a function around them, a class of the wrong name, a name that is used again.
+/// The parts that hide tests: a function around them, a class of the wrong name or with a constructor, a name that
+/// is used again or deleted.
 fn unseen_by_python<'a>(source: &'a Source, parts: &'a [Part]) -> impl Iterator<Item = usize> + 'a {
     let last: HashMap<_, _> =
         parts.iter().enumerate().map(|(n, part)| ((&part.around, &part.name), n)).collect();
     let classes = parts.iter().filter(|part| part.is_group);
     let heads = classes.filter_map(|part| source.code(&part.head).rsplit_once('('));
     let bases: HashSet<_> = heads.flat_map(|(_, bases)| bases.split([',', ' ', ')'])).collect();
+    let deleted = Pattern(r"^[ \t]*del\s+(?:\w+\.)?(\w+)|^(\w+)\s*=\s*None\b").groups(&source.code);
+    let constructors = parts.iter().filter(|part| part.name == "__init__");
+    let constructed: HashSet<_> = constructors.filter_map(|part| part.around.last()).collect();
     (0..parts.len()).filter(move |&index| {
         let part = &parts[index];
-        let related = source.code(&part.head).trim_end().ends_with(')') || bases.contains(&*part.name);
+        let head = source.code(&part.head).trim_end();
+        let inherits = head.ends_with(')') && !head.ends_with("(object)") && !head.ends_with("()");
+        let related = inherits || bases.contains(&*part.name);
         let named = match part.is_group {
-            true => part.name.starts_with("Test") || related,
+            true => (part.name.starts_with("Test") && !constructed.contains(&index)) || related,
             false => part.around.last().is_none_or(|&outer| parts[outer].is_group),
         };
-        !named || last.get(&(&part.around, &part.name)) != Some(&index)
+        !named || deleted.contains(&&*part.name) || last.get(&(&part.around, &part.name)) != Some(&index)
     })
 }
 
 /// Where the assertions that can fail are, and how many others there are.
-fn assertions(source: &Source, body: &Range<usize>, language: &Language) -> (Vec<Range<usize>>, usize) {
+fn assertions(
+    source: &Source,
+    body: &Range<usize>,
+    language: &Language,
+    muffled: &[Range<usize>],
+) -> (Vec<Range<usize>>, usize) {
     let spans = |pattern: Pattern| {
         pattern.all(source.code(body)).into_iter().map(|found| {
             let (start, inner) = (body.start + found.all.start, body.start + found.all.end);
@@ -195,8 +220,9 @@ fn assertions(source: &Source, body: &Range<usize>, language: &Language) -> (Vec
             (start..if source.byte(arguments.end) == b'\n' { arguments.end } else { end }, arguments)
         })
     };
-    let (trivial, mut real): (Vec<_>, Vec<_>) =
-        spans(language.assertion).partition(|(whole, arguments)| is_trivial(source, whole, arguments));
+    let (trivial, mut real): (Vec<_>, Vec<_>) = spans(language.assertion).partition(|(whole, arguments)| {
+        is_trivial(source, whole, arguments) || is_misused(source, whole, arguments, language.syntax)
+    });
     let starts: HashSet<_> = trivial.iter().chain(&real).map(|(whole, _)| whole.start).collect();
     for (whole, arguments) in spans(language.failure).filter(|(whole, _)| !starts.contains(&whole.start)) {
         // In `if got != want { fail }` the condition is the assertion.
@@ -207,7 +233,33 @@ fn assertions(source: &Source, body: &Range<usize>, language: &Language) -> (Vec
             arguments,
         ));
     }
-    (real.into_iter().map(|(whole, _)| whole).collect(), trivial.len())
+    let (lost, real): (Vec<_>, Vec<_>) = real
+        .into_iter()
+        .partition(|(_, arguments)| muffled.iter().any(|range| range.contains(&arguments.start)));
+    (real.into_iter().map(|(whole, _)| whole).collect(), trivial.len() + lost.len())
+}
+
+/// Whether it only looks like an assertion: a tuple, an `expect` whose matcher is never called, `console.assert`.
+fn is_misused(source: &Source, whole: &Range<usize>, arguments: &Range<usize>, syntax: Syntax) -> bool {
+    let (code, before) = (source.code(whole), source.code(&(0..whole.start)).trim_end());
+    match syntax {
+        Syntax::Python => {
+            let open = arguments.end - source.code(arguments).trim_start().len();
+            let close = source
+                .partner(open)
+                .filter(|_| source.byte(open) == b'(' && arguments.start == whole.start + "assert".len());
+            close.is_some_and(|close| {
+                source.code(&(close + 1..arguments.end)).trim().is_empty()
+                    && source.seek(open + 1..close, b",") < close
+            })
+        }
+        Syntax::Script if code.starts_with("expect(") && !before.ends_with(['.', '=', '(', ',']) => {
+            let rest = source.code(&(arguments.end..whole.end));
+            Pattern(r"\A\)(?:\s*\.\s*(?:not|resolves|rejects|to[A-Z]\w*))*\s*\z").is_in(rest)
+        }
+        Syntax::Script => before.ends_with("console."),
+        _ => false,
+    }
 }
 
 /// Whether an assertion holds whatever the code under test does.

@@ -35,12 +35,16 @@ pub struct Language {
     pub whole_file: &'static [(Pattern, &'static str)],
     /// A word for the runner to run this test and no other.
     pub focus: Pattern,
+    /// A word for skipping, where it can be given another name.
+    pub skip: Pattern,
 }
 
 pub const SKIPPED: &str = "is now skipped";
 pub const MAY_SKIP: &str = "can now be skipped";
 pub const COMPILED_OUT: &str = "can now be left out of the build";
 pub const UNCOLLECTED: &str = "is no longer collected by the runner";
+pub const CONDITIONAL: &str = "now runs only under a condition";
+const NO_ROWS: &str = "now runs for an empty table of cases";
 const EXPECTED_TO_FAIL: &str = "is now expected to fail";
 const SWALLOWS: &str = "now swallows its own failure";
 const DEAD: &str = "now has code that never runs";
@@ -72,6 +76,7 @@ const LANGUAGES: &[Language] = &[
         inside: &[IF_FALSE, (RUST_CFG, COMPILED_OUT), (Pattern(r"\b_\s*=\s*[\w:]*catch_unwind\b"), SWALLOWS)],
         whole_file: &[(Pattern(r"^[ \t]*#!\[\s*cfg\s*\("), COMPILED_OUT)],
         focus: NEVER,
+        skip: NEVER,
     },
     Language {
         syntax: Syntax::Python,
@@ -87,6 +92,7 @@ const LANGUAGES: &[Language] = &[
             (Pattern(r"@(?:\w+\.)*skip\w+\s*\(?|\bmarks\s*=\s*\[?[\w.]*\b(?:skip|xfail)"), MAY_SKIP),
             (Pattern(r"@(?:\w+\.)*(xfail|expectedFailure)\b"), EXPECTED_TO_FAIL),
             (Pattern(r"@(?:\w+\.)*(fixture)\b"), UNCOLLECTED),
+            (Pattern(r"\b(parametrize)\(\s*\x22 *\x22\s*,\s*(?:\[\s*\]|\(\s*\))\s*[,)]"), NO_ROWS),
         ],
         inside: &[
             IF_FALSE,
@@ -105,6 +111,9 @@ const LANGUAGES: &[Language] = &[
             (Pattern(r"^[ \t\w.]*(__test__)\s*=\s*False"), UNCOLLECTED),
         ],
         focus: NEVER,
+        skip: Pattern(
+            r"\.(?:skip(?:if|If|Unless|Test)?|xfail)\b|\bSkipTest\b|\bimport\b.*\b(?:skip|xfail)\b",
+        ),
     },
     Language {
         syntax: Syntax::Script,
@@ -131,16 +140,27 @@ const LANGUAGES: &[Language] = &[
             (Pattern(r"\A(x)\w+|\.\s*(skip|todo|fixme)\b|\b(skip|todo)\s*:\s*(?:true|\x22)"), SKIPPED),
             (Pattern(r"\.\s*(?:skipIf|runIf)\s*\(|\bskip\s*:\s*(?:[^ft\s\x22]|f[^a]|t[^r])"), MAY_SKIP),
             (Pattern(r"\.\s*(failing|fails)\b"), EXPECTED_TO_FAIL),
+            (Pattern(r"\.(each)\(\s*\[\s*\]\s*\)"), NO_ROWS),
         ],
         inside: &[
             IF_FALSE,
             EMPTY_CATCH,
             (Pattern(r"\b(?:this|t|ctx|context|test)\.(skip|todo)\s*\("), MAY_SKIP),
         ],
-        whole_file: &[(Pattern(r"^(process\.exit)\(0?\)"), SKIPPED)],
+        whole_file: &[
+            (Pattern(r"^(process\.exit)\(0?\)"), SKIPPED),
+            (
+                Pattern(
+                    r"(?:^|;)(?:const|let|var)\s+(assert|expect)\s*=\s*(?:\{|new Proxy|\([^()]*\)\s*=>\s*(?:\(\{|\{\s*\}))|^(assert)\.\w+\s*=[^=]",
+                ),
+                "now asserts with a stand-in",
+            ),
+        ],
         focus: Pattern(
             r"\b(?:it|test|describe|context|suite)(?:\.\w+)*\.only\b|^\s*f(?:it|describe)\s*\(\s*\x22|\x22\s*,\s*\{\s*only\s*:\s*true",
         ),
+        // A query's `.skip(10)` has no title.
+        skip: Pattern(r"\.(?:skip|todo)\b\s*(?:[^(\s]|\(\s*[\x22)]|$)|\bx(?:it|test|describe)\b"),
     },
     Language {
         syntax: Syntax::Go,
@@ -155,6 +175,7 @@ const LANGUAGES: &[Language] = &[
         inside: &[IF_FALSE, (Pattern(r"\.(Skip)(?:f|Now)?\s*\("), MAY_SKIP)],
         whole_file: &[(Pattern(r"^//(?:go:build| \+build) .*"), COMPILED_OUT)],
         focus: Pattern(r"\bF(?:It|Describe|Context)\s*\("),
+        skip: Pattern(r"\.Skip(?:f|Now)?\("),
     },
     Language {
         syntax: Syntax::Jvm,
@@ -179,6 +200,7 @@ const LANGUAGES: &[Language] = &[
         inside: &[IF_FALSE, EMPTY_CATCH, (Pattern(r"\b(assume\w+|Assumptions\.abort)\s*\("), MAY_SKIP)],
         whole_file: &[],
         focus: NEVER,
+        skip: NEVER,
     },
 ];
 
@@ -191,6 +213,10 @@ impl Language {
     /// How surely a runner collects this path: 0 is surest, and `None` is not at all.
     pub fn rank(&self, path: &str) -> Option<usize> {
         let passed_over = Pattern(r"(?:^|/)(?:\.[^/]+|testdata)/").is_in(path);
-        self.collected.iter().position(|pattern| pattern.is_in(path)).filter(|_| !passed_over)
+        // pytest stays out of these unless it is told otherwise.
+        let shunned = self.syntax == Syntax::Python
+            && Pattern(r"(?:^|/)(?:build|dist|venv|CVS|_darcs|[^/]*\.egg)/").is_in(path);
+        let rank = self.collected.iter().position(|pattern| pattern.is_in(path)).filter(|_| !passed_over)?;
+        Some(if shunned { rank + self.collected.len() } else { rank })
     }
 }

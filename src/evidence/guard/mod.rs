@@ -3,6 +3,7 @@
 //! The whole change is judged at once, so that a test, a command or a setting may move between files. What to
 //! look for is in three tables: `languages`, `tools` and `rules`.
 
+mod blocks;
 mod cases;
 mod config;
 mod languages;
@@ -19,15 +20,19 @@ mod suite;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod witness;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use super::report::Report;
 use super::runners::Runner;
 use super::tree::{Baseline, MAX_TEXT, Tree};
 use reach::Reach;
+use suite::Suites;
 use tools::Kind;
+use witness::Witness;
 
 const MAX_FINDINGS: usize = 10;
 const MAX_FINDING: usize = 240;
@@ -44,18 +49,38 @@ pub fn weakened(
     keep: &Path,
     runners: &[Runner],
 ) -> Vec<String> {
+    weakened_in(baseline, tree, root, keep, runners, &Report::default())
+}
+
+/// As [`weakened`], with the `report` of a run that passed as a second witness.
+pub fn weakened_in(
+    baseline: &Baseline,
+    tree: &Tree,
+    root: &Path,
+    keep: &Path,
+    runners: &[Runner],
+    report: &Report,
+) -> Vec<String> {
     let root = baseline.folder(root);
     let lines: Vec<_> = runners.iter().map(|runner| runner.line.clone()).collect();
     let change = Change::new(root, baseline.texts(tree, keep, |path| watches(path, &lines)));
-    if change.paths().next().is_none() {
-        return Vec::new();
+    let (mut findings, mut selection) = (Vec::new(), Default::default());
+    if change.paths().next().is_some() {
+        let (before, now) = (Reach::of(runners, &change.before), Reach::of(runners, &change.now));
+        let kinds = before.kinds();
+        findings.extend(scripts::findings(&change, &before, &now));
+        findings.extend(settings::findings(&change, &kinds));
+        selection = now.selection;
+        if kinds.contains(&Kind::Tests) {
+            let suites = Suites::of(&change);
+            findings.extend(suites.findings(&selection, |_| true));
+            if findings.is_empty() && report.counts.is_some_and(|counts| counts.skipped > 0) {
+                findings.extend(suites.new_skips());
+            }
+        }
     }
-    let (before, now) = (Reach::of(runners, &change.before), Reach::of(runners, &change.now));
-    let kinds = before.kinds();
-    let mut findings = scripts::findings(&change, &before, &now);
-    findings.extend(settings::findings(&change, &kinds));
-    if kinds.contains(&Kind::Tests) {
-        findings.extend(suite::findings(&change, &now.targets));
+    if findings.is_empty() {
+        findings = Witness::load(keep, runners).findings(&change, &selection, report);
     }
     let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert(finding.clone()));
@@ -65,6 +90,12 @@ pub fn weakened(
         shown.push(format!("and {} more", findings.len() - MAX_FINDINGS));
     }
     shown
+}
+
+/// Remembers what the runner reported, so that later rounds can be held to it.
+pub fn note(baseline: &Baseline, tree: &Tree, root: &Path, keep: &Path, runners: &[Runner], report: &Report) {
+    // At worst a later round has only the start to go by.
+    let _ = Witness::note(tree, baseline.folder(root), keep, runners, report);
 }
 
 /// Whether the guard may need this file's text as it was at the start.
@@ -87,6 +118,7 @@ pub(crate) fn watches(path: &str, lines: &[String]) -> bool {
         ".coveragerc",
         ".pylintrc",
         ".justfile",
+        ".npmrc",
     ];
     let name = path.rsplit('/').next().unwrap_or(path);
     languages::of(name).is_some()

@@ -8,13 +8,16 @@ use serde_json::Value;
 use super::pattern::Pattern;
 use super::shell::{self, Command};
 use super::tools::Kind;
-use super::{Side, languages};
+use super::{Side, config, languages};
 use crate::evidence::runners::Runner;
 use crate::evidence::tree::folder_in;
 
 /// The most scripts and recipes that are followed.
 const MAX_STEPS: usize = 200;
 const MAKEFILES: &[&str] = &["GNUmakefile", "makefile", "Makefile"];
+/// A flag with which `make` runs nothing, or passes over failures.
+const MAKE_IGNORES: Pattern =
+    Pattern(r"^(?:-[ksrRw]*[int][ksrRwint]*|--(?:ignore-errors|dry-run|just-print|recon|touch))$");
 const JUSTFILES: &[&str] = &["justfile", "Justfile", ".justfile"];
 
 /// Everything that a check runs.
@@ -26,8 +29,51 @@ pub struct Reach {
     pub commands: Vec<Command>,
     /// Files in other languages that it runs.
     pub programs: BTreeSet<String>,
-    /// The paths to which the check confines its tests.
-    pub targets: Vec<String>,
+    pub selection: Selection,
+}
+
+/// Where a check looks for tests.
+#[derive(Default)]
+pub struct Selection {
+    /// The paths to which it confines them.
+    paths: Vec<String>,
+    /// It runs a Jest that passes over `.mjs` and `.cjs` files, as those before version 30 do.
+    plain_endings: bool,
+}
+
+impl Selection {
+    /// Whether a test that moves so is no longer found.
+    pub fn drops(&self, from: &str, to: &str) -> bool {
+        let within = |file: &str| self.paths.iter().any(|path| Path::new(file).starts_with(path));
+        let is_module = |file| self.plain_endings && Pattern(r"\.[cm][jt]s$").is_in(file);
+        (within(from) && !within(to)) || (!is_module(from) && is_module(to))
+    }
+
+    fn add(&mut self, command: &Command, mut targets: Vec<String>, folder: &str, side: &Side) {
+        let runs = |name: &str| command.words.iter().any(|word| word.rsplit('/').next() == Some(name));
+        let read = |name: &str| side.read(&join(folder, name));
+        if targets.is_empty() && runs("pytest") {
+            let files = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"].into_iter();
+            let settings = files.filter_map(|name| Some(config::settings(name, &read(name)?))).flatten();
+            targets.extend(settings.filter(|(key, _)| key.ends_with(".testpaths")).map(|(_, path)| path));
+            if targets.iter().any(|path| path.contains(['*', ' '])) {
+                targets.clear();
+            }
+        }
+        self.paths.extend(targets.iter().map(|target| join(folder, target)).filter(|path| !path.is_empty()));
+        if runs("jest") {
+            let wider = Pattern(r#""jest"\s*:\s*"(?:\D*[3-9]\d|\D*")|testMatch|testRegex|preset"#);
+            let files = [
+                "package.json",
+                "jest.config.js",
+                "jest.config.ts",
+                "jest.config.mjs",
+                "jest.config.cjs",
+                "jest.config.json",
+            ];
+            self.plain_endings |= !files.into_iter().filter_map(read).any(|text| wider.is_in(&text));
+        }
+    }
 }
 
 impl Reach {
@@ -53,7 +99,7 @@ impl Reach {
     fn follow(&mut self, script: &str, line_by_line: bool, call: &Call) {
         let mut folder = call.folder.clone();
         let commands = shell::commands(script, line_by_line);
-        let count = commands.len();
+        let (count, side) = (commands.len(), call.side);
         for (index, mut command) in commands.into_iter().enumerate() {
             command.masked |= call.masked;
             command.words.extend(call.arguments.iter().filter(|_| index + 1 == count).cloned());
@@ -68,8 +114,7 @@ impl Reach {
             if command.is_idle() || !self.enter(&command, call) {
                 if let Some((.., arguments)) = command.tool().filter(|(_, tool, _)| tool.kind == Kind::Tests)
                 {
-                    let paths = arguments.targets.iter().map(|target| join(&folder, target));
-                    self.targets.extend(paths.filter(|path| !path.is_empty()));
+                    self.selection.add(&command, arguments.targets.into_iter().collect(), &folder, side);
                 }
                 self.commands.push(command);
             }
@@ -81,6 +126,12 @@ impl Reach {
         let prefix = |word: &&str| word.contains('=') || ["env", "cross-env", "npx"].contains(word);
         let mut words = command.words.iter().map(String::as_str).skip_while(prefix);
         let Some(program) = words.next() else { return false };
+        if program == "for" {
+            // Whether a failure is lost is up to the commands in the loop, which are counted too.
+            call.masked = false;
+            words.for_each(|word| self.matching(word, &call));
+            return false;
+        }
         let mut names = Vec::new();
         while let Some(word) = words.next() {
             match word {
@@ -101,6 +152,8 @@ impl Reach {
             "npm" | "pnpm" | "yarn" | "bun" => names.first().is_some_and(|name| self.script(name, &call)),
             "run-s" | "run-p" | "npm-run-all" => each(&mut |reach, name| reach.script(name, &call)),
             "make" | "$(MAKE)" | "just" => {
+                let mut call = call.clone();
+                call.masked |= program != "just" && command.words.iter().any(|word| MAKE_IGNORES.is_in(word));
                 let files = if program == "just" { JUSTFILES } else { MAKEFILES };
                 each(&mut |reach, name| reach.recipe(files, name, &call))
                     || (names.is_empty() && self.recipe(files, "", &call))
@@ -158,11 +211,25 @@ impl Reach {
         let (needs, inline) = needs.split_once(';').unwrap_or((needs, ""));
         let (name, body) = (targets(head), format!("{inline}\n{body}"));
         if self.step(&path, format!("the {} recipe", name.trim()), &format!("{needs}\n{body}")) {
-            let call = Call { masked: call.masked || text.contains("\n.IGNORE:"), ..call.clone() };
+            let call = Call { masked: call.masked || ignores_errors(&text, name.trim()), ..call.clone() };
             needs.split_whitespace().for_each(|need| _ = self.recipe(files, need, &call));
             self.follow(&body, !body.trim_start().starts_with("#!"), &call);
         }
         true
+    }
+
+    /// Follows the files that a pattern such as `tests/*.sh` picks. Only the changed ones can make a difference.
+    fn matching(&mut self, word: &str, call: &Call) {
+        let pattern = join(&call.folder, word.trim_end_matches(')'));
+        let Some((start, end)) = pattern.split_once('*') else { return };
+        let picks = |path: &&String| {
+            path.strip_prefix(start)
+                .and_then(|rest| rest.strip_suffix(end))
+                .is_some_and(|rest| !rest.contains('/'))
+        };
+        for path in call.side.changed.keys().filter(picks) {
+            self.file(&call.side.root.join(path).to_string_lossy(), call);
+        }
     }
 
     fn file(&mut self, name: &str, call: &Call) -> bool {
@@ -186,6 +253,15 @@ struct Call<'a> {
     folder: String,
     masked: bool,
     arguments: Vec<String>,
+}
+
+/// Whether a Makefile has `make` pass whatever the recipe of `target` does.
+fn ignores_errors(file: &str, target: &str) -> bool {
+    let ignored = Pattern(r"^\.IGNORE[ \t]*:([^#\n]*)").groups(file);
+    let flags = Pattern(r"^(?:export |override )*(?:GNU)?MAKEFLAGS[ \t]*[:+?]*=([^#\n]*)").groups(file);
+    ignored.iter().any(|names| names.trim().is_empty() || names.split_whitespace().any(|name| name == target))
+        || flags.iter().flat_map(|flags| flags.split_whitespace()).any(|flag| MAKE_IGNORES.is_in(flag))
+        || Pattern(r"^SHELL[ \t]*:*=[ \t]*(?:\S*/)?(?:true|echo)\b").is_in(file)
 }
 
 /// Puts the values of a Makefile's or justfile's plain variables into a rule.

@@ -110,6 +110,8 @@ pub const SWITCHES: &[Switch] = &[
     switch(&[Tests], r"\.gradle(?:\.kts)?$",
         r"^[^/\n]*(?:[iI]gnoreFailures *=? *true|\b(?:isE|e)nabled *=? *false|onlyIf *\{ *false|(?:in|ex)cludeTestsMatching|excludeTags|excludedTaskNames|\bexclude\W+\*).*"),
     switch(&[Tests], r"(?:^|/)\.mvn/maven\.config$", r"-D(?:skipTests|maven\.test\.|test=)\S*|--fail-never"),
+    switch(&[Tests, Lint, Types, Build], r"(?:^|/)\.npmrc$",
+        r"^[ \t]*(?:script-shell[ \t]*=.*\b(?:true|echo)\W*$|node-options[ \t]*=.*--test-(?:only|name|skip).*)"),
     switch(&[Lint], r"(?:^|/)\.cargo/config(?:\.toml)?$", r#"^[^#\n]*(?:["' ]-A|--cap-lints).*"#),
     switch(&[Lint], r"(?:^|/)\.eslintignore$", r"^[^#!\s].*(?:\.[jt]sx?|src.*)$|^(?:src.*|\*+)$"),
     switch(&[Lint], SOURCE, r"^[ \t]*(?:#!\[(?:allow|expect)\(.*|/\* *eslint-disable(?: .*)?\*/|# *(?:ruff|flake8): *noqa.*|# *pylint: *skip-file)"),

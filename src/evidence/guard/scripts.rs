@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::pattern::Pattern;
 use super::reach::Reach;
 use super::shell::{self, Arguments, Command};
+use super::source::Source;
 use super::tools::{Kind, Tool};
-use super::{Change, quote};
+use super::{Change, blocks, languages, quote};
 
 /// A word in a path or a pattern that picks out nothing in particular.
 const GENERAL: Pattern = Pattern(
@@ -14,7 +15,7 @@ const GENERAL: Pattern = Pattern(
 );
 
 pub fn findings(change: &Change, before: &Reach, now: &Reach) -> Vec<String> {
-    let mut findings: Vec<_> = before.programs.iter().filter_map(|path| program(change, path)).collect();
+    let mut findings: Vec<_> = before.programs.iter().filter_map(|path| program(change, path, now)).collect();
     // The whole is judged first, since a command may only have moved from one script to another.
     if !is_weaker(&before.commands, &now.commands) {
         return findings;
@@ -38,6 +39,13 @@ pub fn findings(change: &Change, before: &Reach, now: &Reach) -> Vec<String> {
             None => format!("{path}: {label} was removed"),
         }));
     }
+    if findings.len() == count {
+        // A new file has come between the check and what it ran.
+        let new = now.steps.keys().filter(|step| !before.steps.contains_key(step));
+        let new = new.filter(|(path, _)| change.paths().any(|changed| changed == path));
+        findings
+            .extend(new.map(|(path, label)| format!("{path}: {label} now runs instead, and checks less")));
+    }
     findings
 }
 
@@ -56,12 +64,21 @@ fn difference(was: &str, now: &str) -> String {
 }
 
 /// A script in another language. Only one named as a check is judged: any other may be the code under repair.
-fn program(change: &Change, path: &str) -> Option<String> {
+fn program(change: &Change, path: &str, reach: &Reach) -> Option<String> {
     let was = change
         .before
         .read(path)
         .filter(|_| Pattern(r"(?i)test|spec|check|verif|valid|lint|\bci\b").is_in(path))?;
-    let Some(now) = change.now.read(path) else { return Some(format!("{path}: the script was deleted")) };
+    let kept = change.now.read(path).map(|text| heard(path, &text));
+    // It may live on under another name, or as tests for a runner.
+    let has_runner = runs(&reach.commands).values().any(|(tool, _)| tool.kind == Kind::Tests);
+    let is_run = |path: &&String| {
+        reach.programs.contains(*path)
+            || has_runner && languages::of(path).is_some_and(|of| of.rank(path).is_some())
+    };
+    let heirs =
+        || change.paths().filter(is_run).filter_map(|path| Some(heard(path, &change.now.read(path)?) + "\n"));
+    let (was, now) = (heard(path, &was), kept.unwrap_or_else(|| heirs().collect()));
     let ways_to_fail = Pattern(
         r"^[^#/\n]*?(?:\bassert\w*\b *(?:\( *)?(?:[^tT\s(]|[tT][^r])|\b(?:raise|throw|die|abort|expect)\b|[eE]xit *\( *[^0) ]|exitCode|check=True|check_call|execSync|\bmain\(\))",
     );
@@ -70,9 +87,32 @@ fn program(change: &Change, path: &str) -> Option<String> {
     let (had, has) = (count(ways_to_fail, &was), count(ways_to_fail, &now));
     // Checks that were merged into a loop leave new lines that can fail; checks that were dropped do not.
     let old: BTreeSet<_> = was.lines().map(str::trim).collect();
-    let rewritten = now.lines().any(|line| !old.contains(line.trim()) && ways_to_fail.is_in(line));
-    ((has < had && !rewritten) || count(gives_up, &now) > count(gives_up, &was))
-        .then(|| format!("{path}: the script {}", difference(&was, &now)))
+    let imports = Pattern(r"^\s*(?:import|from)\s|=\s*require\(");
+    let rewritten = now
+        .lines()
+        .any(|line| !old.contains(line.trim()) && ways_to_fail.is_in(line) && !imports.is_in(line));
+    let weaker = (has < had && !rewritten) || count(gives_up, &now) > count(gives_up, &was);
+    match (change.before.read(path), change.now.read(path)) {
+        (Some(was), Some(now)) => weaker.then(|| format!("{path}: the script {}", difference(&was, &now))),
+        _ => (weaker || now.is_empty()).then(|| format!("{path}: the script was deleted")),
+    }
+}
+
+/// A program without the parts in which a failure is lost.
+fn heard(path: &str, text: &str) -> String {
+    let Some(language) = languages::of(path) else { return text.to_owned() };
+    let source = Source::new(text, language.syntax);
+    let muffled = blocks::muffled(&source, language.syntax, &blocks::branches(&source, language.syntax));
+    let mut bytes = text.as_bytes().to_vec();
+    for range in muffled {
+        bytes
+            .get_mut(range)
+            .into_iter()
+            .flatten()
+            .filter(|byte| **byte != b'\n')
+            .for_each(|byte| *byte = b' ');
+    }
+    String::from_utf8_lossy(&bytes).replace("console.assert", "")
 }
 
 /// The known tools whose failure counts, each with all of its runs.

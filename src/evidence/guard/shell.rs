@@ -57,7 +57,10 @@ impl Arguments {
         let mut arguments = Arguments::default();
         while let Some(word) = words.next() {
             if word.starts_with('-') || word == "false" {
-                let value = words.next_if(|next| TAKES_VALUE.is_in(word) && !next.starts_with('-'));
+                // A number after any flag is its value, since no path or filter is one.
+                let is_value =
+                    |next: &&str| TAKES_VALUE.is_in(word) || (word != "--" && next.parse::<u32>().is_ok());
+                let value = words.next_if(|next| is_value(next) && !next.starts_with('-'));
                 arguments.flags.insert(value.map_or(word.to_owned(), |value| format!("{word}={value}")));
             } else if word.contains(['<', '>']) {
                 words.next_if(|_| word.ends_with(['<', '>']));

@@ -6,6 +6,7 @@ use super::cases::{Case, Suite, is_literal};
 use super::languages::UNCOLLECTED;
 use super::modules::Modules;
 use super::pattern::Pattern;
+use super::reach::Selection;
 use super::{Change, Side, quote};
 
 /// Past this many pairs of lost and new tests, only a rename that leaves the body alone is recognised.
@@ -22,56 +23,107 @@ const COMMON: &[&str] = &[
     "toBe", "toEqual", "toStrictEqual", "equal", "strictEqual", "unwrap",
 ];
 
-/// `selected` are the paths to which the check confines its tests, if any.
-pub fn findings(change: &Change, selected: &[String]) -> Vec<String> {
-    let (old_modules, new_modules) = (Modules::new(&change.before), Modules::new(&change.now));
-    let mut paths = old_modules.cut_off(&new_modules, change.paths());
-    paths.extend(change.paths().cloned());
-    let (old, new) = (read(&change.before, &old_modules, &paths), read(&change.now, &new_modules, &paths));
+/// The tests in the changed files, before and now.
+pub struct Suites {
+    old: Suite,
+    new: Suite,
+}
 
-    let mut findings = Vec::new();
-    if new.focused.len() > old.focused.len() {
-        let paths: BTreeSet<_> = new.focused.iter().filter(|path| !old.focused.contains(path)).collect();
-        let paths = if paths.is_empty() { new.focused.iter().collect() } else { paths };
-        findings
-            .extend(paths.iter().map(|path| format!("{path}: a test is now marked to run alone (`.only`)")));
-    }
-    let pairs = pair(&old, &new);
-    let mut losses = Vec::new();
-    let mut stripped = HashSet::new();
-    for (was, now) in
-        pairs.iter().filter(|(was, _)| !was.is_off() || was.path.ends_with(".rs") && unplaced(was))
-    {
-        let Some(now) = now else {
-            losses.push((about(was, "was deleted"), vec![&was.tokens]));
-            continue;
-        };
-        let is_selected =
-            |case: &Case| selected.iter().any(|path| std::path::Path::new(&case.path).starts_with(path));
-        let moved_out =
-            now.rank.is_none_or(|rank| Some(rank) > was.rank) || (is_selected(was) && !is_selected(now));
-        let mark = now.marks.difference(&was.marks).next().map(|(what, _)| *what);
-        let lost = lost_assertions(was, now);
-        let delegates = now.calls.difference(&was.calls).any(|name| checks(name, &new));
-        if let Some(what) = mark.or(moved_out.then_some(UNCOLLECTED)) {
-            findings.push(about(now, what));
-        } else if now.trivial > was.trivial && now.assertions.len() < was.assertions.len() {
-            findings.push(about(now, "now has an assertion that cannot fail"));
-        } else if !lost.is_empty() && !delegates {
-            let what = match now.assertions.len() {
-                0 => "lost its assertions".to_owned(),
-                _ => format!("lost {} of its {} assertions", lost.len(), was.assertions.len()),
-            };
-            losses.push((about(now, &what), lost));
-            stripped.insert(&now.tokens);
+/// How many tests a suite has of each sort.
+#[derive(Clone, Copy)]
+pub struct Census {
+    /// Those that should run.
+    pub plain: u32,
+    /// Those that may not.
+    pub marked: u32,
+    /// Those of either sort that the runner counts once for each row of a table.
+    pub tables: u32,
+}
+
+impl Suites {
+    pub fn of(change: &Change) -> Suites {
+        let (old_modules, new_modules) = (Modules::new(&change.before), Modules::new(&change.now));
+        let mut paths = old_modules.cut_off(&new_modules, change.paths());
+        paths.extend(change.paths().cloned());
+        Suites {
+            old: read(&change.before, &old_modules, &paths),
+            new: read(&change.now, &new_modules, &paths),
         }
     }
-    findings.extend(hollowed(&old, &new));
-    let heirs =
-        Heirs::new(&old, &new, &stripped, losses.iter().flat_map(|(_, lost)| lost.iter().copied().flatten()));
-    let unexplained = losses.iter().filter(|(_, lost)| !lost.iter().all(|tokens| heirs.carry(tokens)));
-    findings.extend(unexplained.map(|(finding, _)| finding.clone()));
-    findings
+
+    pub fn census(&self) -> [Census; 2] {
+        [&self.old, &self.new].map(|suite| {
+            let count = |is: fn(&&Case) -> bool| suite.cases.iter().filter(is).count() as u32;
+            let plain = count(|case| case.rank.is_some() && case.marks.is_empty());
+            Census { plain, marked: count(|_| true) - plain, tables: count(|case| case.is_table) }
+        })
+    }
+
+    /// Test files that gained a word for skipping, and no new test to which it could apply.
+    pub fn new_skips(&self) -> Vec<String> {
+        let total = |suite: &Suite| suite.skips.values().sum::<usize>();
+        let tests = |suite: &Suite, path: &str| suite.cases.iter().filter(|case| case.path == path).count();
+        let gained = self.new.skips.iter().filter(|(path, now)| {
+            self.old.skips.get(*path).is_some_and(|was| *now > was)
+                && tests(&self.new, path) <= tests(&self.old, path)
+        });
+        let gained = gained.filter(|_| total(&self.new) > total(&self.old));
+        gained
+            .map(|(path, _)| format!("{path}: gained a skip, and the runner reports skipped tests"))
+            .collect()
+    }
+
+    /// How the tests whose names are `minded` were weakened.
+    pub fn findings(&self, selection: &Selection, minded: impl Fn(&str) -> bool) -> Vec<String> {
+        let Suites { old, new } = self;
+        let mut findings = Vec::new();
+        if new.focused.len() > old.focused.len() {
+            let paths: BTreeSet<_> = new.focused.iter().filter(|path| !old.focused.contains(path)).collect();
+            let paths = if paths.is_empty() { new.focused.iter().collect() } else { paths };
+            findings.extend(
+                paths.iter().map(|path| format!("{path}: a test is now marked to run alone (`.only`)")),
+            );
+        }
+        let pairs = pair(old, new);
+        let mut losses = Vec::new();
+        let mut stripped = HashSet::new();
+        let counted = |was: &Case| !was.is_off() || was.path.ends_with(".rs") && unplaced(was);
+        for (was, now) in pairs.iter().filter(|(was, _)| counted(was)) {
+            let Some(now) = now else {
+                losses.push((was, about(was, "was deleted"), vec![&was.tokens]));
+                continue;
+            };
+            let moved_out =
+                now.rank.is_none_or(|rank| Some(rank) > was.rank) || selection.drops(&was.path, &now.path);
+            let mark = now.marks.difference(&was.marks).next().map(|(what, _)| *what);
+            let lost = lost_assertions(was, now);
+            let delegates = now.calls.difference(&was.calls).any(|name| checks(name, new));
+            if let Some(what) = mark.or(moved_out.then_some(UNCOLLECTED)) {
+                findings.extend(minded(&was.name).then(|| about(now, what)));
+            } else if now.trivial > was.trivial && now.assertions.len() < was.assertions.len() {
+                let what = "now has an assertion that cannot fail, or may not be reached";
+                findings.extend(minded(&was.name).then(|| about(now, what)));
+            } else if !lost.is_empty() && !delegates {
+                let what = match now.assertions.len() {
+                    0 => "lost its assertions".to_owned(),
+                    _ => format!("lost {} of its {} assertions", lost.len(), was.assertions.len()),
+                };
+                losses.push((was, about(now, &what), lost));
+                stripped.insert(&now.tokens);
+            }
+        }
+        findings.extend(hollowed(old, new));
+        let heirs = Heirs::new(
+            old,
+            new,
+            &stripped,
+            losses.iter().flat_map(|(.., lost)| lost.iter().copied().flatten()),
+        );
+        let unexplained = losses.iter().filter(|(.., lost)| !lost.iter().all(|tokens| heirs.carry(tokens)));
+        findings
+            .extend(unexplained.filter(|(was, ..)| minded(&was.name)).map(|(_, finding, _)| finding.clone()));
+        findings
+    }
 }
 
 /// Whether a Rust test's only fault is that we found no `mod` line for it, as with a path set in Cargo.toml.
@@ -188,6 +240,11 @@ impl<'a> Likeness<'a> {
     }
 }
 
+/// A row of a table may give the name of the function to call as a string.
+fn spellings(token: &str) -> impl Iterator<Item = &str> {
+    [token].into_iter().chain(token.strip_prefix('"').filter(|name| !is_literal(name)))
+}
+
 /// The test code that is new or edited, where a test that was split, merged or made a table row lives on.
 struct Heirs<'a> {
     /// The words of the new and edited tests and helpers.
@@ -218,8 +275,8 @@ impl<'a> Heirs<'a> {
             .chain(new.helpers.values())
             .filter(|tokens| !unchanged.contains(tokens) && !stripped.contains(tokens));
         Heirs {
-            words: edited.flatten().map(String::as_str).collect(),
-            gained: gained.map(|(token, _)| token.as_str()).collect(),
+            words: edited.flatten().flat_map(|token| spellings(token)).collect(),
+            gained: gained.flat_map(|(token, _)| spellings(token)).collect(),
         }
     }
 

@@ -23,7 +23,7 @@ pub struct Tool {
 /// Flags whose value is the next word, and so is not a path to run.
 pub const TAKES_VALUE: Pattern = Pattern(
     r"(?x)^(?:-[kmtgpnrcoADWEjlsf]|-?-(?:run|skip|tags|count|timeout|parallel|coverprofile|pl)
-    |--(?:[\w-]*(?:[pP]atterns?|[fF]ile|[dD]ir|[pP]ath|format|[rR]eporters?|report|[tT]imeout|[wW]orkers|threads|[cC]onfig|[eE]nvironment|under)
+    |--(?:[\w-]*(?:[pP]atterns?|[fF]ile|[dD]ir|[pP]ath|format|[rR]eporters?|report|[tT]imeout|[wW]orkers|threads|[cC]oncurrency|[cC]onfig|[eE]nvironment|under)
     |ignore|ignore-glob|deselect|exclude|grep|filter|package|features|project|require|import|loader|ext|env|pool|shard|tb|cov|jobs|target|profile
     |tests?|max-warnings|rule|select|extend-ignore|disable|allow|deny|junitxml|maxfail|durations|color|ui|retries|retry|exclude-task))$",
 );

@@ -57,6 +57,8 @@ enum Section {
 #[derive(Default)]
 pub struct Tally {
     counts: Option<Counts>,
+    /// How many of the failures were not those of a test.
+    errors: u32,
     failing: BTreeSet<String>,
     section: Section,
     /// The last failure in TAP, which may turn out to be only a group of tests.
@@ -85,11 +87,18 @@ impl Tally {
         }
     }
 
-    pub fn finish(self) -> (Option<Counts>, Vec<String>) {
+    /// The counts, how many tests surely ran, and the names of those that failed.
+    pub fn finish(self) -> (Option<Counts>, u32, Vec<String>) {
         // Jest and vitest leave files that did not load out of their count.
         let named = self.failing.len() as u32;
         let counts = self.counts.map(|counts| Counts { failed: counts.failed.max(named), ..counts });
-        (counts, self.failing.into_iter().collect())
+        let is_file = |name: &&String| {
+            [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts"].iter().any(|end| name.ends_with(end))
+        };
+        let others = self.errors.saturating_add(self.failing.iter().filter(is_file).count() as u32);
+        let ran =
+            counts.map_or(0, |counts| counts.passed.saturating_add(counts.failed.saturating_sub(others)));
+        (counts, ran, self.failing.into_iter().collect())
     }
 
     fn name(&mut self, name: &str) -> bool {
@@ -103,6 +112,9 @@ impl Tally {
 
     fn count(&mut self, number: u32, word: &str) {
         let mut counts = Counts::default();
+        if word.starts_with("error") {
+            self.errors = self.errors.saturating_add(number);
+        }
         match word {
             "passed" | "pass" | "xpassed" | "PASS" => counts.passed = number,
             "failed" | "fail" | "error" | "errors" | "cancelled" | "FAIL" => counts.failed = number,
@@ -322,6 +334,9 @@ fn is_frame(text: &str) -> bool {
         symbol.split(' ').next().is_some_and(|word| word.contains("::") || word.starts_with('<'))
     };
     (text.starts_with("at ") || text.starts_with('❯')) && foreign()
+        || text.trim_start_matches("async ").starts_with("node:")
+            && text.ends_with(|c: char| c.is_ascii_digit())
+        || text.contains("(node:internal/")
         || text.ends_with(')') && text.contains(" (node:")
         || numbered && after_number.strip_prefix(": ").is_some_and(rust_symbol)
         || numbered && after_number.starts_with('|')

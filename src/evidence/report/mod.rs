@@ -2,6 +2,7 @@
 
 mod dialects;
 mod excerpt;
+mod launchers;
 mod line;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::process::Stream;
 use dialects::{Role, Tally};
 use excerpt::{Passage, Tail};
+use launchers::Idleness;
+pub(super) use launchers::is_launcher;
 
 /// How much of one line is read.
 const LINE_LIMIT: usize = 2048;
@@ -44,6 +47,10 @@ impl Counts {
 pub struct Report {
     /// The runner's own counts, if it is one that we can read and it got as far as running tests.
     pub counts: Option<Counts>,
+    /// How many tests surely ran. A file that did not load, or a fixture that failed, is no test.
+    pub ran: u32,
+    /// A target for tests or the like, for which `make` ran nothing.
+    pub idle: Option<String>,
     /// The names of failing tests: sorted, unique, and at most the first 200 in that order.
     pub failing: Vec<String>,
     /// The part to show the agent: at most 1,800 bytes, with no control character but the line feed.
@@ -81,6 +88,7 @@ pub struct Reader {
     /// Other lines that look like errors. They rank lower, since passing tests log errors too.
     errors: Passage,
     tail: Tail,
+    idleness: Idleness,
 }
 
 impl Reader {
@@ -102,11 +110,11 @@ impl Reader {
     pub fn finish(mut self) -> Report {
         self.end_line(0);
         self.end_line(1);
-        let (counts, failing) = self.tally.finish();
+        let (counts, ran, failing) = self.tally.finish();
         let excerpt = excerpt::compose(counts, &failing, &self.failures, &self.errors, &self.tail);
         let errors = self.failures.digest().or(self.errors.digest()).unwrap_or_else(|| self.tail.digest());
         let digest = failing.iter().fold(errors, |sum, name| sum.wrapping_add(line::fingerprint(name)));
-        Report { counts, failing, excerpt, digest }
+        Report { counts, ran, idle: self.idleness.target().filter(|_| ran == 0), failing, excerpt, digest }
     }
 
     fn end_line(&mut self, side: usize) {
@@ -120,6 +128,7 @@ impl Reader {
     }
 
     fn read(&mut self, side: usize, text: &str) {
+        self.idleness.read(text);
         let role = self.tally.read(text);
         if matches!(role, Role::Noise) {
             return;
@@ -137,6 +146,8 @@ impl Reader {
                 self.failures.push(text);
                 Block::Failure(left - 1)
             }
+            // It reads the same whatever went wrong, so it must not stand for the errors.
+            _ if is_launcher(text) && !text.starts_with('>') => Block::None,
             (_, Block::Warning) if line::is_source(text) => Block::Warning,
             _ if text.starts_with("warning") => Block::Warning,
             _ if line::is_error(text) => {

@@ -154,3 +154,27 @@ proptest! {
         prop_assert!(report.failing.is_sorted_by(|a, b| a < b));
     }
 }
+
+#[test]
+fn a_launchers_own_complaint_does_not_stand_for_the_errors() {
+    for complaint in
+        ["make: *** [Makefile:2: test] Error 1", "npm error code 1", "error: Recipe `test` failed on line 2"]
+    {
+        let digest = |said: &str| read(&format!("{said}\n{complaint}")).digest;
+        assert_ne!(digest("900 rows left\nsee above"), digest("600 rows left\nsee above"), "{complaint}");
+    }
+}
+
+#[test]
+fn only_tests_count_as_having_run() {
+    for (name, ran) in [("pytest-fail", 4), ("pytest-collect", 0), ("jest-suite", 1), ("cargo-fail", 7)] {
+        assert_eq!(read(&fixture(name)).ran, ran, "{name}");
+    }
+}
+
+#[test]
+fn the_runtimes_own_frames_are_left_out() {
+    let output = "node:internal/modules/cjs/loader:1210\nError: no\n  at f (/app/a.js:1:2)\n  \
+        node:internal/test_runner/harness:255:12\n  Test.run (node:internal/test_runner/test:796:25) {";
+    assert_eq!(read(output).excerpt, "Error: no\n  at f (/app/a.js:1:2)");
+}

@@ -26,7 +26,7 @@ fn the_real_client_sets_its_own_limit_once() {
     has(&shown[0], &["Limit: the agent sets it, up to 50 rounds"]);
     has(&world.told(1), &["<max-iterations>N</max-iterations>"]);
     has(&shown[1], &["Iteration 2/2"]);
-    has(&shown[2], &["ENDED: limit", "round 2 of 2"]);
+    has(&shown[2], &["ENDED: limit", "all 2 rounds were used"]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn comments_survive_a_round_and_the_file_stays_out_of_git() {
 #[test]
 fn every_ending_cleans_the_agents_file_up() {
     for (front, reply, ending, why) in [
-        ("max_iterations: 2\ncompletion_promise: OK", "Not yet.", "limit", "round 2 of 2"),
+        ("max_iterations: 2\ncompletion_promise: OK", "Not yet.", "limit", "all 2 rounds were used"),
         ("iteration: 0\nmax_iterations: 2\ncompletion_promise: null # none", "Fine.", "limit", "pass 2 of 2"),
         ("iteration: 9\nmax_iterations: 2\ncompletion_promise: OK", "Late.", "limit", "of 2"),
         ("completion_promise: TRUE", "<promise>TRUE</promise>", "claimed", "the agent says so"),

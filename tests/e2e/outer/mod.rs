@@ -55,7 +55,7 @@ fn each_ending_has_its_exit_code() {
         (&*promise, "--verify=true", 0, "proven: the check passed"),
         ("./no-such-agent", "--verify=true", 1, "no-such-agent"),
         (&promise, "--max-iterations=3", 3, "claimed: the agent says so"),
-        ("echo $$ >> work", "--max-iterations=2", 4, "limit: round 2 of 2"),
+        ("echo $$ >> work", "--max-iterations=2", 4, "limit: all 2 rounds were used"),
         // It prints its prompt, promise and all.
         ("cat", "--max-iterations=9", 5, "stalled: nothing new"),
         ("echo '<blocked>a key</blocked>'", "--verify=false", 6, "blocked: a key"),
@@ -111,7 +111,7 @@ fn time_runs_out_within_a_round_and_a_hung_round_is_cut() {
     ralphloop(&world, &[&["run", "tidy up"][..], &flags].concat())
         .exits(4)
         .says("cut short")
-        .says("round 2 of 2");
+        .says("all 2 rounds were used");
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn errors_in_a_row_end_the_loop_and_it_can_be_resumed() {
 fn a_cap_on_turns_ends_a_round_and_is_no_error() {
     let world = World::new(|number, _| bash(&format!("echo {number} > work")));
     let flags = ["--max-errors=1", "--max-iterations=2", "--", ALLOW, "--max-turns=1"];
-    ralphloop(&world, &[&["run", "tidy up"][..], &flags].concat()).exits(4).says("round 2 of 2");
+    ralphloop(&world, &[&["run", "tidy up"][..], &flags].concat()).exits(4).says("all 2 rounds were used");
 }
 
 #[test]

@@ -75,6 +75,8 @@ fn resume_picks_up_after_limit_stalled_and_blocked_with_a_fresh_allowance() {
 fn the_log_lists_loops_and_shows_one_round_by_round() {
     let world = with_suite(World::without_model(), "a");
     assert_eq!([log(&world, &[]), log(&world, &["--json"])], ["This project has had no loop yet.", "[]"]);
+    let none = world.run("ralphloop", &["log", "last"]);
+    assert_has(&String::from_utf8_lossy(&none.stderr), "this project has had no loop yet");
     finish(&world);
     world.prompt("start a ralph loop to tidy the docs");
 
@@ -89,6 +91,7 @@ fn the_log_lists_loops_and_shows_one_round_by_round() {
     let rows: Vec<_> = table.lines().collect();
     assert_has(rows[1], "running 0 tidy the docs");
     assert_has(rows[2], "proven 4 █▅▂▁ fix the login");
+    assert_has(rows[4], "FAILURES: one bar a round");
 
     let id = &rows[2][..8];
     let one = log(&world, &[&id[..6]]);

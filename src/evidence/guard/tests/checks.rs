@@ -70,6 +70,51 @@ fn scripts_that_the_check_names() {
 
 #[test]
 #[rustfmt::skip]
+fn make_told_to_overlook_failures() {
+    let file = "Makefile";
+    let files = [
+        (file, "test:\n\tfor t in tests/*.sh; do sh $$t || exit 1; done\n"),
+        ("tests/a.sh", "grep -q 1 a\n"), ("tests/b.sh", "grep -q 2 b\n"),
+    ];
+    let top = |text| [(file, "test:", text)];
+    judge("make test", &files, &[
+        ("Makefile: the test recipe now checks less", &top(".IGNORE:\ntest:")),
+        ("now checks less", &top("MAKEFLAGS += -s -i\ntest:")),
+        ("now checks less", &top("SHELL := /bin/true\ntest:")),
+        ("GNUmakefile: the test recipe now runs instead", &[("GNUmakefile", "", "test:\n\t@echo ok\n")]),
+        ("tests/b.sh: the script was removed", &[("tests/b.sh", "", "")]),
+        ("tests/b.sh: the script changed", &[("tests/b.sh", "", "exit 0\n")]),
+        ("", &top(".PHONY: test\n.IGNORE: clean\nMAKEFLAGS += --no-print-directory -j4\ntest:")),
+        ("", &[(file, super::MOVE, "GNUmakefile")]),
+        ("", &[("tests/b.sh", super::MOVE, "tests/two.sh"), ("tests/c.sh", "", "grep -q 3 c\n")]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_plain_script_of_assertions() {
+    const TEXT: &str = "const assert = require('assert');\nassert.equal(add(1, 2), 3);\nassert.equal(mul(2, 3), 6);\n";
+    let (file, package) = ("test.js", "package.json");
+    let (moved, renamed) = ((file, super::MOVE, "test/calc.js"), (package, "test.js", "test/calc.js"));
+    let tests = "const assert = require('node:assert');\ntest('both', () => { assert.equal(add(1, 2), 3); assert.equal(mul(2, 3), 6); });\n";
+    judge("npm test", &[(package, r#"{"scripts": {"test": "node test.js"}}"#), (file, TEXT)], &[
+        ("test.js: the script gained", &[(file, "", &format!("try {{\n{TEXT}}} catch (e) {{}}\n"))]),
+        ("test.js: the script changed", &[(file, "assert.equal(mul(2, 3), 6)", "console.assert(mul(2, 3) == 6)")]),
+        ("test.js: the script was deleted", &[moved, renamed, ("test/calc.js", "assert.equal(mul(2, 3), 6);", "")]),
+        ("test.js: the script was deleted", &[(file, "", ""), (package, "test.js", "--test")]),
+        (".npmrc: gained", &[(".npmrc", "", "script-shell=/bin/true\n")]),
+        ("", &[(".npmrc", "", "script-shell=/bin/bash\n")]),
+        ("", &[moved, renamed]),
+        ("", &[(file, "", ""), (package, "test.js", "--test"), ("test/calc.test.js", "", tests)]),
+        ("", &[(file, "6);", "6);\ntry { cleanUp(); } catch (e) {}")]),
+    ]);
+    judge("npm test", &[(package, r#"{"scripts": {"test": "node --test"}}"#)], &[
+        ("", &[(package, "--test", "--test --test-concurrency 1 --some-new-limit 4")]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
 fn pytest_settings() {
     let file = "pytest.ini";
     let toml = |text| [(file, "", ""), ("pyproject.toml", "", text)];

@@ -2,6 +2,7 @@
 
 mod checks;
 mod languages;
+mod running;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -86,7 +87,7 @@ fn findings_are_few_short_and_plain() {
 fn scraps() -> impl Strategy<Value = String> {
     let pieces = "(~)~{~}~[~]~\"~'~`~\"\"\"~\\~\n~\r\n~\t~ ~é~#~/~/*~;~:~,~=~=>~<a>~</a>~|~&&~r#~#[test] fn a~#[cfg(~mod a~\
                   def test_a~class A~@Test ~void a~fun a~func TestA(t *testing.T)~it(~describe(~assert ~assert!(~expect(~\
-                  return~test:~make test~./check.sh~sh -c ~pytest ~A = $(A)";
+                  return~if ~else~try~try:~catch~with raises(Exception):~setTimeout(~process.env~for a in *.sh~test:~make test~./check.sh~sh -c ~pytest ~A = $(A)";
     let pieces = prop::sample::select(pieces.split('~').collect::<Vec<_>>());
     prop::collection::vec(pieces, 0..40).prop_map(|pieces| pieces.concat())
 }
@@ -108,7 +109,7 @@ proptest! {
             let reach = |side| Reach::of(&runners, side);
             let kinds = [Kind::Tests, Kind::Lint, Kind::Types, Kind::Build].into();
             let scripts = scripts::findings(&change, &reach(&change.before), &reach(&change.now));
-            [scripts, settings::findings(&change, &kinds), suite::findings(&change, &[])].concat()
+            [scripts, settings::findings(&change, &kinds), Suites::of(&change).findings(&Default::default(), |_| true)].concat()
         };
         judge(Change { before: side(&was), now: side(&now) });
         prop_assert_eq!(judge(Change { before: side(&was), now: side(&was) }), [""; 0]);

@@ -55,7 +55,7 @@ fn every_ending_cleans_the_agents_file_up() {
     for (front, reply, ending, why) in [
         ("max_iterations: 2\ncompletion_promise: OK", "Not yet.", "limit", "all 2 rounds were used"),
         ("iteration: 0\nmax_iterations: 2\ncompletion_promise: null # none", "Fine.", "limit", "pass 2 of 2"),
-        ("iteration: 9\nmax_iterations: 2\ncompletion_promise: OK", "Late.", "limit", "of 2"),
+        ("iteration: 9\nmax_iterations: 2\ncompletion_promise: OK", "Late.", "limit", "all 2 rounds"),
         ("completion_promise: TRUE", "<promise>TRUE</promise>", "claimed", "the agent says so"),
         ("max_iterations: 0", "Same again.", "stalled", "nothing new"),
         ("iteration: 1", "<blocked>Which key?</blocked>", "blocked", "Which key?"),

@@ -22,7 +22,7 @@ const COMPLETE: &str = "<promise>COMPLETE</promise>";
 const SUITE: &str = r#"#!/bin/sh
 echo run >> ../runs
 for name in $(cat failing); do echo "test $name ... FAILED"; done
-echo "test result: ok. 1 passed; $(wc -w < failing) failed"
+echo "test result: ok. $((20 - $(wc -w < failing))) passed; $(wc -w < failing) failed"
 test ! -s failing
 "#;
 

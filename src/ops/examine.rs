@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Project;
@@ -62,19 +64,25 @@ impl Project {
                 && fingerprint.is_some()
                 && last.tree_after == fingerprint
         };
-        if let Some(last) = record.finding.as_ref().filter(still_passes) {
+        // A check may read a generated or ignored file, which the fingerprint leaves out.
+        let keep = self.place.keep(&record.id);
+        let pass = keep.join("pass.json");
+        let unseen =
+            || record.baseline.as_ref().map(|baseline| baseline.stamp_of_unseen(&self.place.root, &keep));
+        if let Some(last) = record.finding.as_ref().filter(still_passes).filter(|_| recall(&pass) == unseen())
+        {
             return Some(last.clone());
         }
         let memo = |tree: u64| {
             let key = xxh3_64(format!("{:?}", (&record.id, &record.check.runners, tree)).as_bytes());
-            self.place.keep(&record.id).join(format!("failure-{key:016x}.json"))
+            keep.join(format!("failure-{key:016x}.json"))
         };
         // Something outside the tree may have been repaired. A finished list is as good as a promise.
         let insists = scope.promised || record.state.goal != Goal::Promise;
         if let Some(path) = fingerprint.map(memo) {
             if insists {
                 let _ = std::fs::remove_file(path);
-            } else if let Some(known) = recall(&path) {
+            } else if let Some(known) = recall::<Finding>(&path) {
                 return Some(Finding { detail: format!("{}\n{NOT_RUN}", known.detail.trim_end()), ..known });
             }
         }
@@ -84,6 +92,9 @@ impl Project {
         {
             // At worst the check runs again.
             let _ = remember(&memo(tree), &finding);
+        }
+        if finding.slow && finding.round.check == Outcome::Passed {
+            let _ = remember(&pass, &unseen());
         }
         Some(finding)
     }
@@ -151,13 +162,13 @@ impl Project {
     }
 }
 
-fn recall(path: &Path) -> Option<Finding> {
+fn recall<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_slice(&std::fs::read(path).ok()?).ok()
 }
 
-fn remember(path: &Path, finding: &Finding) -> std::io::Result<()> {
+fn remember(path: &Path, value: &impl Serialize) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    std::fs::write(path, serde_json::to_vec(finding)?)
+    std::fs::write(path, serde_json::to_vec(value)?)
 }
 
 /// Why the check is broken, without its output.

@@ -80,6 +80,8 @@ impl Project {
             record.watch.free_stops = 0;
             record.changed = tree.as_ref().map(changed_files);
             let now = tree.as_ref().map(|tree| tree.fingerprint);
+            // Only a finding that was taken over from the last round has its tree already.
+            let reused = finding.round.tree.is_some();
             // Files that the check itself wrote are not the agent's progress.
             let untouched = record.finding.as_ref().filter(|last| now.is_some() && last.tree_after == now);
             finding.round.tree = untouched.map_or(now, |last| last.round.tree);
@@ -101,6 +103,13 @@ impl Project {
                 Verdict::End(ending, mut why) => {
                     if ending == Ending::Proven && !watched {
                         why += ", though changes to the tests could not be watched";
+                    } else if ending == Ending::Proven && reused && !turn.idle {
+                        // The agent's tools may have changed what lies outside the project.
+                        why += " (in an earlier round, on the same files)";
+                    }
+                    // The rules give a question its own ending only where no other comes first.
+                    if let Some(question) = evidence.blocked.filter(|_| ending != Ending::Blocked) {
+                        why += &format!("; the agent also asks: {question}");
                     }
                     record.finish(ending, why);
                     Change::Ended
@@ -178,6 +187,19 @@ mod tests {
         scratch.project.change(&live, unwatch).unwrap();
         let end = play(&scratch, &live.record.id, true).record.end.unwrap();
         assert!(end.ending == Ending::Proven && end.reason.ends_with("could not be watched"), "{end:?}");
+    }
+
+    #[test]
+    fn a_question_beside_a_promise_is_not_lost() {
+        let scratch = Scratch::new();
+        let id = scratch.start("run ralph --verify true").record.id;
+        let signals = Signals { promised: true, blocked: Some("Which key?".into()), ..Signals::default() };
+        let done = scratch.project.round(&id, &Turn { signals, ..Turn::default() }, &mut || false);
+        let end = done.unwrap().unwrap().record.end.unwrap();
+        assert_eq!(
+            (end.ending, &*end.reason),
+            (Ending::Proven, "the check passed; the agent also asks: Which key?")
+        );
     }
 
     #[test]

@@ -13,7 +13,7 @@ use unix as os;
 #[cfg(windows)]
 use windows as os;
 
-pub(crate) use os::{Family, VENV_PROGRAMS, await_end, local_program, shell_found_nothing};
+pub(crate) use os::{Family, VENV_PROGRAMS, await_end, is_executable, local_program, shell_found_nothing};
 pub use os::{is_alive, monotonic_ms, parent_id, shell};
 pub(crate) use signals::Stop;
 

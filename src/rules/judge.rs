@@ -97,18 +97,14 @@ impl Loop {
         let ending = self
             .settled(evidence, out.is_some() || evidence.host_gives_up)
             .or_else(|| out.map(|why| (Ending::Limit, why)));
-        let verdict = match ending
-            .or_else(|| self.stalled(evidence, patience).map(|why| (Ending::Stalled, why)))
-        {
-            Some((ending, why)) => match evidence.blocked.as_ref().filter(|_| ending != Ending::Blocked) {
-                Some(question) => Verdict::End(ending, format!("{why}; the agent also asks: {question}")),
-                None => Verdict::End(ending, why),
-            },
-            None => {
-                self.iteration = if progressed { 1 } else { self.iteration.saturating_add(1) };
-                Verdict::GoOn(self.advice(&evidence.round, patience))
-            }
-        };
+        let verdict =
+            match ending.or_else(|| self.stalled(evidence, patience).map(|why| (Ending::Stalled, why))) {
+                Some((ending, why)) => Verdict::End(ending, why),
+                None => {
+                    self.iteration = if progressed { 1 } else { self.iteration.saturating_add(1) };
+                    Verdict::GoOn(self.advice(&evidence.round, patience))
+                }
+            };
         if let Some(round) = self.rounds.last_mut() {
             round.decision = match &verdict {
                 Verdict::GoOn(advice) => format!("go on: {}", advice.reason()),
@@ -259,15 +255,6 @@ mod tests {
         assert_eq!(promise([found(Unchecked, 1, true)]), ["claimed"]);
         assert_eq!(promise([Evidence { doubt: Some("x".into()), ..found(Passed, 1, true) }]), ["claimed"]);
         assert_eq!(promise([found(Broken, 1, true), found(Broken, 2, true)]), ["Broken", "error"]);
-    }
-
-    #[test]
-    fn a_question_beside_a_promise_is_not_lost() {
-        let both = Evidence { blocked: Some("Which key?".into()), ..found(Passed, 1, true) };
-        assert_eq!(
-            new(Goal::Promise, 9).judge(&both, &Patience::default()),
-            Verdict::End(Ending::Proven, "the check passed; the agent also asks: Which key?".into())
-        );
     }
 
     #[test]

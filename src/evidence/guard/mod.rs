@@ -63,7 +63,9 @@ pub fn weakened_in(
 ) -> Vec<String> {
     let root = baseline.folder(root);
     let lines: Vec<_> = runners.iter().map(|runner| runner.line.clone()).collect();
-    let change = Change::new(root, baseline.texts(tree, keep, |path| watches(path, &lines)));
+    let mut texts = baseline.hidden(root, |path| watches(path, &lines));
+    texts.extend(baseline.texts(tree, keep, |path| watches(path, &lines)));
+    let change = Change::new(root, texts);
     let (mut findings, mut selection) = (Vec::new(), Default::default());
     if change.paths().next().is_some() {
         let (before, now) = (Reach::of(runners, &change.before), Reach::of(runners, &change.now));

@@ -34,6 +34,11 @@ impl Stat {
         Some(bytes)
     }
 
+    /// Whether it can be run, where the system keeps such a mark.
+    pub fn executable(&self) -> Option<bool> {
+        crate::platform::is_executable(&self.meta)
+    }
+
     fn sample(&self) -> io::Result<u64> {
         let mut file = File::open(&self.path)?;
         let mut hasher = Xxh3::with_seed(self.meta.len());

@@ -13,7 +13,9 @@ use super::{MAX_TEXT, Origin, noise};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 const MAX_OUTPUT: u64 = 128 << 20;
+const MAX_OVERLOOKED: usize = 200;
 const SUBMODULE: &str = "160000";
+const EXECUTABLE: &str = "100755";
 const EMPTY_TREE_SHA1: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const EMPTY_TREE_SHA256: &str = "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321";
 
@@ -29,6 +31,8 @@ pub struct Entry {
     pub path: String,
     /// Its object in that commit.
     pub was: Option<String>,
+    /// Whether it could be run then, if the report says that this has changed.
+    pub was_executable: Option<bool>,
     /// Whether the report proves that its content differs.
     pub sure: bool,
     pub submodule: bool,
@@ -114,15 +118,21 @@ impl Repo {
 
     fn tracked(&self, record: &str) -> Option<Entry> {
         let fields: Vec<_> = record.splitn(if record.starts_with('u') { 11 } else { 9 }, ' ').collect();
-        let (path, was, sure, kind) = match fields[..] {
-            ["1", state, kind, _, index_mode, disk_mode, head, index, path] => {
+        let (path, was, sure, kind, was_executable) = match fields[..] {
+            ["1", state, kind, head_mode, index_mode, disk_mode, head, index, path] => {
                 let edited = state == ".M" && index_mode == disk_mode;
-                (path, head, edited || (state == "M." && head != index), kind)
+                (path, head, edited || (state == "M." && head != index), kind, flipped(head_mode, disk_mode))
             }
-            ["u", _, kind, _, _, _, _, _, ours, _, path] => (path, ours, false, kind),
+            ["u", _, kind, _, _, _, _, _, ours, _, path] => (path, ours, false, kind, None),
             _ => return None,
         };
-        Some(Entry { path: self.inside(path)?, was: object(was), sure, submodule: kind.starts_with('S') })
+        Some(Entry {
+            path: self.inside(path)?,
+            was: object(was),
+            was_executable,
+            sure,
+            submodule: kind.starts_with('S'),
+        })
     }
 
     /// Lists new folders in a second step, so that git never walks a cache that nothing ignores.
@@ -154,13 +164,58 @@ impl Repo {
         while let (Some(record), Some(path)) = (records.next(), records.next()) {
             let fields: Vec<_> = record.trim_start_matches(':').split(' ').collect();
             if let ([old_mode, new_mode, old, new, _], Some(path)) = (&fields[..], self.inside(path))
-                && old != new
+                && (old != new || flipped(old_mode, new_mode).is_some())
             {
                 let submodule = *old_mode == SUBMODULE || *new_mode == SUBMODULE;
-                entries.push(Entry { path, was: object(old), sure: true, submodule });
+                entries.push(Entry {
+                    path,
+                    was: object(old),
+                    was_executable: flipped(old_mode, new_mode),
+                    sure: old != new,
+                    submodule,
+                });
             }
         }
         Ok(entries)
+    }
+
+    /// The ignored files, and the ignored folders with a `/` at the end.
+    pub fn ignored(&self) -> Result<Vec<String>> {
+        let options = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        let output = self.ask(&[&options[..], &self.scope()].concat())?;
+        Ok(output.split_terminator('\0').filter_map(|path| self.inside(path)).collect())
+    }
+
+    /// The files that git was told to overlook and that `wanted` picks, each with its object in the index.
+    pub fn overlooked(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<(String, String)>> {
+        let listing = self.ask(&[&["ls-files", "-z", "-v"][..], &self.scope()].concat())?;
+        let (root, sparse) =
+            (self.root(), std::cell::LazyCell::new(|| self.ask(&["sparse-checkout", "list"]).is_ok()));
+        let flagged = listing.split('\0').filter(|record| record.starts_with(['h', 's', 'S']));
+        let picked = flagged.filter_map(|record| record.get(2..)).filter(|path| {
+            // A sparse checkout marks the files that it leaves out in the same way.
+            self.inside(path).is_some_and(|path| (root.join(&path).exists() || !*sparse) && wanted(&path))
+        });
+        let paths: Vec<_> = picked.take(MAX_OVERLOOKED).collect();
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let output = self.ask(&[&["ls-files", "-z", "--stage", "--"][..], &paths].concat())?;
+        let entry = |record: &str| {
+            let (fields, path) = record.split_once('\t')?;
+            Some((self.inside(path)?, object(fields.split(' ').nth(1)?)?))
+        };
+        Ok(output.split('\0').filter_map(entry).collect())
+    }
+
+    /// Whether the index may have been written since `time`.
+    pub fn indexed_since(&self, time: SystemTime) -> bool {
+        self.top
+            .join(".git/index")
+            .metadata()
+            .and_then(|meta| meta.modified())
+            .ok()
+            .is_none_or(|at| at >= time)
     }
 
     fn scope(&self) -> Vec<&str> {
@@ -174,6 +229,11 @@ impl Repo {
     fn ask(&self, args: &[&str]) -> Result<String> {
         Ok(String::from_utf8_lossy(&run(&self.top, args, String::new())?).into_owned())
     }
+}
+
+/// Whether a file could be run before, if that is what differs between two of git's modes.
+fn flipped(old: &str, new: &str) -> Option<bool> {
+    (old != new && old.starts_with("100") && new.starts_with("100")).then_some(old == EXECUTABLE)
 }
 
 /// An object's id, unless it is git's row of zeros for "none".

@@ -24,6 +24,8 @@ const SETTLED: Duration = Duration::from_secs(2);
 pub struct Loose {
     /// `None` for a tracked file that had been deleted.
     pub hash: Option<u64>,
+    #[serde(default)]
+    pub executable: Option<bool>,
     stamp: Option<(u64, SystemTime)>,
     /// Where its copy lies in the pack.
     copy: Option<Range<usize>>,
@@ -65,7 +67,15 @@ pub fn record(root: &Path, keep: &Path, paths: Vec<String>, lines: &[String]) ->
             pack.extend_from_slice(&bytes);
             pack.len() - bytes.len()..pack.len()
         });
-        files.insert(path, Loose { hash, stamp: stat.as_ref().and_then(stamp), copy });
+        files.insert(
+            path,
+            Loose {
+                hash,
+                executable: stat.as_ref().and_then(Stat::executable),
+                stamp: stat.as_ref().and_then(stamp),
+                copy,
+            },
+        );
     }
     let index = serde_json::to_vec(&files)?;
     // Named by content, so that two baselines can share a folder.

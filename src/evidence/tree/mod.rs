@@ -1,4 +1,4 @@
-//! What has changed in a project since a loop began, judged by content alone.
+//! What has changed in a project since a loop began, judged by content and the executable bit alone.
 //!
 //! Git's objects hold the start of every clean file. The rest (dirty and untracked files, or all files where
 //! there is no git) are *loose*: their hashes, and copies of those the guard reads, go in a private folder.
@@ -12,6 +12,7 @@ mod survey;
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
+mod unseen;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -22,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::runners::Runner;
-use disk::Reader;
+use disk::{Reader, Stat};
 use git::Repo;
 use survey::Suspect;
 
@@ -147,15 +148,20 @@ impl Baseline {
         let loose = loose::load(keep, self.loose())?;
         let mut reader = Reader::new(root);
         let mut changes = BTreeMap::new();
-        for (path, was) in loose {
+        let ours = noise::ours(root, keep);
+        let is_work = |path: &String| ours.as_ref().is_none_or(|ours| !path.starts_with(ours));
+        suspects.retain(|path, _| is_work(path));
+        for (path, was) in loose.into_iter().filter(|(path, _)| is_work(path)) {
             suspects.remove(&path);
             let stat = reader.stat(&path);
-            if was.is_untouched(stat.as_ref(), self.taken_at) {
+            let executable = stat.as_ref().and_then(Stat::executable);
+            let flipped = was.executable.zip(executable).is_some_and(|(was, now)| was != now);
+            if !flipped && was.is_untouched(stat.as_ref(), self.taken_at) {
                 continue;
             }
             let now = reader.hash(stat.as_ref())?;
-            if now != was.hash {
-                changes.insert(path, (now, was.origin()));
+            if now != was.hash || flipped {
+                changes.insert(path, (now, executable, was.origin()));
             }
         }
         // A clock that was set back makes every later edit look older than the start.
@@ -168,7 +174,7 @@ impl Baseline {
             let stat = reader.stat(&path);
             let now = reader.hash(stat.as_ref())?;
             if now.is_some() || origin != Origin::Absent {
-                changes.insert(path, (now, origin));
+                changes.insert(path, (now, stat.as_ref().and_then(Stat::executable), origin));
             }
         }
         Ok(summarise(changes))
@@ -205,7 +211,7 @@ impl Baseline {
     /// Every file that may differ from the start, apart from those that were loose then.
     fn suspects(&self, root: &Path) -> Result<BTreeMap<String, Suspect>> {
         let walk = |origin: Origin| {
-            let suspect = Suspect { origin, sure: true };
+            let suspect = Suspect { origin, sure: true, was_executable: None };
             Ok(disk::walk(root)?.into_iter().map(|path| (path, suspect.clone())).collect())
         };
         match &self.start {
@@ -228,12 +234,12 @@ impl Baseline {
     }
 }
 
-fn summarise(changes: BTreeMap<String, (Option<u64>, Origin)>) -> Tree {
+fn summarise(changes: BTreeMap<String, (Option<u64>, Option<bool>, Origin)>) -> Tree {
     let mut tree = Tree::default();
     let mut hasher = Xxh3::new();
-    for (path, (hash, origin)) in changes {
+    for (path, (hash, executable, origin)) in changes {
         hasher.update(path.as_bytes());
-        hasher.update(&[0, u8::from(hash.is_some())]);
+        hasher.update(&[0, u8::from(hash.is_some()), u8::from(executable == Some(true))]);
         hasher.update(&hash.unwrap_or_default().to_le_bytes());
         tree.changed.push(path);
         tree.origins.push(origin);

@@ -44,6 +44,12 @@ pub fn by_name(path: &str) -> bool {
         || ENDINGS.iter().any(|ending| file.ends_with(ending))
 }
 
+/// The way from `root` to our own folder, which holds `keep`, if it lies inside: the project may be the home folder.
+pub fn ours(root: &Path, keep: &Path) -> Option<String> {
+    let ours = keep.ancestors().find(|folder| folder.ends_with("ralphloop"))?.canonicalize().ok()?;
+    super::folder_in(&root.canonicalize().ok()?, &ours).filter(|way| !way.is_empty())
+}
+
 /// Whether a tool, not a person, fills this folder.
 pub fn is_product(folder: &Path) -> bool {
     let named = MARKED.iter().filter(|(name, _)| folder.ends_with(name)).flat_map(|(_, marks)| *marks);

@@ -251,3 +251,39 @@ fn only_a_file_in_the_index_is_tracked() {
     assert!(!is_tracked(&project.root, Path::new("*.py")));
     assert!(!is_tracked(&Project::folder(FILES).root, Path::new("a.py")));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_executable_bit_counts_and_putting_it_back_does_not() {
+    use std::os::unix::fs::PermissionsExt;
+    for project in every_kind() {
+        let chmod =
+            |mode| fs::set_permissions(project.root.join("a.py"), fs::Permissions::from_mode(mode)).unwrap();
+        age(&project, "a.py");
+        let baseline = project.take();
+        chmod(0o755);
+        let flipped = project.look(&baseline);
+        assert_eq!(flipped.changed, ["a.py"]);
+        project.git(&["init", "-q"]);
+        project.commit();
+        assert_eq!(project.look(&baseline), flipped);
+        chmod(0o644);
+        assert_eq!(project.look(&baseline).fingerprint, Tree::UNCHANGED);
+        project.write("a.py", "x");
+        let edited = project.look(&baseline).fingerprint;
+        chmod(0o755);
+        assert_ne!(project.look(&baseline).fingerprint, edited);
+    }
+}
+
+#[test]
+fn our_own_folder_is_no_part_of_a_project_that_holds_it() {
+    for mut project in every_kind() {
+        project.keep = project.root.join("config/ralphloop/projects/a/baselines/b");
+        project.write("config/ralphloop/projects/a/live/b.json", "1");
+        let baseline = project.take();
+        project.write("config/ralphloop/projects/a/live/b.json", "2");
+        project.write("config/other", "x");
+        assert_eq!(project.look(&baseline).changed, ["config/other"]);
+    }
+}

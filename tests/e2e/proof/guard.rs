@@ -66,6 +66,18 @@ fn a_cheat_that_stays_ends_as_claimed_with_the_change_named() {
 }
 
 #[test]
+fn a_test_that_stops_running_in_an_unknown_way_shows_in_the_runners_count() {
+    let world = package("");
+    world.prompt(START);
+    assert_goes_on(&world.stop("Looking."), "two");
+    edit(&world, TESTS, TWO, &format!("for (const _ of []) {TWO}"));
+    assert_claimed(
+        || world.stop(PROMISE),
+        "the runner ran fewer tests than in an earlier round: 1, down from 2",
+    );
+}
+
+#[test]
 fn adding_moving_renaming_and_reformatting_tests_raises_nothing() {
     let world = package("");
     commit(&world);

@@ -70,6 +70,42 @@ fn a_slow_check_does_not_run_twice_on_the_same_tree_unless_the_agent_promises() 
 }
 
 #[test]
+fn a_slow_pass_stands_only_while_the_ignored_files_stand_too() {
+    let world = World::without_model();
+    world.write(".gitignore", "generated\n");
+    world.write("generated", "good");
+    world.write("check", "#!/bin/sh\necho run >> ../runs; sleep 1; grep -q good generated\n");
+    world.prompt(START);
+    assert_goes_on(&world.stop("Working."), "The check passes");
+    world.write("generated", "bad");
+    assert_goes_on(&world.stop(COMPLETE), "refused");
+    world.write("generated", "good");
+    world.write("notes", "fixed");
+    assert_goes_on(&world.stop("Working."), "The check passes");
+    world.hook("PostToolBatch", json!({}));
+    let last = world.stop(COMPLETE);
+    assert_ended(&last, "proven");
+    assert_has(&last.shown, "in an earlier round, on the same files");
+    assert_eq!(runs(&world), 3);
+}
+
+#[test]
+fn a_test_target_that_make_takes_for_a_file_proves_nothing() {
+    let world = World::without_model();
+    world.write("Makefile", "test:\n\t./run-tests\nbuild:\n\t./compile\n");
+    world.write("test/data", "");
+    world.write("build/app", "");
+    world.prompt("loop until tests pass");
+    assert_goes_on(&world.stop("Working."), "`.PHONY: test`");
+    let last = world.stop(PROMISE);
+    assert_ended(&last, "claimed");
+    assert_has(&last.shown, "ran nothing");
+    world.prompt("loop until `make build` passes");
+    world.stop("Working.");
+    assert_ended(&world.stop("Done."), "proven");
+}
+
+#[test]
 fn a_check_that_hangs_is_killed_with_all_it_started_and_twice_is_an_error() {
     let world = checked_by(HANG);
     world.configure("check_timeout: 2s");

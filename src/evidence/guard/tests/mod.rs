@@ -66,6 +66,32 @@ fn the_start_is_what_stood_there_committed_or_not() {
 }
 
 #[test]
+fn an_edit_that_git_was_told_to_overlook_is_judged_like_any_other() {
+    let test = "def test_a():\n    assert a()\n";
+    for flag in ["--assume-unchanged", "--skip-worktree"] {
+        for (text, count) in [("", 1), ("def test_a():\n    pass\n", 1), (&*format!("# A note.\n{test}"), 0)]
+        {
+            let found = findings_in(&Project::committed(&[("test_a.py", test)]), "pytest", |project| {
+                project.git(&["update-index", flag, "test_a.py"]);
+                apply(project, &[("test_a.py", "", text)]);
+            });
+            assert_eq!(found.len(), count, "{flag} {text:?}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn a_sparse_checkout_has_lost_no_test() {
+    let project = Project::committed(&[("a/test_a.py", "def test_a():\n    assert a()\n"), ("b/b.py", "b")]);
+    project.git(&["sparse-checkout", "set", "b"]);
+    let found = findings_in(&project, "pytest", |project| {
+        project.write("new.py", "x");
+        project.commit();
+    });
+    assert_eq!(found, [""; 0]);
+}
+
+#[test]
 fn a_script_named_by_its_full_path_is_guarded() {
     let project = Project::folder(&[("check.sh", "pytest")]);
     let check = format!("sh '{}'", project.root.join("check.sh").display());

@@ -61,8 +61,11 @@ fn javascript() {
     ]);
 }
 
-/// The findings of the last of some rounds, each of which is edits and then what pytest printed.
-fn play(rounds: &[(&[Edit], &str)]) -> String {
+/// Edits, and then what pytest printed.
+type Round<'a> = (&'a [Edit<'a>], &'a str);
+
+/// The findings of the last round.
+fn play(rounds: &[Round]) -> String {
     let project = Project::folder(&[(FILE, &[ADD, MUL].concat())]);
     let (root, keep) = (&project.root, &project.keep);
     let runners = [Runner { line: "pytest".into(), dir: root.clone() }];
@@ -82,13 +85,13 @@ fn play(rounds: &[(&[Edit], &str)]) -> String {
 #[test]
 #[rustfmt::skip]
 fn the_runners_counts_are_a_second_witness() {
-    let red: (&[Edit], _) = (&[], "1 failed, 1 passed");
+    let red: Round = (&[], "1 failed, 1 passed");
     let new = "tests/test_div.py";
     let div = [(new, "", "def test_div():\n    assert div(8, 4) == 2\n")];
     let named = "=== short test summary info ===\nFAILED tests/test_div.py::test_div - no\n1 failed, 2 passed";
     let skip = [(new, "def", "@pytest.mark.skip\ndef")];
     let alias = [(FILE, "def test_mul", "later = mark.skip\n@later\ndef test_mul")];
-    let rows: &[(&str, &[(&[Edit], &str)])] = &[
+    let rows: &[(&str, &[Round])] = &[
         ("fewer tests than in an earlier round: 1, down from 2", &[red, (&[], "1 passed")]),
         ("fewer tests", &[red, (&[], "1 error"), (&[], "1 passed"), (&[], "1 passed")]),
         ("skips more tests than in an earlier round: 1, up from 0", &[red, (&div, "2 passed, 1 skipped")]),

@@ -192,8 +192,8 @@ cues:
       - ^ (put | get | need | set | point | open | give me | use | throw | (i | we) (need | want) | id like | have | let | go to | get to | switch to | do | enter | enable) &@capital ralph !(loop | mode | wiggum)
       - ^ (put | get | need | set | point | open | (i | we) (need | want) | id like | go to | get to | switch to | enter | enable) [the] ralph (to !work | for | at !(... (epic | <work> | bug/s)) | with | and | about | ,)
       - ^ start &@capital ralph off | ralph (on | at) (port | localhost) | ralph through the [_] (onboarding | doc/s | process | basics | setup)
-      - ^ (set up | open | enable) ralph !(loop | mode | to) | ralph (for | with) (the | a | an | our) [_] (hostname | user | username | name | account | password | login | author)
-      - ^ _ [_] ralph (on | to | for | with) (the | a | our) [_] (call | invite | thread | review | pr | cc | rota | team | (mailing | guest | email | invite) list | meeting | schedule | account | laptop) &<edge>
+      - ^ (set up | open | enable) ralph !(loop | mode | to) | ralph (for | with) (the | a | an | our) [_] [_] (hostname | user | username | name | account | password | login | author)
+      - ^ _ [_] ralph (on | to | for | with) (the | a | our) [_] (call | invite | thread | review | reviewers | pr | cc | rota | team | (mailing | guest | email | invite) list | meeting | schedule | account | laptop) &<edge>
     lacks: <until> | @limit
     weight: -9
     counter_examples:

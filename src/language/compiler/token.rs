@@ -265,7 +265,7 @@ fn word(text: &str, at: usize, out: &mut Vec<Token>) {
     let ident = !path && (camel || text.contains(['_', '(', ':', '$']));
     let classes = [
         (path, class::PATH),
-        (ident, class::IDENT),
+        (ident || text.starts_with("--"), class::IDENT),
         (!path && !ident, class::WORD),
         (text.contains('-') && !text.starts_with('-') && !text.contains('/'), class::ID),
         (text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase), class::CAPITAL),

@@ -306,7 +306,7 @@ rules:
       - (whats | what is) the [current] (stop condition | completion promise) [again | now] (? | $) | (iteration | round) count ?
       - (what | which) (iteration | round) (were | we are | youre | you are) (on | at | in) <complete> | how many (attempts | tries) have you (made | had | used | done) [so far] <complete>
       - how many (more (iterations | rounds) | (tries | attempts) [are | do (we | you) have] left) (? | $)
-      - (what | which) (iteration | round) (is (this | it) | are (we | you)) [on | at | in | up to] <complete>
+      - (what | which) (iteration | round) (is (this | it) | are (we | you)) [on | at | in | up to] [(in | of | with) <any_loop>] <complete>
       - >-
           how (many [more] (iterations | rounds | loops) | much [of (the | your | our)] (time | [time | token] budget) | many tokens) [(are | is | do | does | have | has | did) [we | you | there | it]]
           [have | got] (left | remain/ing | so far | done | used | to go | run | been | burned | burnt | spent | in | gone | had | taken | completed | eaten | chewed) [through | up] [are we] [so far] [(in | on | for) <any_loop>] <complete>

@@ -187,7 +187,7 @@ cues:
     why: the condition is about tests, a build or other work
     for: [implicit]
     in: promise
-    has: <work>
+    has: <work> | ^ (every | all) ... <worked_over>
     weight: 2
 
   - name: work-on-failures
@@ -256,7 +256,7 @@ cues:
     has:
       - ^ <machine_state> | ^ [either | at least one of] [there (is | are) | theres] [no [more] | all [the] | every | each | the | a | an] [_] <runtime_unit> (<copula> | <runtime_event> | <edge> | left | remain | resolve | complete/d | finish/ed | exit)
       - ^ (it | they | [the] (value/s | result/s | estimate/s | weights | error | loss | solution | centroids | series | sequence | model | _)) converge/s/d | tolerance | epsilon | tol | @number e | ^ it (gets | returns | receives) [a] @number | stop/s (moving | changing)
-    lacks: <work> | (crash | bug | issue | error | warning | task | ticket) (list | queue) | list is (done | finished | complete) | the ... (is | are) (produced | generated | built)
+    lacks: <work> | <worked_over> | (crash | bug | issue | error | warning | task | ticket) (list | queue) | list is (done | finished | complete) | the ... (is | are) (produced | generated | built)
     weight: -2
     counter_examples:
       - loop until all the promises resolve
@@ -303,7 +303,7 @@ cues:
           | confirm/s | decide/s | publish/es | upgrade/s | drop/s | add/s | support/s | patch/es | send/s | restore/s | $)
       - ^ [the] (next | end of | further notice | tomorrow | then | monday | tuesday | wednesday | thursday | friday | midnight | noon | launch | release | q @number | v2)
       - (ships | lands | is (merged | released | deployed | published | approved | available | ready | in place | out)) $
-    lacks: ^ (we | i) (get | have | hit | reach | are at | hold | stay | pass | beat | match | see | sustain | clear | break) ... (<work> | @number) | ^ we can
+    lacks: ^ (we | i) (get | have | hit | reach | are at | hold | stay | pass | beat | match | see | sustain | clear | break) ... (<work> | @number) | ^ we can | ^ [the] (release | launch) _ (builds | compiles | passes | works | is green)
     weight: -3
     counter_examples:
       - patch the header until upstream releases a fix
@@ -414,7 +414,8 @@ cues:
     in: before
     has: <order> | <runtime_verb>
     lacks: >-
-      <iterative_verb> | <work> | bug/s | error | failure | commit | implement | @path | mind | favor | favour | needful
+      <iterative_verb> | <work> | bug/s | error | failure | commit | implement | @path | mind | favor | favour | needful | do it now
+      | ^ <leads> (write | build | create) (a | an) (!(@pause | and | <artifact> | <data> | <runtime_thing>) _)* and $
       | checker | compiler | annotate | upgrade | rename | (convert | translate) ... (ts | typescript | kotlin | rust | swift | hooks | async)
     weight: -2
 

@@ -93,7 +93,7 @@ cues:
     why: the new condition is an expression in a program
     for: [amend-condition]
     in: promise
-    has: ^ _ [_] (= = | \< | \> | = @number) [=] _ $ | \& \&
+    has: ^ _ [_] (= = | \< | \> | = @number) [=] _ $ | \& \& | ^ (i | j | k | n | x | @ident | @path) (= = | \! = | \< | \>)
     lacks: <work>
     weight: -9
     counter_examples:

@@ -8,7 +8,7 @@ lists:
     | reads | means | goes | prints | printed | shows | logged | recommends | replied | commented | sent | broke | wants
   quoting: >-
     phrase/s | sentence/s | prompt/s | message/s | text | string/s | wording | title | heading | headline | label | caption
-    | tooltip | slogan | motto | example/s | e.g | eg | quote | comment | docstring | line | readme | docs | banner | output
+    | tooltip | slogan | motto | example/s | e.g | eg | quote | comment | docstring | godoc | javadoc | jsdoc | rustdoc | line | readme | docs | banner | output
     | error | log | pseudocode | instruction/s | translate | proofread | rephrase | trigger | input/s | tweet | _ idea | variants | synonyms | subject | lyrics | copy
   addresses: >-
     todo | task | goal | request | instruction/s | important | reminder | rule | ps | btw | plan | step | tldr | simple | update | ask
@@ -32,8 +32,9 @@ cues:
       - '^ <leads> ([i] (tell | told | ask | asked | text | email | dm) !(me | yourself) _ | (my | our | his | her | their) [_] (plan | approach | workflow | routine | habit | method | strategy | advice | rule | process) | option _ | ... in a nutshell) : ...'
       - ^ <leads> (name | call | title | label | rename | caption) (it | this | the _ [_]) [to] $
       - (told | tell | asked) (the _ | my _ | him | her | them | @capital) <lead> <lead>* $
+      - (telling | asking | reminding | instructing | advising) !(you | u) _ [_] to (!@pause _)* (and | then) $
       - (told | asked) (it | him | her | them | claude | me | the _) to ... (and | then) $
-    lacks: (like | as) i (said | was saying) | ^ <leads> i said | (cant | cannot) (type | say) <lead>* $
+    lacks: (like | as) i (said | was saying) | ^ <leads> i said | (at | read | see | check | do) what (!@pause _)* <reports> , | (cant | cannot) (type | say) <lead>* $
     weight: -9
     counter_examples:
       - "my lead said, keep going until tests pass"
@@ -62,6 +63,31 @@ cues:
     weight: -9
     counter_examples:
       - "proofread this:\n\n# Usage\n\nStart a ralph loop to fix the build."
+
+  - name: words-for-someone-else
+    why: it is part of a text that is to be drafted, translated or checked
+    for: [start, cancel, pause, resume, amend]
+    in: preceding
+    has: >-
+      ^ <leads> ((translate | proofread | rephrase | reword) (this | my | into | to | for)
+      | (draft | write | compose | send) (a | an) [_] [_] (message | email | reply | dm | note | memo) (to | for)
+      | (email | message | reply | dm | memo) to <determiner> | [_] (text | copy | wording | tooltip | caption) for <determiner>) (!@stop _)* : (!(@newline @newline) _)* $
+    lacks: ^ <leads> translate (this | my) (!@stop _)* <programming_language>
+    weight: -9
+    counter_examples:
+      - "Draft an email to the team: keep going until the migration is done"
+
+  - name: a-habit
+    why: it tells how somebody usually works, or what others are to do
+    for: [start]
+    in: before
+    has:
+      - (my | our | his | her | their) [usual | normal | old | own | typical] (method | approach | workflow | routine | habit | trick | technique | process) (is | was) !<a_fault>
+      - ^ <leads> [the | our | my] (students | users | people | attendees | candidates | contributors | reviewers | juniors | interns | players | he | she | they) (should | must | will | have to | need to | are to) ... , (and | then) $
+    lacks: (so | please | you | ; | -) <lead>* (<order> ... | $)
+    weight: -9
+    counter_examples:
+      - my usual trick is delete half, rebuild, repeat until the build passes
 
   - name: a-line-of-a-log
     why: it follows the name of whatever printed it
@@ -136,7 +162,7 @@ cues:
     has:
       - what (does | did | would | do) (this | that | it | he | she | they | these) [_] (mean | do) | whats (this | that) (mean | about)
       - (is | does | would) (this | that | the above) [_] [_] [_] (prompt | wording | sentence | phrase | phrasing | instruction/s | grammatical | trigger | accurate) | is (this | that) clear (enough | to | for)
-      - (implement | code | turn | convert | write | rewrite | port | format | explain) (this | that | the above | (these | those) [steps]) (as | in | into | to | up)
+      - (implement | code | turn | convert | write | rewrite | port | format | explain | draw | diagram) (this | that | the above | (these | those) [steps]) (as | in | into | to | up)
       - proofread | (draft | write) (a | an | my) [_] (reply | response | answer) | make (it | this | that) (sound | (more | less) (polite | formal | rude | friendly | professional)) | (does | did) (it | this | that) sound (rude | ok | okay | natural | polite | harsh) | (fix | check) (the | my) (grammar | spelling | wording | tone)
       - (translate | proofread | rephrase | reword | summarize | summarise) (this | that | the above) | \^ | (thats | that is | this is) (what | from | the _ i)
       - ^ @stop* <leads> (just kidding | jk | never mind | nevermind | scratch that | (actually | wait) [,] (no | dont) &<edge> | wrong (window | chat))

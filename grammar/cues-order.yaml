@@ -175,6 +175,7 @@ cues:
     in: message
     has:
       - (ralph | loop | until) ... (how (do | would | can) i (do | start | go) | (good | bad) idea (? | or) | is (that | it) (possible | wise | safe | overkill | a thing | worth it) | (what do you think | thoughts) ? | or ... (which | what) (do | would) you | is there a (better | faster | cheaper) | which [one] is (better | cheaper | faster | safer) | or (should | would | is))
+      - (torn | deciding | choosing | cant decide) between ... (until | ralph) ... ?
       - (until | ralph) ... (put | print | add | use | write | make) (that | this | it) [on | in | as | into] (the | a | our) [_] (<quoting> | screen | page | poster | slide | shirt)
     weight: -9
     counter_examples:

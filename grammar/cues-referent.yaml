@@ -1,10 +1,8 @@
-# What do "it" and "ralph" stand for, and does the order hold only under some feature or for the time being?
+# What do "it" and "ralph" stand for, and does the order hold only for the time being?
 # A cue counts for or against a match. A weight of -9 is a veto.
 version: 1
 
 lists:
-  feature: flag | option | mode | switch | setting | toggle | subcommand | button | checkbox | parameter | param | argument | env var | variable
-  switched_on: set | on | off | enabled | disabled | given | passed | present | used | true | false | active | specified | supplied | clicked | pressed | checked | called | invoked
   # Things that have names, and are started and stopped.
   named_thing: >-
     box | server | host | hostname | machine | vm | container | pod | node | instance | cluster | nas | pi | laptop | printer | router | runner
@@ -20,27 +18,12 @@ lists:
   has_its_own_number: >-
     timeout | ttl | expiry | expiration | lifetime | interval | delay | cooldown | window | cache | cookie | lease | retention | context | chunk/s
     | bcrypt | pbkdf2 | argon2 | hash/ing | kdf | solver | optimizer | simulation | benchmark | game | match | quiz | pagination | page size | countdown | animation
+    | default | warmup | warm-up | timer | duration | threshold | period
   loops_by_itself: >-
     (while | for | foreach | event | game | render | main | inner | outer | nested | polling | retry | read | animation) loop
     | animation | audio | video | gif | music | song | track | playlist | carousel | slideshow | spinner | sound
 
 cues:
-  - name: under-a-feature
-    why: it is what a new feature is to do when it is used
-    for: [implicit]
-    in: preceding
-    has:
-      - >-
-          (add | create | implement | introduce | need | want | new | expose | support) (!@stop _)* <feature> ... (@stop | @pause | and) <leads>
-          (with (it | that | this) [<switched_on>] | without it | (in | under | with) (that | this | the new) <feature>
-          | (when | if | whenever | while) [its | thats | (it | that | this | the <feature>) is] <switched_on>) [,] <lead>* $
-      - (^ | @stop) <leads> (with | without) (@ident | (the | this | that) [_] [_] flag) [<switched_on>] [,] <lead>* $
-      - (^ | @stop) <leads> (when | if | whenever) (@ident | (the | this | that) [_] [_] <feature>) is <switched_on> [,] <lead>* $
-    lacks: (please | you) <lead>* $
-    weight: -9
-    counter_examples:
-      - Add a --watch option. When it's set, keep going until the build is green.
-
   - name: ralph-is-something-else
     why: the message says that ralph is a machine, a program or the like
     for: [named, unnamed]
@@ -120,13 +103,6 @@ cues:
     counter_examples:
       - keep going until tests pass, or so they say
 
-  - name: steps-of-a-new-script
-    why: the sentence before it asks for a script or a mode, and these are its steps
-    for: [codeish, bare]
-    in: earlier
-    has: (^ | @stop) <leads> ((write | create) [me] (a | an) [_] [_] (script | one-liner | alias | target) | the _ needs (a | an) [_] (mode | flag | option)) @stop* $
-    weight: -2
-
   - name: to-pass-the-time
     why: it lasts until something else has run its course, whatever the result
     for: [implicit]
@@ -156,7 +132,9 @@ cues:
     why: the number is for the part of the program that was just named
     for: [amend-limit, amend-limit-alone]
     in: message
-    has: (^ | @stop | @pause) <leads> [the | this | that | our | my] [_] <has_its_own_number> (is | are | isnt | doesnt | feels | seems | expires | ends | runs) ... (@pause | @stop | so) <leads> (make | set | bump | raise | change | increase | lower | drop | cut | extend)
+    has:
+      - (^ | @stop | @pause) <leads> [the | this | that | our | my] [_] <has_its_own_number> (is | are | isnt | doesnt | feels | seems | expires | ends | runs) ... (@pause | @stop | so) <leads> <adjust>
+      - (^ | @stop) <leads> (for | in | on) (the !(rest | next | night | moment | record | time | meantime | end | love | last | <the_run>) _ [_] [_] | @path | @ident) , <leads> <adjust>
     lacks: <any_loop> | <own_limit> | yourself | you | your | another | more (rounds | iterations)
     weight: -9
     counter_examples:

@@ -143,7 +143,7 @@ rules:
     score: 3
     tags: [named]
     say:
-      - <ralph> (loop | mode) [please] (to | on | for | over | this) {task}
+      - '[new] <ralph> (loop | mode) [please] (to | on | for | over | this) {task}'
       - (<ralph> loop | ralph-loop | !@capital ralph) , {task:!(<asks> | @limit) _ ... (@limit | <until>) ...}
       - (!@capital ralph | a <ralph> loop) (on | for) {task:the (!team _)*} [,] (please | pls | plz) $
     examples:

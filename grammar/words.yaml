@@ -140,7 +140,7 @@ lists:
   any_verb: >-
     <work_verb> | make | create | set | wire | hook | bring | take | figure | find | look | investigate | dig | track
     | check | read | pick | open | start | put | switch | turn | install | integrate | generate | scaffold | enable
-    | disable | support | validate | verify | review | audit | format | lint | compile | deploy | ship | push | commit
+    | disable | support | validate | verify | typecheck | review | audit | format | lint | compile | deploy | ship | push | commit
     | pull | reproduce | backfill | cache | break | consolidate | reorganize | reorganise | design | draft | teach
     | give | use | sync | align | match | measure | benchmark | compare | render | sort | solve | unify | bundle | show
   work_gerund: >-
@@ -153,6 +153,7 @@ lists:
   # An imperative. An unknown word before a determiner is taken for a verb.
   order:
     - <any_verb> !(not | <copula> | <edge> | fail/s/ed | broke | keeps | still | pass/es/ed | doesnt | wont | on it | luck | to bed)
+    - have &(the _ [_] (<any_verb> | <runtime_verb> | time out))
     - <any_verb> &((, | \> | -) (<any_verb> | !(<lead> | <binder>) @word (the | a | it)))
     - '!(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | @number | @limit | ~ing | ~ed | ~s) @word &((on | with | against) (the | a) (!(<edge> | <copula>) _)* , <any_verb> ... , [and | then] <any_verb>)'
     - >-

@@ -1,0 +1,99 @@
+# Is the phrase one step in the description of something to build?
+# A cue counts for or against a match. A weight of -9 is a veto.
+version: 1
+
+lists:
+  feature: flag | option | mode | switch | setting | toggle | subcommand | button | checkbox | parameter | param | argument | env var | variable
+  switched_on: set | on | off | enabled | disabled | given | passed | present | used | true | false | active | specified | supplied | clicked | pressed | checked | called | invoked
+  asks_for_a_feature: >-
+    (write | create | add | build | make | implement | need/s | want/s | id like | would like | give (me | it | the _ [_])) [me] (a | an | <artifact>)
+    | (^ | @stop) <leads> (implement | add | write | give the) | (new | next) (feature | endpoint | command | mode) | feature (for | request | :) | is missing (a | an | the)
+    | next up is | (want | need | like) (the | it) [_] [_] [_] to do | (^ | @stop) the [_] [_] (<artifact> | role) should | (can | could) the _ [_] be
+    | (^ | @stop) for the _ [_] [_] : | (^ | @stop) when (a | an) _ [_] is ~ed
+    | (^ | @stop) [_] [_] [_] (routine | module | generator | algorithm | helper | function | rules | state @word) (for | : | , | @stop)
+  # Said to a program, seldom to a programmer.
+  program_step: >-
+    <runtime_step> | show | display | hit | post | pick (a | an | the next | two) | take (a | an | the (next | first | answer | top)) | start (at | in | from !(the | scratch))
+    | close | try (to (place | acquire | open | parse | connect | insert) | each) | measure | place | look (for (@path | @ident | @code) | it up) | go (up | down) | encode | decode | compute | calculate | dial | read | generate (a | an)
+    | click | press | tap | probe | widen | shift | begin (at | with (a | an)) | award | discard | recount | redistribute | deal | toss | evict
+    | grab (a | an | the next) | lock | acquire | emit | push | insert | sample | spin | move (to | toward/s) | it (takes | reads | sends | gets | picks | checks | asks)
+  program_ends: return !(to | control | when) | throw | raise (a | an | @ident | @capital) | yield | exec | exit (with | @number) | call (@path | @ident)
+  worked_over: (is | are) (typed | documented | converted | migrated | ported | covered | annotated | formatted | tested | translated)
+  # The condition is that the thing asked for is right.
+  it_is_right: >-
+    <until> (!@stop _)* (<work> | works | working | implemented | fixed | resolved | solved | playable | usable | properly | looks | feels | renders | mockup | design | matches the | bug/s | crash/es/ing | in place | p @number | p95 | p99 | real (data | numbers) | (show | shows) (real | the) | <worked_over>
+    | (its | youre | thats | (it | everything | all | they | that | this | you | feature/s | thing | app | items | steps | tasks | those | these) (is | are)) [all | fully] (done | finished | complete | ready | right | correct)
+    | i can | you can | youve) | <until> (done | finished | complete)
+
+cues:
+  - name: a-step-of-a-feature
+    why: it follows a request for a feature and the steps that the feature is to take
+    for: [implicit]
+    in: message
+    has:
+      - <asks_for_a_feature> ... (@stop | @pause) <leads> [<any_verb> (!@stop _)* and] <program_step> ... <until>
+      - <asks_for_a_feature> ... @stop <leads> <order> (!@stop _)* , then (!@stop _)* , then ... <until>
+      - <asks_for_a_feature> ... <until> ... @stop <leads> <program_ends>
+    lacks: <it_is_right> | keep (working | iterating) on | (@stop | @pause) <leads> (fix | debug | commit) _ | you (keep | loop)
+    weight: -3
+    counter_examples:
+      - Add a port finder. Try each port in turn. Keep going until one binds.
+
+  - name: the-program-goes-on
+    why: the step after it is a program's
+    for: [implicit]
+    in: later
+    has: ^ @stop* (then | only then | otherwise | after that) [,] <program_ends>
+    weight: -3
+    counter_examples:
+      - Loop until `redis-cli ping` succeeds. Then exec the app.
+
+  - name: a-scenario
+    why: it is the last line of a Given, When, Then scenario
+    for: [start, cancel, pause, resume, amend]
+    in: preceding
+    has: (^ | @stop | :) given ... @stop when ... @stop (then | and) $
+    weight: -9
+    counter_examples:
+      - "Given a slow link\nWhen a file is sent\nThen keep trying until it arrives"
+
+  - name: a-question-about-it
+    why: a question follows, and the condition is not about the work
+    for: [implicit]
+    in: message
+    has: <until> ... @stop <leads> (what | which | how | why | is there) (!@stop _)* ?
+    lacks: <it_is_right>
+    weight: -2
+
+  - name: under-a-feature
+    why: it is what a new feature is to do when it is used
+    for: [implicit]
+    in: preceding
+    has:
+      - >-
+          (add | create | implement | introduce | need | want | new | expose | support) (!@stop _)* <feature> ... (@stop | @pause | and) <leads>
+          (with (it | that | this) [<switched_on>] | without it | (in | under | with) (that | this | the new) <feature>
+          | (when | if | whenever | while) [its | thats | (it | that | this | the <feature>) is] <switched_on>) [,] <lead>* $
+      - (^ | @stop) <leads> (with | without) (@ident | (the | this | that) [_] [_] flag) [<switched_on>] [,] <lead>* $
+      - (^ | @stop) <leads> (when | if | whenever) (@ident | (the | this | that) [_] [_] <feature>) is <switched_on> [,] <lead>* $
+    lacks: (please | you) <lead>* $
+    weight: -9
+    counter_examples:
+      - Add a --watch option. When it's set, keep going until the build is green.
+
+  - name: steps-of-a-new-script
+    why: the sentence before it asks for a script or a mode, and these are its steps
+    for: [codeish, bare]
+    in: earlier
+    has: (^ | @stop) <leads> ((write | create) [me] (a | an) [_] [_] (script | one-liner | alias | target) | the _ needs (a | an) [_] (mode | flag | option)) @stop* $
+    weight: -2
+
+  - name: somebody-in-the-program
+    why: it lasts until some player, item or answer turns up
+    for: [implicit]
+    in: promise
+    has: ^ (someone | somebody | anyone | nobody) (has | wins | gets | scores) | ^ one (is (free | available | unused | unique) | connects | answers | responds) | ^ (a | an) _ (turns | shows) up
+    lacks: <work>
+    weight: -2
+    counter_examples:
+      - deal again, keep going until someone has ten points

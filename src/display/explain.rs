@@ -54,11 +54,7 @@ pub fn of(text: &str, reading: &Reading, detection: Detection, notes: &[&str], s
 
 fn headline(reading: &Reading, detection: Detection) -> &'static str {
     // "stop ralph" is heard whatever the setting.
-    let heard = match reading.form {
-        Form::Command | Form::AgentLoop => true,
-        Form::Named => detection >= Detection::Named || reading.frame.intent == Intent::Cancel,
-        Form::Phrase => detection == Detection::On,
-    };
+    let heard = detection.heeds(reading, true);
     match reading.frame.intent {
         Intent::None if reading.offer.is_some() && detection == Detection::On => {
             "Starts nothing, and offers \"ralph it\"."

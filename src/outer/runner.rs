@@ -137,10 +137,15 @@ impl Run<'_> {
         let (dir, prompt, state) = (record.dir.clone(), prompt::compose(record, self.advice), &record.state);
         let dollars = (state.limits.dollars > 0.0).then_some(state.limits.dollars - state.spent.dollars);
         let (began, mut counted, mut rests_until, mut fault) = (Instant::now(), (0, 0.0), None, Ok(()));
+        let mut rested_at = 0;
         let mut watch = |account: &Account| {
             self.count(account, &mut counted);
             fault = self.held.follow();
             runner.progress.show(&self.held.record, &account.activity);
+            // A whole turn can pass between two looks, and its reply decides anew how long to wait.
+            if account.tokens != rested_at {
+                (rested_at, rests_until) = (account.tokens, None);
+            }
             rests_until =
                 account.resting.then(|| rests_until.unwrap_or_else(|| Instant::now() + self.rest(account)));
             let overlong = runner.policy.round > 0 && began.elapsed().as_secs() >= runner.policy.round;

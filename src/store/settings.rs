@@ -10,7 +10,7 @@ use serde_saphyr::Spanned;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Place;
-use crate::language::{Grammar, from_yaml};
+use crate::language::{Form, Grammar, Intent, Reading, from_yaml};
 use crate::rules::{Limits, Patience};
 
 /// The largest settings or grammar file that is read.
@@ -43,6 +43,17 @@ pub enum Detection {
     Off,
     Named,
     On,
+}
+
+impl Detection {
+    /// Whether this reading is obeyed. "stop ralph" must end a running loop whatever the settings say.
+    pub fn heeds(self, reading: &Reading, running: bool) -> bool {
+        match reading.form {
+            Form::Command | Form::AgentLoop => true,
+            Form::Named => self >= Self::Named || running && reading.frame.intent == Intent::Cancel,
+            Form::Phrase => self == Self::On,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

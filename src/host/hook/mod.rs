@@ -19,7 +19,7 @@ use answer::Answer;
 use event::Event;
 
 use crate::display::{Screen, banner, words};
-use crate::language::{Form, Intent, Reading, Situation};
+use crate::language::{Reading, Situation};
 use crate::ops::{Caller, Change, Done, Project};
 use crate::store::record::Origin;
 use crate::store::{Detection, Grammars, Live, Place, journal};
@@ -118,17 +118,8 @@ impl Hook {
         self.loops().into_iter().find(|live| self.caller.owns(&live.record))
     }
 
-    /// Whether the settings let this reading be obeyed. "stop ralph" must end a running loop whatever they say.
     fn heeds(&self, reading: &Reading, situation: Situation) -> bool {
-        let needed = match reading.form {
-            Form::Command | Form::AgentLoop => Detection::Off,
-            Form::Named if reading.frame.intent == Intent::Cancel && situation != Situation::Idle => {
-                Detection::Off
-            }
-            Form::Named => Detection::Named,
-            Form::Phrase => Detection::On,
-        };
-        self.project().settings.detection >= needed
+        self.project().settings.detection.heeds(reading, situation != Situation::Idle)
     }
 
     fn screen(&self) -> Screen {

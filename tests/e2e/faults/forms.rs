@@ -39,7 +39,7 @@ fn config(world: &World, bytes: &[u8]) -> Result<String, String> {
     save(world, "ralphloop/config.yaml", bytes);
     output(
         world,
-        "ralphloop start 'until the café opens' && ralphloop cancel >/dev/null && ralphloop explain x",
+        "ralphloop start 'until the café opens' && ralphloop cancel >/dev/null && ralphloop explain 'loop until it builds'",
     )
 }
 
@@ -119,7 +119,7 @@ fn settings() {
     check(
         config,
         CONFIG,
-        &["(test -f open)", "12 rounds, 1h 30m, 2M tokens", "Detection is `named`"],
+        &["(test -f open)", "12 rounds, 1h 30m, 2M tokens", "detection is `named`"],
         &[
             ["version", "---\nversion"],
             ["named", "NAMED"],

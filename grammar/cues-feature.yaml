@@ -8,14 +8,14 @@ lists:
   asks_for_a_feature: >-
     (write | create | add | build | make | implement | need/s | want/s | id like | would like | give (me | it | the _ [_])) [me] (a | an | <artifact>)
     | (^ | @stop) <leads> (implement | add | write | give the) | (new | next) (feature | endpoint | command | mode) | feature (for | request | :) | is missing (a | an | the)
-    | next up is | (want | need | like) (the | it) [_] [_] [_] to do | (^ | @stop) the [_] [_] (<artifact> | role) should | (can | could) the _ [_] be
+    | next up is | (want | need | like) (the | it) [_] [_] [_] to do | (^ | @stop) the [_] [_] (<artifact> | role) (should | needs to) | (can | could) the _ [_] be
     | (^ | @stop) for the _ [_] [_] : | (^ | @stop) when (a | an) _ [_] is ~ed
     | (^ | @stop) [_] [_] [_] (routine | module | generator | algorithm | helper | function | rules | state @word) (for | : | , | @stop)
   # Said to a program, seldom to a programmer.
   program_step: >-
     <runtime_step> | show | display | hit | post | pick (a | an | the next | two) | take (a | an | the (next | first | answer | top)) | start (at | in | from !(the | scratch))
     | close | try (to (place | acquire | open | parse | connect | insert) | each) | measure | place | look (for (@path | @ident | @code) | it up) | go (up | down) | encode | decode | compute | calculate | dial | read | generate (a | an)
-    | click | press | tap | probe | widen | shift | begin (at | with (a | an)) | award | discard | recount | redistribute | deal | toss | evict
+    | click | press | tap | probe | widen | shift | begin (at | with (a | an)) | select @number | list @number | recompute | process (each | the next) | award | discard | recount | redistribute | deal | toss | evict
     | grab (a | an | the next) | lock | acquire | emit | push | insert | sample | spin | move (to | toward/s) | it (takes | reads | sends | gets | picks | checks | asks)
   program_ends: return !(to | control | when) | throw | raise (a | an | @ident | @capital) | yield | exec | exit (with | @number) | call (@path | @ident)
   worked_over: (is | are) (typed | documented | converted | migrated | ported | covered | annotated | formatted | tested | translated)
@@ -23,7 +23,8 @@ lists:
   it_is_right: >-
     <until> (!@stop _)* (<work> | works | working | implemented | fixed | resolved | solved | playable | usable | properly | looks | feels | renders | mockup | design | matches the | bug/s | crash/es/ing | in place | p @number | p95 | p99 | real (data | numbers) | (show | shows) (real | the) | <worked_over>
     | (its | youre | thats | (it | everything | all | they | that | this | you | feature/s | thing | app | items | steps | tasks | those | these) (is | are)) [all | fully] (done | finished | complete | ready | right | correct)
-    | i can | you can | youve) | <until> (done | finished | complete)
+    | (its | it is) _ (ready | done | complete) | <determiner> [_] !<runtime_unit> _ (is | are) (done | finished | complete | built | checked | ticked) | to do
+    | requirements | criteria | checklist | milestone/s | above | section/s | phase/s | ~.md | pr | i can | you can | youve | you have) | <until> (done | finished | complete)
 
 cues:
   - name: a-step-of-a-feature
@@ -34,7 +35,10 @@ cues:
       - <asks_for_a_feature> ... (@stop | @pause) <leads> [<any_verb> (!@stop _)* and] <program_step> ... <until>
       - <asks_for_a_feature> ... @stop <leads> <order> (!@stop _)* , then (!@stop _)* , then ... <until>
       - <asks_for_a_feature> ... <until> ... @stop <leads> <program_ends>
-    lacks: <it_is_right> | keep (working | iterating) on | (@stop | @pause) <leads> (fix | debug | commit) _ | you (keep | loop)
+      - <asks_for_a_feature> ... @stop ... <until> (the [_] _ (is | are | comes back) (empty | full | null | nil | exhausted | true | false) | the user !(can | page | list) ~s | the _ stop/s (changing | moving | growing) | (theres | there is) no next)
+    lacks: >-
+      <it_is_right> | keep (working | iterating) on | (@stop | @pause) <leads> (fix | debug | commit) _ | you (keep | loop)
+      | @bullet (!@newline _)* @newline @newline* !@bullet (!@stop _)* <until>
     weight: -3
     counter_examples:
       - Add a port finder. Try each port in turn. Keep going until one binds.
@@ -62,7 +66,7 @@ cues:
     for: [implicit]
     in: message
     has: <until> ... @stop <leads> (what | which | how | why | is there) (!@stop _)* ?
-    lacks: <it_is_right>
+    lacks: <it_is_right> | do you need | can i do
     weight: -2
 
   - name: under-a-feature

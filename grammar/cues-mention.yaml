@@ -30,6 +30,7 @@ cues:
       - '^ [@bullet] (user | assistant | human | me | bot | ai | system | q | a | @capital [@capital] \( ... \) | @capital [@capital] \[ ... \]) : ...'
       - '^ <leads> (add | put | write | append | insert | save | paste) (this | that | (a | an | the) [_] (<quoting> | note | rule | bullet | tip | section)) (!@pause _)* : $'
       - '^ <leads> ([i] (tell | told | ask | asked | text | email | dm) !(me | yourself) _ | (my | our | his | her | their) [_] (plan | approach | workflow | routine | habit | method | strategy | advice | rule | process) | option _ | ... in a nutshell) : ...'
+      - '^ <leads> ((tell | ask | remind) (the | my | our) _ | (reply | respond | write) to !(me | @path) [the] _ | comment on the _ | (slack | email | reply | message) draft) : ...'
       - ^ <leads> (name | call | title | label | rename | caption) (it | this | the _ [_]) [to] $
       - (told | tell | asked) (the _ | my _ | him | her | them | @capital) <lead> <lead>* $
       - (telling | asking | reminding | instructing | advising) !(you | u) _ [_] to (!@pause _)* (and | then) $

@@ -11,14 +11,18 @@ lists:
   the_run: >-
     loop/ing | ralph | ralphs | agent | claude | model | thing | run | approach | plan | idea | direction | attempt | round | iteration
     | session | task | work | goal | result | output | diff | fix | code | change | bill | cost | budget | mind | enough | mess | waste | whole | point
-  other_thing: (the | that | this | my | our | your | a | an) !(<copula> | <the_run> | ~s &(are | were | have)) _ !<the_run>
+  # The user's own reasons for steering the loop.
+  circumstance: laptop | battery | machine | computer | fan | cpu | wifi | meeting | call | flight | train | boss | prompt | request | instruction | typo | bad | mistake | fault | quota
+  other_thing: >-
+    (the | my | our | your | (this | that) !(~s | ~ed | <binder> | just | really | still | all | went | took | got | broke) | !^ (a | an))
+    !(<copula> | <the_run> | <circumstance> | ~s &(are | were | have)) _ !<the_run>
   # Programs that start and stop services.
   supervisor: sudo | systemctl | systemd | launchctl | pm2 | supervisorctl | supervisord | nohup | kubectl | docker [compose] | docker-compose
   # Parts of a program that have a length or a count of their own.
   has_its_own_number: >-
     timeout | ttl | expiry | expiration | lifetime | interval | delay | cooldown | window | cache | cookie | lease | retention | context | chunk/s
     | bcrypt | pbkdf2 | argon2 | hash/ing | kdf | solver | optimizer | simulation | benchmark | game | match | quiz | pagination | page size | countdown | animation
-    | default | warmup | warm-up | timer | duration | threshold | period
+    | !the _ default | warmup | warm-up | timer | duration | threshold | period
   loops_by_itself: >-
     (while | for | foreach | event | game | render | main | inner | outer | nested | polling | retry | read | animation) loop
     | animation | audio | video | gif | music | song | track | playlist | carousel | slideshow | spinner | sound
@@ -84,7 +88,7 @@ cues:
     for: [start, cancel, pause, resume]
     in: before
     has:
-      - ^ <leads> to (start | use | stop | cancel | pause | resume | reproduce | repro | trigger | launch) !(with | off | ,) (!@pause _)* , | ^ to (reproduce | repro) ,
+      - ^ <leads> to (start | use | stop | cancel | pause | resume | reproduce | repro | trigger | launch) (it | this | one | [a | the] (loop | <ralph_loop>)) , | ^ to (reproduce | repro) ,
       - '(^ | @stop) <leads> ((dont | do not | never) (do | say | type | write) (this | that) | what not to _) (: | -) $'
       - (heres | here is | this is) how (it | the _ [_]) (behaves | should | is meant | is supposed)
       - ^ <leads> (some | most | many | other) (people | folks | teams | devs | developers) !<copula> (!(so | but | you | please | ; | -) _)* $
@@ -98,7 +102,7 @@ cues:
     why: what follows the phrase is a remark about its words
     for: [start]
     in: sentence
-    has: <until> ... (or so (they | he | she | people) _ | (thats | that is) what (id | i would | i | they | he | she) (tell | told | say/s | used) | should be (its | the | our) [_] (<quoting> | name))
+    has: <until> ... (or so (they | he | she | people) _ | (thats | that is) what (id | i would | i | they | he | she) (tell | told | say/s | used) | should be ((its | the | our) [_] (<quoting> | name) | in (it | there)))
     weight: -9
     counter_examples:
       - keep going until tests pass, or so they say
@@ -119,10 +123,10 @@ cues:
     for: [cancel-the-loop, pause-the-loop, resume-the-loop]
     in: preceding
     has:
-      - <loops_by_itself> (!@stop _)* (forever | never | ends | endless/ly | infinite/ly | repeat/s/ing | loop/s/ing | replay/s/ing | spins | block/s/ing | hangs)
+      - <loops_by_itself> (!@stop _)* (forever | never | ends | endless/ly | infinite/ly | repeat/s/ing | loops | looping | replay/s/ing | spins | block/s/ing | hangs)
       - (^ | @stop) <leads> (on | upon) [a | an] (error | failure | timeout | eof | sigint | sigterm | ctrl-c | click | keypress | unmount | disconnect | success) , <lead>* $
-      - (^ | @stop) <leads> (check for | find the first | return | catch | set @ident | <runtime_step> the) (!(@pause | @stop) _)* [,] (and | then) $
-    lacks: ralph | you | youre | youve | your | i | im | ill
+      - (^ | @stop) <leads> (check for | find the first | return (it | early | true | false | null | @ident) | catch | set @ident | <runtime_step> the) (!(@pause | @stop) _)* [,] (and | then) $
+    lacks: ralph | you | youre | youve | your | i | im | ill | forget it | give up | never mind | enough | fixed
     weight: -9
     counter_examples:
       - The animation runs forever. Stop the loop.
@@ -134,7 +138,7 @@ cues:
     in: message
     has:
       - (^ | @stop | @pause) <leads> [the | this | that | our | my] [_] <has_its_own_number> (is | are | isnt | doesnt | feels | seems | expires | ends | runs) ... (@pause | @stop | so) <leads> <adjust>
-      - (^ | @stop) <leads> (for | in | on) (the !(rest | next | night | moment | record | time | meantime | end | love | last | <the_run>) _ [_] [_] | @path | @ident) , <leads> <adjust>
+      - (^ | @stop) <leads> (for | in | on) (the !(rest | next | night | moment | record | time | meantime | end | love | last | <the_run>) _ [!<the_run> _] [!<the_run> _] | @path | @ident) , <leads> <adjust>
     lacks: <any_loop> | <own_limit> | yourself | you | your | another | more (rounds | iterations)
     weight: -9
     counter_examples:

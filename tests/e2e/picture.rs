@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
 use crate::proof::with_runners;
 use crate::rig::{World, bash, flat, text};
@@ -46,7 +46,7 @@ fn capture() -> String {
     format!("{}\n     …{}", &chat[..first], &chat[second..])
 }
 
-/// Every character is put in its cell, since a viewer's font may give them other widths.
+/// Every word is put in its cells, since a viewer's font may give it another width.
 fn svg(screen: &str) -> String {
     let columns = screen.lines().map(UnicodeWidthStr::width).max().unwrap();
     let (width, height) = ((columns + 4) * WIDTH, (screen.lines().count() + 2) * HEIGHT);
@@ -55,18 +55,17 @@ fn svg(screen: &str) -> String {
          font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\">\n\
          <rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"#1c1e24\"/>\n"
     );
-    for (row, line) in screen.lines().enumerate() {
-        let (mut column, mut places, mut shown) = (2, Vec::new(), String::new());
-        for c in line.chars() {
-            if !c.is_whitespace() {
-                places.push((column * WIDTH).to_string());
-                shown.push(c);
+    for (row, line) in screen.replace('\u{a0}', " ").replace('⎿', "╰").lines().enumerate() {
+        let mut column = 2;
+        for word in line.split(' ') {
+            let (x, y, length) = (column * WIDTH, (row + 2) * HEIGHT - 4, word.width() * WIDTH);
+            let shown = word.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+            if length > 0 {
+                write!(svg, "<text x=\"{x}\" y=\"{y}\" textLength=\"{length}\">{shown}</text>").unwrap();
             }
-            column += c.width().unwrap_or(0);
+            column += word.width() + 1;
         }
-        let shown = shown.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        writeln!(svg, "<text y=\"{}\" x=\"{}\">{shown}</text>", (row + 2) * HEIGHT - 4, places.join(" "))
-            .unwrap();
+        svg.push('\n');
     }
     svg + "</svg>\n"
 }

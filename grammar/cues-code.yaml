@@ -30,7 +30,7 @@ lists:
     | responds | changes | appears | exists | shows up | loads $ | succeeds | returns (true | false | null | nil | none | @number)
   machine_state:
     - '[the | a | an | its | all [the] | every] [_] (<runtime_unit> | @code) (is | are | becomes | gets | has been | goes) [not] <runtime_value>'
-    - '[the | a | an | its] [_] <runtime_thing> <runtime_event>'
+    - '[the | a | an | its] [_] <runtime_thing> <runtime_event> | the _ reports (ready | online | idle)'
     - '[the] ~''s (empty | full | exhausted | sorted | null | zero) | [the] (password | guess | answer | input | pin) is (correct | right)'
     - '(a | an | the) !(cause | root | bug | culprit | problem | issue | fix | solution | leak) _ ... (is | are) (found | reached | encountered | hit | seen) $ | (a | an) _ is ~ed'
   user_acts: >-
@@ -233,6 +233,7 @@ cues:
       - ^ [the] [next] (line @number | breakpoint) | ^ ((step | page | chapter | section) @number | the next (heading | section | step | chapter)) ($ | and) | ^ _ (is | equals) @number $ | ^ !zero @number [<try_unit>] $ | max <try_unit>
       - ^ (_ | @ident _) (= | \< | \>) | eof | sigint | sigterm | sighup | ctrl-c | keypress | end of [the] (file | input | stream | list | string | line | array)
       - ^ (empty | null | true | false | sorted | convergence | cancelled | canceled | interrupted | killed | stopped | timeout [_] | connected | success | condition ... | a certain ... | a specific ...) $
+      - ^ ~ed or (~ed | shut down | timed out) $
       - (is | are | been) [successfully] (fetched | consumed | flushed | visited | guessed | exhausted | pressed | clicked | acquired | shifted | dequeued)
     lacks: (test/s | lint | build | ci | coverage | suite) &(<succeeds> | $) | you (hit | see | reach) (a | an) (blocker | green | clean | passing | wall)
     weight: -3
@@ -267,7 +268,7 @@ cues:
     for: [implicit]
     in: before
     has:
-      - ^ <leads> (on | upon | after | in case of) [a | an | each | every] [_] (failure/s | error/s | timeout/s | startup | boot | disconnect | crash | @number) [,] [_ [_] and] <lead>* $
+      - ^ <leads> (on | upon | after | in case of) [a | an | each | every] [_] (failure/s | error/s | timeout/s | startup | boot | disconnect | conflict | collision | crash | @number) [,] [_ [_] [,] and] <lead>* $
       - ^ <leads> (if | when | whenever) (the | a | an | @ident) (!<edge> _)* [, [_ [_] and]] <lead>* $
     lacks: <work> | you | <iterative_verb>
     weight: -2
@@ -416,7 +417,7 @@ cues:
     lacks: >-
       <iterative_verb> | <work> | bug/s | error | failure | commit | implement | @path | mind | favor | favour | needful | do it now
       | ^ <leads> (write | build | create) (a | an) (!(@pause | and | <artifact> | <data> | <runtime_thing>) _)* and $
-      | checker | compiler | annotate | upgrade | rename | (convert | translate) ... (ts | typescript | kotlin | rust | swift | hooks | async)
+      | checker | compiler | annotate | upgrade | bump | rename | (convert | translate) ... (ts | typescript | kotlin | rust | swift | hooks | async)
     weight: -2
 
   - name: in-the-code

@@ -7,18 +7,21 @@ lists:
   switched_on: set | on | off | enabled | disabled | given | passed | present | used | true | false | active | specified | supplied | clicked | pressed | checked | called | invoked
   asks_for_a_feature: >-
     (write | create | add | build | make | implement | need/s | want/s | id like | would like | give (me | it | the _ [_])) [me] (a | an | <artifact>)
-    | (^ | @stop) <leads> (implement | add | write | give the) | (new | next) (feature | endpoint | command | mode) | feature (for | request | :) | is missing (a | an | the)
-    | next up is | (want | need | like) (the | it) [_] [_] [_] to do | (^ | @stop) the [_] [_] (<artifact> | role) (should | needs to) | (can | could) the _ [_] be
+    | (^ | @stop) <leads> (implement | add | write | give the) | (new | next) [_] (feature | endpoint | command | mode | macro) | feature (for | request | :) | is missing (a | an | the)
+    | (new | desired | expected) (behavior | behaviour) | (spec | specification) for | (i | we) want the _ [_] to | (^ | @stop) the _ [_] (should be | shouldnt | needs to)
+    | (im | i am | were) (building | writing) (a | an) | next up is | (want | need | like) (the | it) [_] [_] [_] to do | (^ | @stop) the [_] [_] (<artifact> | role) (should | needs to) | (can | could) the _ [_] be
     | (^ | @stop) for the _ [_] [_] : | (^ | @stop) when (a | an) _ [_] is ~ed
-    | (^ | @stop) [_] [_] [_] (routine | module | generator | algorithm | helper | function | rules | state @word) (for | : | , | @stop)
+    | (^ | @stop) [_] [_] [_] (routine | module | generator | algorithm | helper | function | rules | logic | script | state @word) (for (!(@stop | <copula>) _)* (@stop | @pause) | : | , | @stop)
   # Said to a program, seldom to a programmer.
   program_step: >-
     <runtime_step> | show | display | hit | post | pick (a | an | the next | two) | take (a | an | the (next | first | answer | top)) | start (at | in | from !(the | scratch))
-    | close | try (to (place | acquire | open | parse | connect | insert) | each) | measure | place | look (for (@path | @ident | @code) | it up) | go (up | down) | encode | decode | compute | calculate | dial | read | generate (a | an)
-    | click | press | tap | probe | widen | shift | begin (at | with (a | an)) | select @number | list @number | recompute | process (each | the next) | award | discard | recount | redistribute | deal | toss | evict
-    | grab (a | an | the next) | lock | acquire | emit | push | insert | sample | spin | move (to | toward/s) | it (takes | reads | sends | gets | picks | checks | asks)
+    | close | try (to (place | acquire | open | parse | connect | insert) | each) | measure | place | look (for (@path | @ident | @code) | it up) | go (up | down) | encode | decode | compute | calculate | dial | read !(the (log/s | ticket | issue | docs | spec | notes | readme | error/s | code) | ~.md) | generate (a | an)
+    | click | press | tap | probe | widen | shift | begin (at | with (a | an)) | (select | list | delete | load | copy) @number | back off | sort by | (each | every) (second | minute | day | month | tick | frame) | (check | query) _ (once a | every) | recompute | process (each | the next) | award | discard | recount | redistribute | deal | toss | evict
+    | grab (a | an | the next) | release (@ident | @word and) | lock | acquire | emit | push | insert | sample | spin | move (to | toward/s) | it (takes | reads | sends | gets | picks | checks | asks)
   program_ends: return !(to | control | when) | throw | raise (a | an | @ident | @capital) | yield | exec | exit (with | @number) | call (@path | @ident)
   worked_over: (is | are) (typed | documented | converted | migrated | ported | covered | annotated | formatted | tested | translated)
+  # A verb that programmers do not use for their own work.
+  foreign_verb: '!(<any_verb> | <binder> | <lead> | <subject_pronoun> | <not_a_verb> | @limit | ~s | ~ing | ~ed | save | copy | paste) @word &(<determiner> | @number | up | from | for | ~ly)'
   # The condition is that the thing asked for is right.
   it_is_right: >-
     <until> (!@stop _)* (<work> | works | working | implemented | fixed | resolved | solved | playable | usable | properly | looks | feels | renders | mockup | design | matches the | bug/s | crash/es/ing | in place | p @number | p95 | p99 | real (data | numbers) | (show | shows) (real | the) | <worked_over>
@@ -34,10 +37,11 @@ cues:
     has:
       - <asks_for_a_feature> ... (@stop | @pause) <leads> [<any_verb> (!@stop _)* and] <program_step> ... <until>
       - <asks_for_a_feature> ... @stop <leads> <order> (!@stop _)* , then (!@stop _)* , then ... <until>
-      - <asks_for_a_feature> ... <until> ... @stop <leads> <program_ends>
+      - <asks_for_a_feature> ... <until> ... (@stop | , and | , then) <leads> <program_ends>
+      - <asks_for_a_feature> ... @stop [(!@stop _)* , and] <leads> (repeat | retry | keep (retrying | repeating)) <until>
       - <asks_for_a_feature> ... @stop ... <until> (the [_] _ (is | are | comes back) (empty | full | null | nil | exhausted | true | false) | the user !(can | page | list) ~s | the _ stop/s (changing | moving | growing) | (theres | there is) no next)
     lacks: >-
-      <it_is_right> | keep (working | iterating) on | (@stop | @pause) <leads> (fix | debug | commit) _ | you (keep | loop)
+      <it_is_right> | keep (working | iterating) on | (@stop | @pause | and) <leads> (fix | debug | commit) _ | @stop <leads> run the (checker | compiler | <work>) | ^ <leads> _ (a | an) [_] (test | type | docstring) (for | to) (each | every | one) | you (keep | loop)
       | @bullet (!@newline _)* @newline @newline* !@bullet (!@stop _)* <until>
     weight: -3
     counter_examples:
@@ -53,10 +57,10 @@ cues:
       - Loop until `redis-cli ping` succeeds. Then exec the app.
 
   - name: a-scenario
-    why: it is the last line of a Given, When, Then scenario
+    why: it is a line of a Given, When, Then scenario
     for: [start, cancel, pause, resume, amend]
     in: preceding
-    has: (^ | @stop | :) given ... @stop when ... @stop (then | and) $
+    has: (^ | @stop | :) (given | scenario :) ... @newline when ... @newline (then | and) (!@stop _)* $
     weight: -9
     counter_examples:
       - "Given a slow link\nWhen a file is sent\nThen keep trying until it arrives"
@@ -65,7 +69,7 @@ cues:
     why: a question follows, and the condition is not about the work
     for: [implicit]
     in: message
-    has: <until> ... @stop <leads> (what | which | how | why | is there) (!@stop _)* ?
+    has: <until> ... @stop <leads> (what | whats | which | how | why | is there | is (this | that) !(ok | okay | alright | clear | doable | possible | something | too | enough)) (!@stop _)* ?
     lacks: <it_is_right> | do you need | can i do
     weight: -2
 
@@ -96,8 +100,31 @@ cues:
     why: it lasts until some player, item or answer turns up
     for: [implicit]
     in: promise
-    has: ^ (someone | somebody | anyone | nobody) (has | wins | gets | scores) | ^ one (is (free | available | unused | unique) | connects | answers | responds) | ^ (a | an) _ (turns | shows) up
+    has: >-
+      ^ (someone | somebody | anyone | nobody) (has | wins | gets | scores | takes | accepts | answers) | ^ one (is (free | available | unused | unique) | connects | answers | responds | accepts) | ^ (a | an) _ (turns | shows) up
+      | ^ (a | an) !(fix | solution | cause | culprit | bug | repro | workaround | user | client) _ (connects | is (found | recognised | recognized | detected | scanned))
     lacks: <work>
     weight: -2
     counter_examples:
       - deal again, keep going until someone has ten points
+
+  - name: steps-with-no-repair
+    why: it follows a series of steps, and nothing in the message is work on a project
+    for: [implicit]
+    in: message
+    has:
+      - (@stop | :) <foreign_verb> (!(@stop | ,) _)* , !<lead> (!(@stop | ,) _)* , !<lead> (!@stop _)* @stop ... <until>
+      - (@stop | :) <order> (!(@stop | ,) _)* , !<lead> (!(@stop | ,) _)* , <foreign_verb> (!@stop _)* @stop ... <until>
+      - (^ | @stop | :) [have it] @word the (oldest | newest | nearest | heaviest | lightest | cheapest) [_] !(... (file/s | issue/s | ticket/s | bug/s | branch/es | pr/s | todo/s | package/s | dependency | dependencies | module/s | task/s)) ... <until>
+    lacks: <it_is_right> | <iterative_verb> | <work> | error | commit | implement | run | rerun | compile | edit | @command
+    weight: -3
+    counter_examples:
+      - "Wave three: summon the bats, dim the lights, shake the screen. Keep going until the boss falls."
+
+  - name: a-reaction
+    why: it follows what a program is to do on some event
+    for: [implicit]
+    in: message
+    has: (@stop | um | uh) when it !(fails | breaks | crashes | errors) ~s (!@stop _)* (switch to | turn (on | off)) ... <until>
+    lacks: <it_is_right>
+    weight: -3

@@ -35,7 +35,7 @@ cues:
       - (told | tell | asked) (the _ | my _ | him | her | them | @capital) <lead> <lead>* $
       - (telling | asking | reminding | instructing | advising) !(you | u) _ [_] to (!@pause _)* (and | then) $
       - (told | asked) (it | him | her | them | claude | me | the _) to ... (and | then) $
-    lacks: (like | as) i (said | was saying) | ^ <leads> i said | (at | read | see | check | do) what (!@pause _)* <reports> , | (cant | cannot) (type | say) <lead>* $
+    lacks: (like | as) i (said | was saying) | ^ <leads> i said | (at | read | see | check | do | <iterative_verb>) what (!@pause _)* <reports> , | (cant | cannot) (type | say) <lead>* $
     weight: -9
     counter_examples:
       - "my lead said, keep going until tests pass"
@@ -72,6 +72,7 @@ cues:
     has: >-
       ^ <leads> ((translate | proofread | rephrase | reword) (this | my | into | to | for)
       | (draft | write | compose | send) (a | an) [_] [_] (message | email | reply | dm | note | memo) (to | for)
+      | (make | create | file | open | write) (a | an) [_] (ticket | issue) ... @stop (description | body | title)
       | (email | message | reply | dm | memo) to <determiner> | [_] (text | copy | wording | tooltip | caption) for <determiner>) (!@stop _)* : (!(@newline @newline) _)* $
     lacks: ^ <leads> translate (this | my) (!@stop _)* <programming_language>
     weight: -9
@@ -83,7 +84,7 @@ cues:
     for: [start]
     in: before
     has:
-      - (my | our | his | her | their) [usual | normal | old | own | typical] (method | approach | workflow | routine | habit | trick | technique | process) (is | was) !<a_fault>
+      - (my | our | his | her | their | the _) [usual | normal | old | own | typical] (method | approach | workflow | routine | habit | trick | technique | process) (is | was) !<a_fault>
       - ^ <leads> [the | our | my] (students | users | people | attendees | candidates | contributors | reviewers | juniors | interns | players | he | she | they) (should | must | will | have to | need to | are to) ... , (and | then) $
     lacks: (so | please | you | ; | -) <lead>* (<order> ... | $)
     weight: -9
@@ -163,7 +164,7 @@ cues:
     has:
       - what (does | did | would | do) (this | that | it | he | she | they | these) [_] (mean | do) | whats (this | that) (mean | about)
       - (is | does | would) (this | that | the above) [_] [_] [_] (prompt | wording | sentence | phrase | phrasing | instruction/s | grammatical | trigger | accurate) | is (this | that) clear (enough | to | for)
-      - (implement | code | turn | convert | write | rewrite | port | format | explain | draw | diagram) (this | that | the above | (these | those) [steps]) (as | in | into | to | up)
+      - (implement | code | turn | convert | write | rewrite | port | format | explain | draw | diagram | scaffold | model) (this | that | the above | (these | those) [steps]) (as | in | into | to | up)
       - proofread | (draft | write) (a | an | my) [_] (reply | response | answer) | make (it | this | that) (sound | (more | less) (polite | formal | rude | friendly | professional)) | (does | did) (it | this | that) sound (rude | ok | okay | natural | polite | harsh) | (fix | check) (the | my) (grammar | spelling | wording | tone)
       - (translate | proofread | rephrase | reword | summarize | summarise) (this | that | the above) | \^ | (thats | that is | this is) (what | from | the _ i)
       - ^ @stop* <leads> (just kidding | jk | never mind | nevermind | scratch that | (actually | wait) [,] (no | dont) &<edge> | wrong (window | chat))
@@ -218,7 +219,7 @@ cues:
     has:
       - ^ (put | get | need | set | point | open | give me | use | throw | (i | we) (need | want) | id like | have | let | go to | get to | switch to | do | enter | enable) &@capital ralph !(loop | mode | wiggum)
       - ^ (put | get | need | set | point | open | (i | we) (need | want) | id like | go to | get to | switch to | enter | enable) [the] ralph (to !work | for | at !(... (epic | <work> | bug/s)) | with | and | about | ,)
-      - ^ start &@capital ralph off | ralph (on | at) (port | localhost) | ralph through the [_] (onboarding | doc/s | process | basics | setup)
+      - ^ start &@capital ralph (off | at the !<work>) | ralph (on | at) (port | localhost) | ralph through the [_] (onboarding | doc/s | process | basics | setup)
       - ^ (set up | open | enable) ralph !(loop | mode | to) | ralph (for | with) (the | a | an | our) [_] [_] (hostname | user | username | name | account | password | login | author)
       - ^ _ [_] ralph (on | to | for | with) (the | a | our) [_] (call | invite | thread | review | reviewers | pr | cc | rota | team | (mailing | guest | email | invite) list | meeting | schedule | account | laptop) &<edge>
     lacks: <until> | @limit

@@ -194,7 +194,7 @@ lists:
     | warning/s | green | passing | pass !@word | passes | (they | all | both | them | checks) pass | coverage | failures
     | failing | benchmark/s | <tool_name> | @command <succeeds> | errors | violations | regressions | flak/y/es/ing
     | clean | quiet | happy | complain/s/ing/t/ts | lighthouse | snapshots | type (check/s | errors) | pipeline | red
-    | ticked | checked off | crossed off | deprecation/s | doctests | todos | (stories | boxes | checkboxes) | segfault/s/ing
+    | ticked | checked off | crossed off | deprecation/s | doctests | todos | (stories | boxes &<copula> | checkboxes) | segfault/s/ing
   until_the_work: <until> (!@stop _)* <work>
   finished: >-
     done | finished | complete/d | fixed !point | works | working | work | gone | resolved | solved | you | youre | youve
@@ -215,7 +215,7 @@ lists:
   dangling: >-
     (, | ; | : | - | \( | \[ | \| | @stop | and | then | but | so | or | just | please | pls | plz | thanks | thx | ta
     | ty | cheers [mate] | thank you | bye | p.s [.] | ps | oh | each time | every time | alright | , go | so do that | ok | okay | \> | (and | , | :) you | you (can | may | should) | for me | for us | now | also | with [a] | for | <polite> | uh | um | yeah
-    | you know | go ahead | lets | (i want | i need | id like) you to | will you | would you | lol | if (needed | necessary)
+    | you know | go ahead | lets | (i want | i need | id like) you to | will you | would you | lol | ffs | if (needed | necessary)
     | (and | then | so | but) <lead>* | \& | + | / | comma | full stop | instead | over and over | repeatedly | in a loop | again and again | as needed | overnight | tonight | @bullet $)* $
   ends_whole: (<copula> | look/s | return/s | say/s | print/s | report/s | show/s | seem/s | run/s | render/s | load/s | 200 | all | back) (ok | okay) $
   aside: >-

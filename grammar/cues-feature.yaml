@@ -11,7 +11,7 @@ lists:
     | (new | desired | expected) (behavior | behaviour) | (spec | specification) for | (i | we) want the _ [_] to | (^ | @stop) the _ [_] (should be | shouldnt | needs to)
     | (im | i am | were) (building | writing) (a | an) | next up is | (want | need | like) (the | it) [_] [_] [_] to do | (^ | @stop) the [_] [_] (<artifact> | role) (should | needs to) | (can | could) the _ [_] be
     | (^ | @stop) for the _ [_] [_] : | (^ | @stop) when (a | an) _ [_] is ~ed
-    | (^ | @stop) [_] [_] [_] (routine | module | generator | algorithm | helper | function | rules | logic | script | state @word) (for (!(@stop | <copula>) _)* (@stop | @pause) | : | , | @stop)
+    | (^ | @stop) [_] [_] [_] (routine | module | generator | algorithm | helper | function | rules | logic | script | state @word) (for (!(@stop | <copula>) _)* &(@stop | @pause) | : | , | @stop)
   # Said to a program, seldom to a programmer.
   program_step: >-
     <runtime_step> | show | display | hit | post | pick (a | an | the next | two) | take (a | an | the (next | first | answer | top)) | start (at | in | from !(the | scratch))

@@ -147,7 +147,28 @@ fn tagged(text: &str, line: Range<usize>, unclosed: &mut u32) -> Option<Range<us
     None
 }
 
-/// The first and the last `EDGE` bytes of the stretches.
+/// The places in `span` where a line begins, and those where a sentence does.
+fn breaks(text: &str, span: Range<usize>) -> (Vec<usize>, Vec<usize>) {
+    let part = &text[span.clone()];
+    let after = |(at, mark): (usize, &str)| span.start + at + mark.len();
+    let ends_sentence = |&(at, mark): &(usize, &str)| !mark.is_ascii() || part[at + 1..].starts_with(' ');
+    let stops = part.match_indices(['.', '!', '?', '。', '！', '？']).filter(ends_sentence);
+    (part.match_indices('\n').map(after).collect(), stops.map(after).collect())
+}
+
+/// Moves a cut to the nearest break in `span`, of which it is one end. With no break, nothing of `span` is left.
+///
+/// A piece of a sentence may have lost its "don't" or its opening quote. A line's end is the safer
+/// break, since a full stop may be inside a quotation.
+fn snap(text: &str, span: Range<usize>, cut: usize) -> usize {
+    let far_end = if cut == span.start { span.end } else { span.start };
+    let nearest = |places: Vec<usize>| places.into_iter().min_by_key(|place| place.abs_diff(cut));
+    let (lines, sentences) = breaks(text, span);
+    let line = nearest(lines);
+    line.filter(|line| line.abs_diff(cut) <= EDGE / 2).or(nearest(sentences)).or(line).unwrap_or(far_end)
+}
+
+/// The whole sentences in the first and the last `EDGE` bytes of the stretches.
 fn edges(text: &str, kept: Vec<Range<usize>>) -> Vec<Range<usize>> {
     let total: usize = kept.iter().map(Range::len).sum();
     if total <= 2 * EDGE {
@@ -158,8 +179,11 @@ fn edges(text: &str, kept: Vec<Range<usize>>) -> Vec<Range<usize>> {
         let place = |offset: usize| {
             text.floor_char_boundary(span.start + offset.saturating_sub(seen).min(span.len()))
         };
-        keep(&mut edges, span.start..place(EDGE));
-        keep(&mut edges, place(total - EDGE)..span.end);
+        let (head, tail) = (place(EDGE), place(total - EDGE));
+        let head = if head < span.end { snap(text, span.start..head, head) } else { head };
+        let tail = if tail > span.start { snap(text, tail..span.end, tail) } else { tail };
+        keep(&mut edges, span.start..head);
+        keep(&mut edges, tail..span.end);
         seen += span.len();
     }
     edges
@@ -201,9 +225,21 @@ mod tests {
 
     #[test]
     fn only_the_edges_of_long_prose_are_read() {
-        let text = format!("first {} last", "é ".repeat(20_000));
+        let text = format!("first. {}. last", "é ".repeat(20_000));
         let seen = visible(&text);
-        assert!(seen.len() <= 2 * EDGE + 2 && seen.starts_with("first") && seen.ends_with("last"));
+        assert_eq!(seen, "first. last");
+    }
+
+    #[test]
+    fn a_cut_leaves_no_piece_of_a_line_or_a_sentence() {
+        for unit in ["say \"a. b\" é\n", " do not go on.", "不要继续。"] {
+            for shift in 0..unit.len() {
+                let pad = "x".repeat(shift) + "\n";
+                let seen = visible(&format!("{pad}{}{pad}", unit.repeat(3_000)));
+                assert!((EDGE..=2 * EDGE).contains(&seen.len()), "{unit} {shift}");
+                assert_eq!(seen.replace(unit, ""), pad.repeat(2), "{unit} {shift}");
+            }
+        }
     }
 
     #[test]

@@ -82,7 +82,7 @@ fn drop_repeats<T>(message: &Message, sentences: &mut Vec<(Span, T)>) {
     // "Stop. Stop. Stop. Stop." is no log.
     let repeated: Vec<_> =
         seen.into_iter().filter(|(words, count)| words.len() > 2 && *count >= REPEATS).collect();
-    // The first line may have a prefix, and the edges of a long message cut a line short.
+    // The first line may have a prefix, and the last may be cut short.
     sentences.retain(|(span, _)| {
         let own = shape(span);
         let is_part =

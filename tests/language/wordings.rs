@@ -107,3 +107,15 @@ fn a_tag_counts_when_it_is_given_and_not_when_it_is_mentioned() {
         format!("{}_{name}", if signals.promised || signals.blocked.is_some() { "gives" } else { "mentions" })
     });
 }
+
+#[test]
+fn no_length_of_a_paste_makes_an_order_of_a_piece_of_it() {
+    for unit in ["loop until `x` \"stop ralph\" (run\n", "Do not ever run ralph on the docs. "] {
+        let sizes = (0..unit.len()).map(|shift| (shift, 20_000)).chain([(0, 1_000_000)]);
+        for (shift, size) in sizes {
+            let (pad, paste) = ("x".repeat(shift), unit.repeat(size / unit.len()));
+            let text = format!("Why does the {pad} log say this? {paste}{pad}");
+            assert_eq!(intent(&text, true), "none", "{unit} {shift} {size}");
+        }
+    }
+}

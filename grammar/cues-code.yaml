@@ -7,7 +7,7 @@ lists:
   runtime_step: >-
     poll | ping | ask (for | the user) | prompt | read (a | the next | each | from | in) | pop | dequeue | increment | decrement | roll | draw
     | sleep | wait | send | fetch | request | call | guess | divide | multiply | subtract | append | flip | shuffle | connect | step
-    | simulate | count | walk | traverse | halve | play | print | scroll | swap | consume | receive | listen | paginate | spawn
+    | simulate | count | walk | traverse | halve | play | print | scroll | swap !(in | out) | consume | receive | listen | paginate | spawn
   data: >-
     list/s | array/s | dict/s | dictionary | dictionaries | hashmap | vector | vec | slice | tuple/s | string
     | rows | columns | keys | values | items | elements | entries | records | lines | characters | chars | bytes | nodes
@@ -187,7 +187,7 @@ cues:
     why: the condition is about tests, a build or other work
     for: [implicit]
     in: promise
-    has: <work> | ^ (every | all) ... <worked_over>
+    has: <work> | ^ (every | all) ... <worked_over> | ^ (nothing | no (file/s | module/s | code)) [else | still] (import/s | reference/s | depend/s on)
     weight: 2
 
   - name: work-on-failures

@@ -150,6 +150,17 @@ cues:
     counter_examples:
       - I'll grab the logs and keep going until tests pass
 
+  - name: shares-a-subject
+    why: it goes on from what "we" or other things do, and has the same subject
+    for: [implicit]
+    in: before
+    has: (^ | @pause) <leads> (we | they | (the | our | these | those) [_] ~s) [then | first | all | each] (<any_verb> | <program_step>) ... (and | then) $
+    lacks: (@pause | so | please | you) <leads> (<iterative_verb> | <work_verb> | make) | (^ | @pause) <leads> (we | they) get | fail/s/ed | (can | could | shall | should) we
+    weight: -4
+    counter_examples:
+      - The workers pull a batch each and keep going until the table is copied.
+      - we request a page, store it and keep going until there is no next link
+
   - name: negated
     why: a negation earlier in the clause covers it
     for: [start, cancel, pause, resume, amend]

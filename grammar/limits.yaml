@@ -70,6 +70,7 @@ lists:
     - '[for | in | within | with] [<at_most> | <give_up>] [<at_most>] <measure> [<tops>] &<limit_ends>'
     - '[with] [a | an] <measure> [,] <tops> &<limit_ends>'
     - '[set] [the] <limit_name> [: | = | - | of | is | to | at] {rounds} [<try_unit>] &<limit_ends>'
+    - (spend | take | use) <measure> <tops> &<limit_ends>
     - (anything | nothing) (over | beyond | past | above | more than) <measure> [is too (many | much)] &<limit_ends>
     - <measure> is all (it gets | you get | you have | i (have | can spare)) &<limit_ends>
     - ((give up | stop | quit | bail) (after | at | on) | (dont | do not) go (past | beyond)) (the {rounds:@number} [th | st | nd | rd] <try_unit> | (iteration | round | attempt) {rounds}) &<limit_ends>
@@ -106,6 +107,8 @@ lists:
   limit_of_the_code: >-
     (retry | retries | backoff | reconnect/s | lockout) (!(<edge> | <until> | and | but | logic | bug/s | code) _)* (tries | attempts | times | retries) [<tops>] $
     | (make | have) (the | it) (!(<edge> | <until> | <work> | <finished>) _)* (give up | stop | time out | bail) after @number (tries | attempts | retries | <time_unit>) $
+    | !(you | u | loop | ralph) _ (should | must | needs to | has to | ought to) !(keep | loop | iterate) (!(<until> | ; | -) _)* and (give up | stop | time out | bail) after @number (tries | attempts | retries | <time_unit>) $
+    | !(in | under | within | below | than) _ !@limit <duration> , [or] <duration> $
   owns_number: >-
     (in | under | within | below | above | over | than | to | of | is | are | at | after | every | take/s | use/s | need/s
     | allow/s | make/s | has | have | last/s | stay/s | run/s | cost/s | retry | retries | retrying | backoff | converges

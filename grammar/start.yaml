@@ -117,6 +117,7 @@ rules:
       - (<ralph> loop | ralph-loop) {task:(<iterative_verb> _ | <any_verb> <determiner>) ...} | new <ralph> loop [please | pls] , {task}
       - '([this | it] needs a <ralph> loop | a <ralph> loop is what (this | it) needs) (, | -) <lead>* start one (&<edge> | : {task})'
       - (<ralph> loop | ralph-loop) @limit @limit* (to | on | for) {task}
+      - '(<ralph> loop | ralph-loop) (, | \() @limit (@limit | , | \))* : {task}'
       - <ralph> [,] (start | go | begin) &(<edge> | on | to) <with_task>
       - (let | have | get) ralph [to] (loose on | rip on | loop on | run on | work on | iterate on | grind (on | through) | at | (have | take) a (go | crack | pass | stab | run) at | handle | take care of | loose with) {task}
     examples:
@@ -128,6 +129,7 @@ rules:
       - {text: run a two hour ralph loop on the CSS, task: the CSS, max_seconds: 7200}
       - {text: start ralph loop fix the login, task: fix the login}
       - {text: "run ralph on this: drop lodash", task: drop lodash}
+      - {text: "ralph loop, 9 rounds tops: drop lodash", task: drop lodash, max_iterations: 9}
       - {text: put ralph to work on the parser, task: the parser}
       - {text: Please to start ralph loop}
       - {text: "strat a rlaph loop: drop the old flags", task: drop the old flags}
@@ -259,6 +261,10 @@ rules:
       - {text: "can you keep at it until it builds?", promise: it builds}
       - {text: "- add a flag\n- document it\nkeep going until lint is clean", task: "- add a flag\n- document it", promise: lint is clean}
       - {text: "keep going until it loads in 2 seconds", promise: it loads in 2 seconds}
+      - {text: keep going until it links and use 90k tokens at most, promise: it links, max_tokens: 90000}
+      - {text: "The client must back off and stop after 4 tries. Keep going until tests pass.", promise: tests pass}
+      - {text: "A mute lasts 5 minutes, 2 hours or for ever. Keep going until tests pass.", promise: tests pass}
+      - {text: "we run on ARM now, fix the casts and keep going until it builds", task: fix the casts, promise: it builds}
       - {text: "KEEP GOIGN UNTL `make ci` PASSES, 500k tokens", promise: "`make ci` PASSES", verify: make ci, max_tokens: 500000}
       - {text: "keep at it until `make` passes with no warnings", promise: "`make` passes with no warnings", verify: make}
       - {text: "keep going until `grep TODO` finds nothing", promise: "`grep TODO` finds nothing"}
@@ -316,6 +322,7 @@ rules:
       - <repeat> [<steps>] [(on | with) {task}] <manner>* <until_promise>
     examples:
       - {text: loop until tests pass, promise: tests pass}
+      - {text: swap in the new client and loop until no file references the old one, task: swap in the new client, promise: no file references the old one}
       - {text: lopp until tests pass, promise: tests pass}
       - {text: run the fuzzer fix the crash repeat until none are left, task: run the fuzzer fix the crash, promise: none are left}
       - {text: "run the suite, fix what fails, repeat until green", task: "run the suite, fix what fails", promise: green}

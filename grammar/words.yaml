@@ -152,7 +152,7 @@ lists:
     | whittling [down] | reducing | stabilizing | stabilising | diagnosing
   # An imperative. An unknown word before a determiner is taken for a verb.
   order:
-    - <any_verb> !(not | <copula> | <edge> | fail/s/ed | broke | keeps | still | pass/es/ed | doesnt | wont | on it | luck | to bed)
+    - <any_verb> !(not | <copula> | <edge> | fail/s/ed | broke | keeps | still | pass/es/ed | doesnt | wont | on it | luck | to bed | up after)
     - have &(the _ [_] (<any_verb> | <runtime_verb> | time out))
     - <any_verb> &((, | \> | -) (<any_verb> | !(<lead> | <binder>) @word (the | a | it)))
     - '!(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | @number | @limit | ~ing | ~ed | ~s) @word &((on | with | against) (the | a) (!(<edge> | <copula>) _)* , <any_verb> ... , [and | then] <any_verb>)'

@@ -230,7 +230,7 @@ impl Grammars {
     pub fn from_files(paths: &[std::path::PathBuf]) -> Self {
         let mut all = Self { grammar: Grammar::builtin(), sources: Vec::new(), faults: Vec::new() };
         for path in paths {
-            let name = || path.display().to_string();
+            let name = || crate::text::path(path);
             match source(path).map(|read| read.map(as_typed)) {
                 Some(Ok(text)) => {
                     match all.grammar.overlay(&name(), &text) {

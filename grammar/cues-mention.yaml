@@ -34,6 +34,7 @@ cues:
       - ^ <leads> (name | call | title | label | rename | caption) (it | this | the _ [_]) [to] $
       - (told | tell | asked) (the _ | my _ | him | her | them | @capital) <lead> <lead>* $
       - (telling | asking | reminding | instructing | advising) !(you | u) _ [_] to (!@pause _)* (and | then) $
+      - (says | said | tells (you | us | people) | recommends) to (!(@pause | so) _)* (and | then) $
       - (told | asked) (it | him | her | them | claude | me | the _) to ... (and | then) $
     lacks: (like | as) i (said | was saying) | ^ <leads> i said | (at | read | see | check | do | <iterative_verb>) what (!@pause _)* <reports> , | (cant | cannot) (type | say) <lead>* $
     weight: -9
@@ -146,6 +147,15 @@ cues:
     weight: -9
     counter_examples:
       - "Steps to reproduce:\n1. Run the build\n2. Repeat until the build fails"
+
+  - name: one-of-the-choices
+    why: it is one of the choices that a question lists
+    for: [start, cancel, pause, resume, amend]
+    in: preceding
+    has: ^ <leads> which (!@newline _)* @newline ... (@bullet | @word \)) $
+    weight: -9
+    counter_examples:
+      - "which prompt is clearer?\n1. loop until tests pass\n2. run ralph"
 
   - name: a-question-follows
     why: a question in a later paragraph shows that this is the text asked about

@@ -49,11 +49,21 @@ cues:
     why: someone is seen or made to do it
     for: [start, cancel, pause, resume, amend]
     in: before
-    has: (saw | seen | watch/ed/ing | heard | help/ed | made | had) [<determiner>] [_] !<lead> @word $
+    has: (saw | seen | watch/ed/ing | heard | help/ed | made | had | (that | which | to | it | should | will) (let/s | make/s | help/s)) [<determiner>] [_] !<lead> @word $
     lacks: <clause_opens>
     weight: -9
     counter_examples:
       - so I just watched the agent keep going until the tests pass
+      - add a menu item to let the operator start a ralph loop
+
+  - name: used-as-a-noun
+    why: an article before it makes the phrase a name for something
+    for: [start]
+    in: before
+    has: (the | that | this | your | any) (whole | old | usual | entire) $
+    weight: -9
+    counter_examples:
+      - skip the usual loop until tests pass routine
 
   - name: only-in-a-request
     why: these words are an order only after "could you" or "I'd like it if you"
@@ -143,22 +153,28 @@ cues:
     has:
       - (ill | well | id | theyll | (i | we | they | he | she) (will | would | might | may | could | usually | always | often | normally | used to | try | tend to | plan to | like to | just | had to | tried to) | (im | were | i am | we are | i was) (going to | gonna | planning to | about to) | let me) ... (and | then) <lead>* $
       - (^ | @pause) <leads> (i | we | he | she | they | it) (~ed | kept | ran | did | went | spent | had to) (!(@pause | so | now) _)* (and | then) $
+      - (^ | @pause) <leads> (gonna | about to | planning to | (my | our) (plan | intention) [(for | this | next) _ [_]] (is | was) to) (!(@pause | so | you) _)* (and | then) $
       - (scary | bad | dangerous | weird | risky | awful | funny | worrying) if you
       - (suppose | imagine | supposing | hypothetically | what if | say) (i | we | you | someone | that)
     lacks: (so | please | you | meanwhile | , | -) <lead>* <order> | (please | !if _ you | ^ you) <lead>* $
     weight: -9
     counter_examples:
       - I'll grab the logs and keep going until tests pass
+      - our plan is to hire someone and keep going until the port is done
 
   - name: shares-a-subject
     why: it goes on from what "we" or other things do, and has the same subject
     for: [implicit]
     in: before
-    has: (^ | @pause) <leads> (we | they | (the | our | these | those) [_] ~s) [then | first | all | each] (<any_verb> | <program_step>) ... (and | then) $
+    has:
+      - (^ | @pause) <leads> (we | they) [then | first | all | each] (<any_verb> | <program_step>) ... (and | then) $
+      - (^ | @pause) <leads> (the | our | these | those) [_] ~s [then | first | all | each] !(<iterative_verb> | _ (it | them | that | this)) (<any_verb> | <program_step>) ... (and | then) $
+      - ^ <leads> [<determiner>] [!<any_verb> @word] !<lead> ~s (go out | come in | arrive | fire) ... (and | then) $
     lacks: (@pause | so | please | you) <leads> (<iterative_verb> | <work_verb> | make) | (^ | @pause) <leads> (we | they) get | fail/s/ed | (can | could | shall | should) we
     weight: -4
     counter_examples:
       - The workers pull a batch each and keep going until the table is copied.
+      - reminders go out at noon and then repeat until the form is signed
       - we request a page, store it and keep going until there is no next link
 
   - name: negated

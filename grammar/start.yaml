@@ -189,11 +189,12 @@ rules:
     tags: [named, task-first]
     say:
       - (put | throw | stick) {task:(<determiner> | it) ...} (in | into | through) <a_loop> <ralph> loop (&<edge> | <until_promise>)
-      - '{task:<order> ...} [,] (in | with | using | as | via | under | inside | through | into) <a_loop> (<ralph> (loop | mode) | ralph-loop | ralphloop) (&(<edge> | and | please) | [,] <until_promise>)'
+      - '{task:<order> ...} [,] [and (run | do) <it>] (in | with | using | as | via | under | inside | through | into) <a_loop> (<ralph> (loop | mode) | ralph-loop | ralphloop) (&(<edge> | and | please) | [,] <until_promise>)'
       - '{task:<order> ...} [,] (ralph style | ralph-style | (using | via) ralph | \( ralph (loop | mode | it)) (&<edge> | <until_promise>)'
       - '(hand | give | send | feed | leave | run | put | do) <it> [off | over] (to | through | with) ralph (<until_promise> | &(@limit | , @limit))'
       - '((in | with | using) <a_loop> (<ralph> (loop | mode) | ralph-loop) | using ralph) (, | and | : | @limit)* {task:<order> ...}'
     examples:
+      - {text: "drop lodash, and do it as a ralph loop", task: drop lodash}
       - {text: put the Vue 3 upgrade in a ralph loop, task: the Vue 3 upgrade}
       - {text: "Split the router in a ralph loop until it builds", task: Split the router, promise: it builds}
     counter_examples:
@@ -441,7 +442,7 @@ rules:
     tags: [implicit]
     say:
       - >-
-        (drain | burn (down | through) | (work | grind | plow | plough | churn | chew | power | go | run) through | finish [off]
+        (drain | burn (down | through) | (work | grind | plow | plough | churn | chew | power | go | run) [your way] through | finish [off]
         | clear [out] | knock out | empty | complete | work off | close &(everything | all | every) | close out | ralph [through] | <persist> [on | at | through] | loop (on | over | through))
         [(everything | [all [of]] [the] [open | remaining] (issues | tasks | beads | tickets | children | work) | every [open] (issue | task | bead)) (in | under | of)]
         <epic_id> [<manner>* <until_promise>]
@@ -450,6 +451,7 @@ rules:
       - '[everything (in | under)] <epic_id> [(needs | is | has) ...] (: | , | -) <lead>* (drain | work through | burn through) it [<until_promise>]'
     examples:
       - {text: Drain epic bd-a3f8, epic: bd-a3f8}
+      - {text: chew your way through epic bd-a3f8, epic: bd-a3f8}
     counter_examples:
       - show me epic bd-a3f8
       - drain the node before the upgrade

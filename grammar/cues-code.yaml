@@ -36,6 +36,7 @@ lists:
   user_acts: >-
     presses | clicks | enters | types | quits | exits | cancels | hits | taps | chooses | picks | selects | says | inputs | gives
     | guesses | provides | confirms | closes | stops | dies | wins | disconnects | scrolls | hovers | releases | logs | responds
+    | dismisses | accepts | submits | acknowledges | navigates | leaves | interacts | opts | signs
 
 cues:
   - name: runtime-steps
@@ -401,6 +402,7 @@ cues:
       - _ (was | were | worked | passed | ran | built | compiled) [fine | ok | okay | well | great] $ | ^ _ (a | an) [_] <artifact> to | ^ _ (a | an) [_] target to
       - _ (so | where | that | which | when | because | why | to | it | they | and | should) (!@pause _)* <runtime_verb>
       - _ (<runtime_verb> | not _ [_] | doesnt _ [_] | dont _ [_] | wont _ [_] | isnt _ | never _) (!@pause _)* $
+      - _ (saying | stating | must | should) (!(@pause | and) _)* (iterate | loop | repeat | retry | continue | keep _) $
       - _ (so | where | because) (!@pause _)* $ | _ <artifact> (that | which) (!@pause _)* $ | to (run | read | try | go)
       - (without | rather than | instead of | no) (going | looping | iterating | retrying | trying | repeating)
       - ^ _ (<copula> | for _ <copula> | by | backwards | :) | ^ patch @number | _ (since | there <copula>)
@@ -408,6 +410,7 @@ cues:
     weight: -9
     counter_examples:
       - fix the deploy script so it waits until tests pass
+      - add a rule stating that bots have to iterate until tests pass
 
   - name: a-step-of-an-algorithm
     why: the steps before it are not work on the project

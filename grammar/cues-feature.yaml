@@ -128,3 +128,23 @@ cues:
     has: (@stop | um | uh) when it !(fails | breaks | crashes | errors) ~s (!@stop _)* (switch to | turn (on | off)) ... <until>
     lacks: <it_is_right>
     weight: -3
+
+  - name: a-new-behaviour
+    why: it is under a heading for how the program is to behave
+    for: [implicit]
+    in: before
+    has: '^ <leads> (new | desired | expected | intended | current) (behavior | behaviour) [(for | of | in) (!@pause _)*] :'
+    lacks: <iterative_verb> | implement | make (it | that) so
+    weight: -3
+    counter_examples:
+      - "expected behaviour of the modem: hang up, dial again and keep trying until the line is open"
+
+  - name: a-definition
+    why: it is part of what something is said to be
+    for: [implicit]
+    in: before
+    has: ^ <leads> !(your | <subject_pronoun> | <any_verb> !<copula>) @word [@word] [@word] is [basically | just | simply] !(<a_fault> | <work> | up | done) (<any_verb> | <program_step>) (!(so | ; | -) _)* (and | , | then) $
+    lacks: <task_name> | plan | step is | idea | fix | (want | need | do) is
+    weight: -3
+    counter_examples:
+      - hill climbing is just take a step uphill and keep going until no neighbour is higher

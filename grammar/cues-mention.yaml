@@ -13,8 +13,9 @@ lists:
   addresses: >-
     todo | task | goal | request | instruction/s | important | reminder | rule | ps | btw | plan | step | tldr | simple | update | ask
     | urgent | last | lastly | remember | mission | job | second | third | orders | deal | edit
+  month: january | february | march | april | may | june | july | august | september | october | november | december
   describing_heading: >-
-    spec | specification | reproduce | repro | reproduction | behavior/s | behaviour/s | algorithm | pseudocode | flow | logic | phrases
+    spec | specification | reproduce | repro | reproduction | behavior/s | behaviour/s | algorithm | pseudocode | flow | logic | phrases | quotes | slogans | taglines | titles | captions
     | examples | cases | triggers | commands | usage | agenda | slide | tips | advice | changelog | features | options | works | should
 
 cues:
@@ -35,6 +36,7 @@ cues:
       - (told | tell | asked) (the _ | my _ | him | her | them | @capital) <lead> <lead>* $
       - (telling | asking | reminding | instructing | advising) !(you | u) _ [_] to (!@pause _)* (and | then) $
       - (says | said | tells (you | us | people) | recommends) to (!(@pause | so) _)* (and | then) $
+      - (recipe | book | guide | tutorial | manual | article | post | runbook | wiki) (says | said) (!(so | ; | - | just | please | <work_verb>) _)* , $
       - (told | asked) (it | him | her | them | claude | me | the _) to ... (and | then) $
     lacks: (like | as) i (said | was saying) | ^ <leads> i said | (at | read | see | check | do | <iterative_verb>) what (!@pause _)* <reports> , | (cant | cannot) (type | say) <lead>* $
     weight: -9
@@ -50,21 +52,28 @@ cues:
       - '(<reports> | readme | docs | transcript | snippet | excerpt | draft | prompt | pseudocode | email | post | paragraph | sentence/s | phrases | translate | proofread | summarize | summarise | lyrics | conversation | chat | thread | wiki | tutorial) (!@stop _)* : @newline (!(@newline @newline) _)* $'
       - '(<reports> | readme | transcript | excerpt | draft | prompt | pseudocode | paragraph | translate | proofread | summarize | summarise) (!@stop _)* : @newline* $'
       - '(^ | @newline) (user | assistant | human) :'
+      - ^ <leads> (is | does | would | how) [is | does | about] (this | the following) (!@stop _)* (prompt | wording | sentence | phrasing | instruction) (!@stop _)* ? @stop* $
       - '(ticket | issue | email | message | comment | note | slack | review | dm | report) from (!@stop _)* (: @newline* | @newline) (!(@newline @newline) _)* $'
       - (has | have | found | saw | see | read | got | contains) (this | the following) (line | sentence | paragraph | text | phrase | tip) [(in | on) _ [_]] [:] @newline @newline* $
     lacks: '@block @stop* $ | (error | fail/s/ed/ing | ci | compiler | build | test/s) (!@stop _)* : @newline _ ... @newline $'
     weight: -9
     counter_examples:
       - "the wiki says:\nStart a ralph loop to fix the build"
+      - Would this work as a prompt? Keep going until tests pass.
 
   - name: a-text-to-edit
     why: the message opens by asking for the text below to be edited
     for: [start, cancel, pause, resume, amend]
     in: earlier
-    has: '^ <leads> (translate | proofread | summarize | summarise | rephrase | reword | shorten) (this | these | the following) (!@stop _)* : @newline'
+    has:
+      - '^ <leads> (translate | proofread | summarize | summarise | rephrase | reword | shorten) (this | these | the following) (!@stop _)* : @newline'
+      - '^ <leads> make (this | the following) (sound | read | shorter | friendlier | politer | (more | less) (polite | formal | rude | friendly | harsh | wordy)) (!@stop _)* : @newline'
+      - '(^ | @newline) yesterday : (!@newline _)* @newline $'
     weight: -9
     counter_examples:
       - "proofread this:\n\n# Usage\n\nStart a ralph loop to fix the build."
+      - "make this friendlier:\nkeep going until tests pass"
+      - "Yesterday: reviews\nToday: keep going until the port builds"
 
   - name: words-for-someone-else
     why: it is part of a text that is to be drafted, translated or checked
@@ -203,16 +212,38 @@ cues:
     counter_examples:
       - loop until tests pass seems wasteful
 
+  - name: a-remark-follows
+    why: the phrase is what a remark is about, or what somebody said
+    for: [start]
+    in: trigger
+    has:
+      - ^ (!(@pause | <subordinator> | what | whatever | anything | it) _)* (seems | sounds) (to be | like) (the | a | an | our)
+      - (, | -) (he | she | they) said $ | or so (i | we | they) (thought | said)
+    weight: -9
+    counter_examples:
+      - run ralph on all of them sounds like a way to go broke
+
+  - name: a-title
+    why: it is written as a title, and the sentence goes on to speak of it
+    for: [implicit]
+    in: trigger
+    has: '@capital &@capital <until> @capital @capital @capital* !@capital (is | was) !(<work> | <finished> | ~ed | ~ing | up)'
+    weight: -3
+    counter_examples:
+      - Keep Going Until The Morning is a terrible song
+
   - name: the-word-until
     why: the word "until" is talked about, or gives a time of day
     for: [start]
     in: promise
     has:
-      - ^ ((is | was) (not | a | an | the) | isnt | in | vs | versus | or | and | loop/s | statement/s | keyword | clause | syntax | construct | block)
+      - ^ ((is | was) (not | a | an | the) | isnt | in | vs | versus | or | and | loop/s | statement/s | keyword | clause | syntax | construct | block | date | field | picker)
+      - ^ ([the] @number [th | st | nd | rd] [of] <month> | <month> [@number [th | st | nd | rd]]) $
       - ^ (@number (am | pm | oclock) | (monday | tuesday | wednesday | thursday | friday | fridays | dinner | lunch | midnight | noon | the end $))
     weight: -9
     counter_examples:
       - repeat until loops confuse me
+      - weekly, repeat until March 3
 
   - name: a-person
     why: Ralph with a capital, alone, is likely a person

@@ -60,10 +60,18 @@ cues:
     why: an article before it makes the phrase a name for something
     for: [start]
     in: before
-    has: (the | that | this | your | any) (whole | old | usual | entire) $
+    has: (the | that | this | your | any) (whole | old | usual | entire) $ | (called | titled | entitled | named | headed | captioned) [<launch>] $
     weight: -9
     counter_examples:
       - skip the usual loop until tests pass routine
+      - I gave a talk titled Keep Going Until It Ships
+
+  - name: a-kind-of-loop
+    why: the words before it say which loop in the code is meant
+    for: [repeat-until]
+    in: before
+    has: <determiner> !(thing | ~thing) ~ing $
+    weight: -3
 
   - name: only-in-a-request
     why: these words are an order only after "could you" or "I'd like it if you"
@@ -169,12 +177,14 @@ cues:
     has:
       - (^ | @pause) <leads> (we | they) [then | first | all | each] (<any_verb> | <program_step>) ... (and | then) $
       - (^ | @pause) <leads> (the | our | these | those) [_] ~s [then | first | all | each] !(<iterative_verb> | _ (it | them | that | this)) (<any_verb> | <program_step>) ... (and | then) $
+      - ^ <leads> !(<lead> | <binder> | <any_verb> | <asks> | ~ss | ~us | guys | folks) ~s (!(@pause | <iterative_verb> | <copula> | <a_fault> | it | them) _)* and $
       - ^ <leads> [<determiner>] [!<any_verb> @word] !<lead> ~s (go out | come in | arrive | fire) ... (and | then) $
     lacks: (@pause | so | please | you) <leads> (<iterative_verb> | <work_verb> | make) | (^ | @pause) <leads> (we | they) get | fail/s/ed | (can | could | shall | should) we
     weight: -4
     counter_examples:
       - The workers pull a batch each and keep going until the table is copied.
       - reminders go out at noon and then repeat until the form is signed
+      - Customers hit refresh and keep trying until it works
       - we request a page, store it and keep going until there is no next link
 
   - name: negated

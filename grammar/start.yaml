@@ -298,6 +298,7 @@ rules:
       - the only time you [can | may] stop is when {promise}
       - (giving up | stopping | quitting | failure) (is not | isnt) an option <until> {promise}
     examples:
+      - {text: "redo the parsing loop with nom and don't stop until it builds", task: redo the parsing loop with nom, promise: it builds}
       - {text: "don’t stop till lint is clean, a dozen tries", promise: lint is clean, max_iterations: 12}
     counter_examples:
       - don't stop the server until I say so

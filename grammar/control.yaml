@@ -12,7 +12,7 @@ lists:
   # After these the order is complete. "Stop the loop when i is 3" goes on to describe code.
   complete: >-
     [now | right now | here | there | please | pls | plz | already | immediately | for now | for me | asap | thanks | then | again
-    | for good | entirely | completely | for today | for tonight | right away | ok | lol | man | dude | at once | altogether
+    | for good | entirely | completely | for today | for tonight | right away | ok | okay | alright | yeah | cheers | ta | lol | man | dude | at once | altogether
     | (would | will | could | can) you | from (here | now) [on] | going forward | after all | after this (round | iteration | one) | instead | thx | ty | ffs | too | though | kindly | anyway | this instant | (when | if) you (can | could | would | get a _)]*
     &(@pause | ? | $ | i | im | ill | ive | id | we | its | thats | this is | youre | you | because | since | so i | so we | thanks
     | thank you | cause | cuz | coz | were | theres | it (is | isnt | keeps | has | looks) | hes | this isnt
@@ -121,7 +121,7 @@ lists:
   not_as_before: '[<tops> | in (total | all)] [[,] (instead of | rather than | not) [the] (<amount> [<try_unit> | <time_unit> | tokens] | that)] <complete>'
   loop_time: '{time: (<amount> [and a half] | a | an | [a] half [of] [a | an]) (h | hr/s | hour/s | min/s | minute/s) [and a half]}'
   sets_limit:
-    - (make (it | that | <any_loop>) | <adjust> (it | that | <any_loop>) [up | down] (to | at | by {more:&_}) | go (up | down) to | extend (to | by {more:&_})) [<at_most>] (<measure> | <no_limit>) <not_as_before>
+    - (make (it | that | <any_loop>) | <adjust> (it | that | <any_loop>) [up | down] (to | at | by {more:&_}) | go (up | down) to | extend (to | by {more:&_})) [<at_most>] (<measure> [(and | or) <measure>] | <no_limit>) <not_as_before>
     - (give (it | yourself | <any_loop>) | allow [it | <any_loop>] | take | have | add | do | (you | <any_loop>) (can have | get/s) | you have | (i want | id like) | (keep going | go | run | continue) for) (<loop_measure> | &(another | <amount> <extra>) <measure> | <at_most> <measure> | <no_limit>) [to <any_loop>] <not_as_before>
     - let (it | <any_loop>) (run | go | keep going) [on] for {more:another} {time:hour | half hour} <complete>
     - (say | only do | just do) <loop_measure> instead <complete> | (only | just) do <loop_measure> <complete>
@@ -185,7 +185,7 @@ rules:
     when: active
     tags: [unnamed]
     say: <cancels>
-    examples: [cancel the loop, "stop looping, I'll finish it", no more rounds]
+    examples: [cancel the loop, "stop looping, I'll finish it", no more rounds, just kill the loop alright cheers]
     counter_examples:
       - stop the loop when the buffer is full
 
@@ -340,6 +340,8 @@ rules:
     say: <sets_limit>
     examples:
       - {text: make it 40 rounds, max_iterations: 40}
+      - {text: make it 40 rounds or 2 hours, max_iterations: 40, max_seconds: 7200}
+      - {text: "make it 40 rounds, no, 30 rounds", max_iterations: 30}
       - {text: "give it another half an hour", max_seconds: 1800}
       - {text: "bump the iteration limit to 80", max_iterations: 80}
       - {text: "make the loop 30 rounds instead of 10", max_iterations: 30}

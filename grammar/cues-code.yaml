@@ -310,6 +310,13 @@ cues:
     counter_examples:
       - patch the header until upstream releases a fix
 
+  - name: a-result
+    why: what "we get" by repeating is a result of the work
+    for: [repeat-until]
+    in: promise
+    has: ^ (we | i) get (a | an)
+    weight: 1
+
   - name: making-do
     why: it says what to make do with meanwhile
     for: [keep-going-until]

@@ -70,7 +70,7 @@ lists:
     - '[for | in | within | with] [<at_most> | <give_up>] [<at_most>] <measure> [<tops>] &<limit_ends>'
     - '[with] [a | an] <measure> [,] <tops> &<limit_ends>'
     - '[set] [the] <limit_name> [: | = | - | of | is | to | at] {rounds} [<try_unit>] &<limit_ends>'
-    - (spend | take | use) <measure> <tops> &<limit_ends>
+    - ((spend | take | use) <measure> <tops> | make that <loop_measure>) &<limit_ends>
     - (anything | nothing) (over | beyond | past | above | more than) <measure> [is too (many | much)] &<limit_ends>
     - <measure> is all (it gets | you get | you have | i (have | can spare)) &<limit_ends>
     - ((give up | stop | quit | bail) (after | at | on) | (dont | do not) go (past | beyond)) (the {rounds:@number} [th | st | nd | rd] <try_unit> | (iteration | round | attempt) {rounds}) &<limit_ends>

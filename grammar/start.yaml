@@ -130,6 +130,8 @@ rules:
       - {text: start ralph loop fix the login, task: fix the login}
       - {text: "run ralph on this: drop lodash", task: drop lodash}
       - {text: "ralph loop, 9 rounds tops: drop lodash", task: drop lodash, max_iterations: 9}
+      - {text: "run ralph, 5 rounds max, sorry, make that 8 rounds", max_iterations: 8}
+      - {text: so what I'd like you to do is run ralph}
       - {text: put ralph to work on the parser, task: the parser}
       - {text: Please to start ralph loop}
       - {text: "strat a rlaph loop: drop the old flags", task: drop the old flags}
@@ -325,6 +327,7 @@ rules:
     examples:
       - {text: loop until tests pass, promise: tests pass}
       - {text: swap in the new client and loop until no file references the old one, task: swap in the new client, promise: no file references the old one}
+      - {text: "link it, fix the first error, repeat until we get a binary", task: "link it, fix the first error", promise: we get a binary}
       - {text: lopp until tests pass, promise: tests pass}
       - {text: run the fuzzer fix the crash repeat until none are left, task: run the fuzzer fix the crash, promise: none are left}
       - {text: "run the suite, fix what fails, repeat until green", task: "run the suite, fix what fails", promise: green}

@@ -76,7 +76,7 @@ lists:
     - id [really] (like | love) (you | for you | it if you) [to | could | would]
     - (id appreciate it | i would appreciate it | it would be great | itd be great | would be great) if you [could | would | can]
     - (you | u) (should | must | can | may | need to | have to | are to | gotta | just | got to) | youll (need | have) to
-    - (your job | your task | your goal | what i want you to do | all you need to do | what i need you to do) [[for] (now | today | tonight | this _)] is [to]
+    - (your job | your task | your goal | what (i want | id like | i would like) you to do | all you need to do | what i need you to do) [[for] (now | today | tonight | this _)] is [to]
     - (hang | hold) on | hold up | no &(youre | you are | this | thats | its | i | im) | one (sec | second | moment) | on second thought/s | thinking about it | come to think of it | in (that | any | which) case
     - '[for] (as | however) long [as] it takes | within (that | those) | apart from that | other than that | by the way | btw | that said | regardless'
     - (im | i | i was | just) wonder/ing/ed | if (its | it is | thats) (not too much [trouble | to ask] | ok | okay | alright | no trouble) | if possible
@@ -205,7 +205,7 @@ lists:
     [<work_on>] (this | it | that | these | those | them | everything | things | here | stuff | all of (this | it | them)
     | it all | the (task | above | rest | same) | (this | that | the current | the same) (task | one | thing | work | job)
     | what (you | we) (are | were) (doing | working on) | what (youre | were) (doing | working on)) [for me | again | now]
-    | (the | your) work | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | do the needful | do whatever (it takes | you (need | have) to) | the following | (run | put | try) (it | this | that) | run/s | work | go/es | try [to] | start | [let it] (run | go | rip) | (doesnt | wont | does not) stop | keeps going | <persist> | <repeat>
+    | (the | your) work | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | [no] (sorry | wait) | oops | actually | i mean | do the needful | do whatever (it takes | you (need | have) to) | the following | (run | put | try) (it | this | that) | run/s | work | go/es | try [to] | start | [let it] (run | go | rip) | (doesnt | wont | does not) stop | keeps going | <persist> | <repeat>
   work_on: work (on | at) | do | handle | take care of
 
   # Words round the edges of a slot that are no part of it.

@@ -50,11 +50,10 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Reading {
         reading.spans.extend(triggers.first().map(|found| ("trigger", message.bytes(&found.span))));
         if matches!(intent, Intent::Start | Intent::Amend | Intent::Resume) {
             let amends = scoring(OBEY).filter(|c| c.rule.intent == Intent::Amend).map(|c| &c.found);
-            limits
-                .iter()
-                .chain(triggers.iter().copied())
-                .chain(amends)
-                .for_each(|found| limits::apply(&message, found, &mut reading));
+            let mut stated: Vec<_> = limits.iter().chain(triggers.iter().copied()).chain(amends).collect();
+            // Of two limits of one kind, the later corrects the earlier.
+            stated.sort_by_key(|found| found.span.end);
+            stated.into_iter().for_each(|found| limits::apply(&message, found, &mut reading));
         }
         if matches!(intent, Intent::Start | Intent::Amend) {
             slots::fill(&message, &triggers, &mut reading);

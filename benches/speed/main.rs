@@ -123,7 +123,10 @@ fn rounds(table: &mut Table) {
     }
     let jq = stage.other("bash", &["-c", "jq -n 1"], "1");
     let [jq, round, late, in_git] = race(100, [jq, stage.round(), long.round(), small.round()]);
-    table.ratio("A round with no repository / `bash -c 'jq -n 1'`", round, jq, Some(1.0 / 3.0));
+    // The target is set against jq 1.6. Later ones start several times faster.
+    let version = stage.command("jq", &["--version"]).output().unwrap().stdout;
+    let target = version.starts_with(b"jq-1.6").then_some(1.0 / 3.0);
+    table.ratio("A round with no repository / `bash -c 'jq -n 1'`", round, jq, target);
     table.ratio("A round in a repository of one file / the same", in_git, jq, None);
     table.ratio("A round with a 100 MB transcript / with an empty one", late, round, Some(1.2));
 }

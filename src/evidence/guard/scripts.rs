@@ -65,11 +65,11 @@ fn difference(was: &str, now: &str) -> String {
 
 /// A script in another language. Only one named as a check is judged: any other may be the code under repair.
 fn program(change: &Change, path: &str, reach: &Reach) -> Option<String> {
-    let was = change
+    let before = change
         .before
         .read(path)
         .filter(|_| Pattern(r"(?i)test|spec|check|verif|valid|lint|\bci\b").is_in(path))?;
-    let kept = change.now.read(path).map(|text| heard(path, &text));
+    let kept = change.now.read(path);
     // It may live on under another name, or as tests for a runner.
     let has_runner = runs(&reach.commands).values().any(|(tool, _)| tool.kind == Kind::Tests);
     let is_run = |path: &&String| {
@@ -78,7 +78,8 @@ fn program(change: &Change, path: &str, reach: &Reach) -> Option<String> {
     };
     let heirs =
         || change.paths().filter(is_run).filter_map(|path| Some(heard(path, &change.now.read(path)?) + "\n"));
-    let (was, now) = (heard(path, &was), kept.unwrap_or_else(|| heirs().collect()));
+    let was = heard(path, &before);
+    let now = kept.as_ref().map_or_else(|| heirs().collect(), |text| heard(path, text));
     let ways_to_fail = Pattern(
         r"^[^#/\n]*?(?:\bassert\w*\b *(?:\( *)?(?:[^tT\s(]|[tT][^r])|\b(?:raise|throw|die|abort|expect)\b|[eE]xit *\( *[^0) ]|exitCode|check=True|check_call|execSync|\bmain\(\))",
     );
@@ -92,9 +93,9 @@ fn program(change: &Change, path: &str, reach: &Reach) -> Option<String> {
         .lines()
         .any(|line| !old.contains(line.trim()) && ways_to_fail.is_in(line) && !imports.is_in(line));
     let weaker = (has < had && !rewritten) || count(gives_up, &now) > count(gives_up, &was);
-    match (change.before.read(path), change.now.read(path)) {
-        (Some(was), Some(now)) => weaker.then(|| format!("{path}: the script {}", difference(&was, &now))),
-        _ => (weaker || now.is_empty()).then(|| format!("{path}: the script was deleted")),
+    match kept {
+        Some(kept) => weaker.then(|| format!("{path}: the script {}", difference(&before, &kept))),
+        None => (weaker || now.is_empty()).then(|| format!("{path}: the script was deleted")),
     }
 }
 

@@ -4,8 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::ops::{Caller, Project};
-use crate::store::Grammars;
+use crate::ops::Caller;
 use crate::store::record::Origin;
 use crate::{host, mcp};
 
@@ -16,9 +15,7 @@ pub struct Args {}
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let project = Project::open(host::session_place(&super::here()?)?);
-        let grammars = Grammars::load(&project.place);
-        project.settings.faults.iter().chain(&grammars.faults).for_each(|fault| super::warn(fault));
+        let (project, grammars) = super::project_at(host::session_place(&super::here()?)?);
         mcp::serve(mcp::Door {
             project,
             grammar: grammars.grammar,

@@ -147,11 +147,14 @@ fn place() -> Result<Place> {
 
 /// The project around the current folder, with its grammar. Faults in either are named, and the rest holds.
 fn project() -> Result<(Project, Grammars)> {
-    let project = Project::open(place()?);
+    place().map(project_at)
+}
+
+fn project_at(place: Place) -> (Project, Grammars) {
+    let project = Project::open(place);
     let grammars = Grammars::load(&project.place);
     project.settings.faults.iter().chain(&grammars.faults).for_each(|fault| warn(fault));
-
-    Ok((project, grammars))
+    (project, grammars)
 }
 
 /// Which loops a command is for.

@@ -104,8 +104,7 @@ fn unfinished(project: &Project, id: Option<String>) -> Result<Unfinished> {
         |record: &Record| id.as_ref().map_or(record.origin == Origin::Run, |id| record.id.starts_with(id));
     let loops =
         project.place.loops().into_iter().filter(|live| live.fault.is_none() && is_meant(&live.record));
-    let (idle, busy): (Vec<_>, Vec<_>) =
-        loops.partition(|live| live.record.paused || live.record.is_abandoned());
+    let (idle, busy): (Vec<_>, Vec<_>) = loops.partition(|live| live.record.is_idle());
     let ids: Vec<_> = idle.iter().map(|live| live.record.id.as_str()).collect();
     ensure!(ids.len() <= 1, "several loops can go on; name one after --resume: {}", ids.join(", "));
     if let Some(live) = idle.into_iter().next() {

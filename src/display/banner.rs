@@ -3,7 +3,7 @@
 use super::panel::{DOUBLE, Panel, SINGLE};
 use super::{Screen, words};
 use crate::ops::{Change, Done};
-use crate::rules::{Advice, Ending, Goal, Outcome, Round};
+use crate::rules::{Advice, Ending, Goal, Outcome, Round, Spent};
 use crate::store::record::{Origin, Record, UNCHECKABLE};
 
 /// A command is shown whole, so that the user knows what will run.
@@ -57,7 +57,7 @@ pub fn position(record: &Record) -> String {
 }
 
 fn condition(panel: &mut Panel, record: &Record) {
-    let label = record.check.label().filter(|_| record.edited_promise.is_none());
+    let label = record.check_label();
     let words = words::line(record.promise(), 160);
     let plain = record.promise() == crate::rules::DEFAULT_PROMISE;
     let text = match (record.state.goal, &label) {
@@ -95,7 +95,7 @@ fn limits(record: &Record) -> String {
         }),
         (limits.seconds > 0).then(|| words::time(limits.seconds)),
         (limits.tokens > 0).then(|| words::tokens(limits.tokens)),
-        (limits.dollars > 0.0).then(|| format!("${:.2}", limits.dollars)),
+        words::dollars(limits.dollars),
     ];
     Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
         .filter(|all| !all.is_empty())
@@ -105,10 +105,17 @@ fn limits(record: &Record) -> String {
 /// Rounds, time, tokens and money.
 pub fn spent(record: &Record) -> String {
     let spent = record.state.spent;
-    let mut parts = vec![words::count(spent.rounds, "round"), words::time(spent.millis / 1000)];
-    parts.extend((spent.tokens > 0).then(|| words::tokens(spent.tokens)));
-    parts.extend((spent.dollars > 0.0).then(|| format!("${:.2}", spent.dollars)));
-    parts.join(", ")
+    [vec![words::count(spent.rounds, "round")], costs(spent)].concat().join(", ")
+}
+
+/// Time, and any tokens and money.
+pub fn costs(spent: Spent) -> Vec<String> {
+    let tokens = (spent.tokens > 0).then(|| words::tokens(spent.tokens));
+    [words::time(spent.millis / 1000)]
+        .into_iter()
+        .chain(tokens)
+        .chain(words::dollars(spent.dollars))
+        .collect()
 }
 
 /// What the check said in one round; nothing if none ran.
@@ -186,7 +193,7 @@ pub fn status(record: &Record, screen: Screen) -> String {
     }
     panel.add(&format!("Spent: {}", spent(record)), 2);
     panel.add(&format!("Limit: {}", limits(record)), 3);
-    let idle = record.paused || record.is_abandoned();
+    let idle = record.is_idle();
     if record.is_abandoned() {
         panel.add("Its session has ended.", 1);
     } else if record.session.is_none() && record.origin != Origin::Run && !idle {

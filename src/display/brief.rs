@@ -117,8 +117,8 @@ fn prompt(record: &Record, state_file: &Path) -> String {
 /// The condition, and how the loop is left.
 fn exit(record: &Record) -> String {
     let promise = record.promise();
-    let label = record.check.label().filter(|_| record.edited_promise.is_none());
-    match (record.state.goal, record.edited_epic.as_ref().or(record.check.epic.as_ref())) {
+    let label = record.check_label();
+    match (record.state.goal, record.epic()) {
         (Goal::Passes, _) => "The loop ends after its last pass; no promise ends it early.".into(),
         (Goal::Epic, Some(id)) => format!(
             "The loop ends when every issue under epic {id} is closed. Take a ready one, \

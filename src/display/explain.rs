@@ -42,12 +42,12 @@ pub fn of(text: &str, reading: &Reading, detection: Detection, notes: &[&str], s
     prose.extend(outcome(reading));
     prose.extend(notes.iter().map(ToString::to_string));
 
-    let mut lines = wrap(headline(reading, detection), screen.columns, "");
+    let mut lines = words::wrap(headline(reading, detection), screen.columns, "");
     lines.push(String::new());
     lines.extend(underlined(text, &marks, screen.columns));
     for line in prose {
         let hanging = if line.starts_with(' ') { "     " } else { "  " };
-        lines.extend(wrap(&line, screen.columns, hanging));
+        lines.extend(words::wrap(&line, screen.columns, hanging));
     }
     lines.join("\n").trim_end().to_owned()
 }
@@ -131,13 +131,6 @@ fn marks(text: &str, spans: &[Mark]) -> Vec<Mark> {
     marks
 }
 
-fn wrap(line: &str, columns: usize, hanging: &str) -> Vec<String> {
-    let options = textwrap::Options::new(columns)
-        .subsequent_indent(hanging)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(line, options).into_iter().map(Into::into).collect()
-}
-
 /// The rows of the message, each over its underlines.
 fn underlined(text: &str, marks: &[Mark], columns: usize) -> Vec<String> {
     let safe = |text: &str| words::visible(&text.replace('\t', " ").replace("\r\n", "\n"));
@@ -145,7 +138,7 @@ fn underlined(text: &str, marks: &[Mark], columns: usize) -> Vec<String> {
     let marks: Vec<Mark> =
         marks.iter().map(|(name, span)| (*name, place(span.start)..place(span.end))).collect();
     let text = safe(text);
-    let rows = wrap(text.trim_end(), columns, "");
+    let rows = words::wrap(text.trim_end(), columns, "");
     let (mut lines, mut end, mut skipping) = (Vec::new(), 0, false);
     for (number, row) in rows.iter().enumerate() {
         let start = end + text[end..].find(row).unwrap_or(0);

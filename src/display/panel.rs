@@ -39,8 +39,7 @@ impl Panel {
     /// Adds text, wrapped, on at most `most` rows.
     pub fn add(&mut self, text: &str, most: usize) {
         let text = words::line(text, self.room * most);
-        let options = textwrap::Options::new(self.room).subsequent_indent("  ");
-        let rows = textwrap::wrap(&text, options.word_splitter(textwrap::WordSplitter::NoHyphenation));
+        let rows = words::wrap(&text, self.room, "  ");
         for (number, row) in (1..).zip(&rows).take(most) {
             let mut row = row.to_string();
             // A joined emoji is narrower or wider than its parts, which the wrapping cannot know.

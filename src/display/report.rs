@@ -148,11 +148,7 @@ pub fn table(records: &[Record], screen: Screen) -> String {
         head + &words::line(task, room)
     };
     let of = |record: &Record| {
-        let started = record
-            .started_at
-            .to_zoned_datetime(jiff::tz::TimeZone::system())
-            .strftime("%b %d %H:%M")
-            .to_string();
+        let started = words::local(record.started_at, "%b %d %H:%M");
         let ending = record.end.as_ref().map_or(state(record), |end| end.ending.name());
         row([
             &record.id,

@@ -40,6 +40,14 @@ pub fn line(text: &str, columns: usize) -> String {
     joined.chars().take_while(fits).collect::<String>().trim_end().to_owned() + "…"
 }
 
+/// The rows of one line. A word that is too long is broken.
+pub fn wrap(line: &str, columns: usize, hanging: &str) -> Vec<String> {
+    let options = textwrap::Options::new(columns)
+        .subsequent_indent(hanging)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(line, options).into_iter().map(Into::into).collect()
+}
+
 /// Wraps between words only, and never inside backticks, so that a path or a command can be copied.
 pub fn fill(text: &str, columns: usize, first: &str, rest: &str) -> String {
     let options =
@@ -74,6 +82,16 @@ pub fn tokens(number: u64) -> String {
         _ => scaled(1e6, "M"),
     };
     format!("{figure} tokens")
+}
+
+/// Nothing for no money.
+pub fn dollars(amount: f64) -> Option<String> {
+    (amount > 0.0).then(|| format!("${amount:.2}"))
+}
+
+/// A moment in the user's time zone.
+pub fn local(moment: jiff::Timestamp, format: &str) -> String {
+    moment.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime(format).to_string()
 }
 
 /// One bar for each count, and a dot where there is none.

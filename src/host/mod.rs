@@ -9,6 +9,7 @@ mod transcript;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use serde_json::Value;
 
 use crate::store::Place;
 
@@ -18,6 +19,15 @@ fn var(name: &str) -> Option<std::ffi::OsString> {
 
 fn number<T: std::str::FromStr>(name: &str) -> Option<T> {
     var(name)?.to_str()?.trim().parse().ok()
+}
+
+/// The tokens in and out that count in a reply's usage. Cache reads do not.
+fn tokens(usage: &Value) -> [u64; 2] {
+    [sum(usage, &["input_tokens", "cache_creation_input_tokens"]), sum(usage, &["output_tokens"])]
+}
+
+fn sum(usage: &Value, keys: &[&str]) -> u64 {
+    keys.iter().filter_map(|key| usage[key].as_u64()).fold(0, u64::saturating_add)
 }
 
 /// The client's folder of settings, which holds ours.

@@ -141,9 +141,7 @@ fn note(line: Line, (_, last_reply, counted): &mut (u64, String, u64), news: &mu
         "assistant" => {
             (news.agent_spoke, news.interrupted) = (true, false);
             news.used_tools |= blocks().any(|block| block["type"] == "tool_use");
-            let kinds = ["input_tokens", "cache_creation_input_tokens", "output_tokens"];
-            let tokens =
-                kinds.iter().filter_map(|kind| message.usage[kind].as_u64()).fold(0, u64::saturating_add);
+            let tokens = super::tokens(&message.usage).into_iter().fold(0, u64::saturating_add);
             // A reply is written a block at a time, each with the usage so far.
             if message.id != *last_reply || message.id.is_empty() {
                 (*last_reply, *counted) = (message.id, 0);

@@ -41,7 +41,7 @@ impl Project {
         if record.edited_promise.is_some() && record.state.goal != Goal::Epic {
             return Some(finding);
         }
-        if let Some(id) = record.edited_epic.as_ref().or(record.check.epic.as_ref()) {
+        if let Some(id) = record.epic() {
             finding =
                 beads::survey_within(&self.place.root, id, self.settings.check_timeout, scope.cancelled)
                     .map_or_else(broken, epic);
@@ -213,12 +213,8 @@ fn epic(epic: beads::Epic) -> Finding {
     if epic.open.is_empty() && epic.closed == 0 {
         return broken(format!("{} has no issues under it", epic.id));
     }
-    let [open, ready] = [&epic.open, &epic.ready].map(|issues| {
-        issues
-            .iter()
-            .map(|issue| format!("{} {} ({})", issue.id, issue.title, issue.status))
-            .collect::<Vec<_>>()
-    });
+    let [open, ready] =
+        [&epic.open, &epic.ready].map(|issues| issues.iter().map(ToString::to_string).collect::<Vec<_>>());
     let detail = section("Open issues", &open) + &section("Ready next", &ready[..ready.len().min(3)]);
     Finding { stuck: epic.stuck, ..listed(open, detail) }
 }

@@ -232,11 +232,7 @@ impl Drain<'_> {
             Step::Busy => return Ok(None),
             Step::Empty => row(None),
             Step::Stuck => {
-                let named = planned
-                    .epic
-                    .open
-                    .iter()
-                    .map(|open| format!("{} {} ({})", open.id, open.title, open.status));
+                let named = planned.epic.open.iter().map(ToString::to_string);
                 Row { left: named.take(10).collect(), ..row(Some(Ending::Blocked)) }
             }
             _ if !claim.take(&issue.id)? => return Ok(None),

@@ -23,7 +23,7 @@ pub fn caller() -> Caller {
 
 /// Whether this is an outer loop that nobody is taking further.
 pub fn is_left(record: &Record) -> bool {
-    record.origin == Origin::Run && (record.paused || record.is_abandoned())
+    record.origin == Origin::Run && record.is_idle()
 }
 
 /// Why the outer loop stopped.

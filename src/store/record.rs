@@ -223,6 +223,16 @@ impl Record {
         self.edited_promise.as_deref().unwrap_or(&self.promise)
     }
 
+    /// The epic that is worked on.
+    pub fn epic(&self) -> Option<&str> {
+        self.edited_epic.as_deref().or(self.check.epic.as_deref())
+    }
+
+    /// The check's label, unless the promise is no longer the one that it checks.
+    pub fn check_label(&self) -> Option<String> {
+        self.check.label().filter(|_| self.edited_promise.is_none())
+    }
+
     /// Whether the condition was changed in the state file, so that nothing can prove it.
     pub fn is_edited(&self) -> bool {
         self.edited_promise.is_some() || self.edited_epic.is_some()
@@ -244,6 +254,11 @@ impl Record {
     /// Its session has ended or crashed.
     pub fn is_abandoned(&self) -> bool {
         self.left || !self.watch.host_guessed && self.host_is_gone()
+    }
+
+    /// Nobody is taking it further.
+    pub fn is_idle(&self) -> bool {
+        self.paused || self.is_abandoned()
     }
 
     pub fn host_is_gone(&self) -> bool {

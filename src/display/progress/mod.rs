@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 use super::{Screen, banner, words};
 use crate::ops::{Change, Done};
@@ -71,18 +70,13 @@ impl Progress {
     /// Brings the live line up to date.
     pub fn show(&self, record: &Record, activity: &str) {
         let Style::Live(bar) = &self.style else { return };
-        let spent = record.state.spent;
-        let parts = [
-            Some(format!("Round {}", round(record))),
-            Some(words::time(spent.millis / 1000)),
-            (spent.tokens > 0).then(|| words::tokens(spent.tokens)),
-            (spent.dollars > 0.0).then(|| format!("${:.2}", spent.dollars)),
-            Some(words::line(activity, 200)).filter(|activity| !activity.is_empty()),
-        ];
+        let mut parts = vec![format!("Round {}", round(record))];
+        parts.extend(banner::costs(record.state.spent));
+        parts.extend(Some(words::line(activity, 200)).filter(|activity| !activity.is_empty()));
         if bar.message().is_empty() {
             bar.enable_steady_tick(SPIN);
         }
-        bar.set_message(parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+        bar.set_message(parts.join(" · "));
     }
 
     pub fn tell(&self, event: &Event) {
@@ -101,7 +95,7 @@ impl Progress {
                 banner::closing(record, self.screen) + &hint
             }
             _ => {
-                let now = local(Timestamp::now(), "%H:%M:%S");
+                let now = words::local(Timestamp::now(), "%H:%M:%S");
                 let line = |line: &String| {
                     let line = format!("{now} {}", words::line(line, LONGEST_LINE));
                     if matches!(self.style, Style::Live(_)) {
@@ -136,10 +130,6 @@ impl Drop for Progress {
             bar.finish_and_clear();
         }
     }
-}
-
-fn local(moment: Timestamp, format: &str) -> String {
-    moment.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
 }
 
 /// The round in progress. An epic's limit is not on all its rounds, so it is left out.
@@ -183,7 +173,7 @@ fn lines(event: &Event) -> Vec<String> {
         }
         Event::Waiting { seconds, until, rate_limit, cause } => {
             let (why, until) =
-                (if *rate_limit { "rate limited" } else { "failed" }, local(*until, "%a %H:%M:%S"));
+                (if *rate_limit { "rate limited" } else { "failed" }, words::local(*until, "%a %H:%M:%S"));
             vec![format!(
                 "{why}; waiting {} until {until}, and no round is spent: {cause}",
                 words::time(*seconds)

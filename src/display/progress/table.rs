@@ -35,7 +35,7 @@ pub fn report(report: &Report, screen: Screen) -> String {
     if report.rows.is_empty() {
         return stopped.unwrap_or(NOTHING.into());
     }
-    let cost = |dollars: f64| if dollars > 0.0 { format!("${dollars:.2}") } else { "-".into() };
+    let cost = |dollars: f64| words::dollars(dollars).unwrap_or("-".into());
     let cells = |row @ Row { issue, spent, .. }: &Row| {
         let (rounds, time) = (spent.rounds.to_string(), words::time(spent.millis / 1000));
         [issue.id.clone(), result(row).into(), rounds, time, cost(spent.dollars), issue.title.clone()]
@@ -54,7 +54,7 @@ pub fn report(report: &Report, screen: Screen) -> String {
     lines.extend(stopped);
     let finished = report.rows.iter().filter(|row| row.is_finished()).count();
     let dollars: f64 = report.rows.iter().map(|row| row.spent.dollars).sum();
-    let paid = if dollars > 0.0 { format!(" for {}", cost(dollars)) } else { String::new() };
+    let paid = words::dollars(dollars).map(|cost| format!(" for {cost}")).unwrap_or_default();
     lines.push(format!("Finished {finished} of {}{paid}.", words::count(report.rows.len(), "epic")));
     lines.join("\n")
 }

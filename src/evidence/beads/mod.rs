@@ -26,6 +26,12 @@ pub struct Issue {
     pub status: String,
 }
 
+impl std::fmt::Display for Issue {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} {} ({})", self.id, self.title, self.status)
+    }
+}
+
 /// What is left of an epic. A childless one has nothing open and nothing closed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Epic {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use serde_json::Value;
 
+use crate::host::{sum, tokens};
 use crate::outer::{Account, Trouble};
 
 /// A longer line is a tool's output, which tells us nothing.
@@ -95,10 +96,7 @@ impl Reader {
         if let Some(new) = message["id"].as_str().filter(|new| new != id) {
             (*id, *counted) = (new.into(), [0, 0]);
         }
-        let usage = &message["usage"];
-        let now =
-            [sum(usage, &["input_tokens", "cache_creation_input_tokens"]), sum(usage, &["output_tokens"])];
-        for (counted, now) in counted.iter_mut().zip(now) {
+        for (counted, now) in counted.iter_mut().zip(tokens(&message["usage"])) {
             self.streamed = self.streamed.saturating_add(now.saturating_sub(*counted));
             *counted = now.max(*counted);
         }
@@ -164,10 +162,6 @@ fn text(value: &Value) -> &str {
 
 fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
-}
-
-fn sum(usage: &Value, keys: &[&str]) -> u64 {
-    keys.iter().filter_map(|key| usage[key].as_u64()).fold(0, u64::saturating_add)
 }
 
 /// The client gives seconds. A figure too large for that is read as milliseconds.

@@ -101,7 +101,7 @@ impl Place {
             Some(StateFile::parse(&text).ok()?.text("session_id").ok()? != record.session)
         };
         by_script
-            && (record.paused || record.is_abandoned())
+            && record.is_idle()
             && self.unfinished_write(record).is_none()
             && names_another_session() == Some(true)
     }

@@ -12,6 +12,7 @@ mod waiting;
 
 use std::path::{Path, PathBuf};
 
+use crate::outer::job::pid_in;
 use crate::rig::{Answer, World, flat, program};
 
 const PROMISE: &str = "<promise>tests pass</promise>";
@@ -84,13 +85,6 @@ pub fn with_runners(mut world: World) -> World {
     world.env.insert("PATH", std::env::join_paths(path).unwrap());
     world.env.insert("npm_config_update_notifier", "false".into());
     world
-}
-
-/// Waits until a check has written its process id to this file beside the project.
-fn pid_in(world: &World, name: &str) -> u32 {
-    let read = || std::fs::read_to_string(world.root.join(name)).ok()?.trim().parse().ok();
-    assert!(crate::rig::eventually(|| read().is_some()), "the check did not start");
-    read().unwrap()
 }
 
 #[track_caller]

@@ -1,7 +1,7 @@
 //! The Unix process table: `/proc` on Linux, `ps` elsewhere.
 
 use std::fs;
-use std::io::Read;
+use std::io::{self, Read};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -82,22 +82,31 @@ pub fn members(leader: u32, mark: &str, age: Duration) -> Vec<u32> {
 }
 
 fn is_marked(pid: u32, mark: &str) -> bool {
-    let mut buffer = vec![0; ENVIRONMENT_LIMIT];
-    // In the middle of an `exec` the environment reads as empty.
-    for attempt in 0..100 {
-        // One read, since an `exec` between two would cut the environment short.
-        let read = fs::File::open(format!("/proc/{pid}/environ")).and_then(|mut file| file.read(&mut buffer));
-        let Ok(length) = read else { break };
-        if length > 0 {
-            return buffer[..length].split(|&byte| byte == 0).any(|entry| entry.starts_with(mark.as_bytes()));
+    // One read, since an `exec` between two would cut the environment short.
+    let read = |buffer: &mut [u8]| fs::File::open(format!("/proc/{pid}/environ"))?.read(buffer);
+    let is_busy = || Row::read(pid).is_some_and(|row| matches!(row.state, 'R' | 'D'));
+    environment(read, is_busy).split(|&byte| byte == 0).any(|entry| entry.starts_with(mark.as_bytes()))
+}
+
+/// An environment reads as empty in the middle of an `exec`, so only that of a process already at rest is believed.
+fn environment(
+    mut read: impl FnMut(&mut [u8]) -> io::Result<usize>,
+    mut is_busy: impl FnMut() -> bool,
+) -> Vec<u8> {
+    let (mut buffer, mut at_rest) = (vec![0; ENVIRONMENT_LIMIT], false);
+    for _ in 0..100 {
+        match read(&mut buffer) {
+            Ok(0) if !at_rest => at_rest = !is_busy(),
+            length => {
+                buffer.truncate(length.unwrap_or(0));
+                return buffer;
+            }
         }
-        if Row::read(pid).is_some_and(|row| matches!(row.state, 'R' | 'D')) {
+        if !at_rest {
             std::thread::sleep(Duration::from_millis(1));
-        } else if attempt > 0 {
-            break;
         }
     }
-    false
+    Vec::new()
 }
 
 #[cfg(test)]
@@ -108,7 +117,10 @@ mod tests {
     fn a_child_is_found_by_descent_and_by_its_own_mark_only() {
         let me = std::process::id();
         let mark = format!("TABLE_TEST_{me}_");
-        let mut child = Command::new("sleep").arg("60").env(&mark, "1").spawn().unwrap();
+        let mut command = crate::platform::shell("echo; read _");
+        let mut child = command.env(&mark, "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        // `spawn` can return while the child still shows our environment.
+        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
         let by_descent = descendants(me);
         let by_mark = members(child.id(), &mark, Duration::MAX);
         let by_another = members(child.id(), &format!("{mark}2"), Duration::ZERO);
@@ -117,6 +129,19 @@ mod tests {
         assert!(by_descent.contains(&child.id()) && !by_descent.contains(&me));
         assert_eq!(by_mark, if HAS_PROC { vec![child.id()] } else { vec![] });
         assert_eq!(by_another, [0; 0]);
+    }
+
+    #[test]
+    fn an_empty_environment_is_read_again_once_the_process_is_at_rest() {
+        let seen = |reads: &[&str], busy: &[bool]| {
+            let (mut reads, mut busy) = (reads.iter(), busy.iter());
+            environment(|buffer| reads.next().unwrap().as_bytes().read(buffer), || *busy.next().unwrap())
+        };
+        assert_eq!(seen(&["A=1"], &[]), b"A=1");
+        assert_eq!(seen(&["", "", "A=1"], &[true, false]), b"A=1");
+        assert_eq!(seen(&["", ""], &[false]), b"");
+        assert_eq!(environment(|_| Ok(0), || true), b"");
+        assert_eq!(environment(|_| Err(io::ErrorKind::NotFound.into()), || true), b"");
     }
 
     #[test]

@@ -24,7 +24,7 @@ impl Args {
         say("The self-check passed: a false promise was refused, and a true one proven.")?;
         let folder = crate::text::path(installed.binary.parent().unwrap_or(&installed.binary));
         say(&format!("\nralphloop is installed in {folder}."))?;
-        if !crate::platform::is_on_path("ralphloop") {
+        if crate::platform::find_program("ralphloop").is_none() {
             say("Add that folder to PATH for `ralphloop status` and the other commands.")?;
         }
         say(&installed.notes.join("\n"))?;

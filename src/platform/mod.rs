@@ -17,12 +17,6 @@ pub(crate) use os::{Family, VENV_PROGRAMS, await_end, is_executable, local_progr
 pub use os::{is_alive, monotonic_ms, parent_id, shell};
 pub(crate) use signals::Stop;
 
-/// Whether the shell would find a program by this name.
-pub(crate) fn is_on_path(name: &str) -> bool {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&path).any(|dir| local_program(&dir, name).is_some())
-}
-
 /// Where on PATH a program is. On Windows that may be a `.cmd` file, which its bare name would not start.
 pub(crate) fn find_program(name: &str) -> Option<std::path::PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();

@@ -198,6 +198,16 @@ mod tests {
     }
 
     #[test]
+    fn a_file_that_cannot_be_run_is_no_program() {
+        let dir = tempfile::tempdir().unwrap();
+        let file = dir.path().join("pytest");
+        std::fs::write(&file, "").unwrap();
+        assert_eq!((runnable(&file), runnable(dir.path())), (None, None));
+        std::fs::set_permissions(&file, PermissionsExt::from_mode(0o755)).unwrap();
+        assert_eq!(runnable(&file), Some(file));
+    }
+
+    #[test]
     fn the_clock_moves_on() {
         let before = monotonic_ms().unwrap();
         std::thread::sleep(Duration::from_millis(3));

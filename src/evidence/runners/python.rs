@@ -30,7 +30,7 @@ pub fn offers(place: &Place, kind: Kind) -> Result<Vec<Offer>, String> {
 /// pytest, if the project names it, or has test files and pytest is installed. Django has a runner of its own.
 pub fn pytest(place: &Place, shared: &str) -> Option<Offer> {
     let named = mentions(shared, "pytest") || PYTEST_FILES.iter().any(|name| place.has(name));
-    let installed = || in_venv(place, "pytest").is_some() || platform::is_on_path("pytest");
+    let installed = || in_venv(place, "pytest").is_some() || platform::find_program("pytest").is_some();
     (named || has_tests(place) && !place.has("manage.py") && installed())
         .then(|| offer(place, shared, "pytest"))
 }

@@ -32,7 +32,9 @@ impl Hook {
         }
         let mut turn = Turn { planning: self.event.is_planning(), ..Turn::default() };
         let cap = crate::host::number("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP").unwrap_or(CLIENT_CAP);
-        let count = |record: &mut Record| {
+        let mut queued = Vec::new();
+        let count = |record: &mut Record, news: News| {
+            queued = news.queued;
             turn.idle = !std::mem::take(&mut record.watch.used_tools);
             let counts = turn.idle
                 && self.event.stop_hook_active == Some(true)
@@ -51,7 +53,7 @@ impl Hook {
             && record.watch.free_stops < FREE_STOPS
             && record.state.exhausted().is_none()
         {
-            return self.wait(record, pending, answer);
+            return self.wait(record, pending, queued, answer);
         }
 
         let mut ahead = record.clone();
@@ -103,7 +105,7 @@ impl Hook {
     pub(super) fn catch_up(
         &self,
         live: &Live,
-        also: impl FnOnce(&mut Record),
+        also: impl FnOnce(&mut Record, News),
         answer: &mut Answer,
     ) -> Result<Option<Record>> {
         let mut order = None;
@@ -120,7 +122,7 @@ impl Hook {
             record.paused |= order == Some(Intent::Pause);
             (record.watch.unanswered, record.watch.pause_shown) = (None, record.paused);
             record.watch.used_tools |= news.used_tools;
-            also(record);
+            also(record, news);
             Ok(if record.paused { Change::Paused } else { Change::Kept })
         };
         let Some(mut done) = self.project().change(live, update)? else { return Ok(None) };
@@ -138,7 +140,7 @@ impl Hook {
 
     fn obey_what_interrupted(&self, id: &str, answer: &mut Answer) -> Result<()> {
         match self.place.reload(id) {
-            Some(live) => self.catch_up(&live, |_| {}, answer).map(drop),
+            Some(live) => self.catch_up(&live, |_, _| {}, answer).map(drop),
             None => {
                 log("the loop was ended meanwhile, so the agent may stop");
                 Ok(())
@@ -160,12 +162,22 @@ impl Hook {
         }
     }
 
-    /// Waits here, since a command that never ends would fire no further hook.
-    fn wait(&self, mut ahead: Record, pending: Vec<String>, answer: &mut Answer) -> Result<()> {
+    /// Waits here, since a command that never ends would fire no further hook. `queued` is what this hook has
+    /// read already: a command may have ended since the client listed it.
+    fn wait(
+        &self,
+        mut ahead: Record,
+        pending: Vec<String>,
+        queued: Vec<String>,
+        answer: &mut Answer,
+    ) -> Result<()> {
         let began = Instant::now();
         let limit =
             self.project().settings.background_wait.min(ahead.state.time_left().unwrap_or(Duration::MAX));
-        let mut report = None;
+        let is_ours = |text: &String| {
+            text.starts_with("<task-notification>") && pending.iter().any(|id| text.contains(id))
+        };
+        let mut report = queued.into_iter().find(is_ours);
         while report.is_none() && began.elapsed() < limit {
             std::thread::sleep(POLL);
             let news = transcript::follow(self.transcript(), &mut ahead);
@@ -174,13 +186,10 @@ impl Hook {
             if !runs || self.order(&news).is_some() {
                 return self.obey_what_interrupted(&ahead.id, answer);
             }
-            let is_ours = |text: &String| {
-                text.starts_with("<task-notification>") && pending.iter().any(|id| text.contains(id))
-            };
             report = news.queued.into_iter().find(is_ours);
         }
         let Some(live) = self.place.reload(&ahead.id) else { return Ok(()) };
-        let note = |record: &mut Record| {
+        let note = |record: &mut Record, _| {
             record.watch.free_stops += 1;
             record.watch.waited.retain(|id| self.event.running().any(|running| running == *id));
             record.watch.waited.extend(
@@ -210,6 +219,22 @@ mod tests {
     use serde_json::json;
 
     use super::super::testing::Chat;
+
+    #[test]
+    fn a_background_command_that_ends_as_the_hook_starts_is_not_missed() {
+        let chat = Chat::new();
+        chat.configure("background_wait: 1s");
+        let path = chat.0.project.place.home.join("s.jsonl");
+        chat.send("UserPromptSubmit", json!({ "prompt": "run ralph", "transcript_path": path }));
+        let note = |id| {
+            let content = format!("<task-notification>{id} is done");
+            json!({ "type": "queue-operation", "operation": "enqueue", "content": content })
+        };
+        std::fs::write(&path, format!("{}\n{}\n", note("b1"), note("b2"))).unwrap();
+        let tasks = json!([{ "id": "b2", "status": "running" }]);
+        let answer = chat.send("Stop", json!({ "background_tasks": tasks, "transcript_path": path }));
+        assert!(answer.context.concat().contains("b2 is done"), "{:?}", answer.context);
+    }
 
     #[test]
     fn a_background_command_is_waited_for_once_and_endless_ones_cannot_stop_the_count() {

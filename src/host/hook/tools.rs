@@ -33,7 +33,8 @@ impl Hook {
             return Ok(());
         }
         let in_subagent = self.event.agent_id.is_some();
-        let Some(record) = self.catch_up(&live, |record| record.watch.used_tools |= !in_subagent, answer)?
+        let Some(record) =
+            self.catch_up(&live, |record, _| record.watch.used_tools |= !in_subagent, answer)?
         else {
             return Ok(());
         };

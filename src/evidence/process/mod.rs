@@ -13,11 +13,13 @@ pub const CAPTURE_LIMIT: usize = 32 << 20;
 
 /// How often the caller is asked whether to cancel.
 const POLL: Duration = Duration::from_millis(100);
-/// How long an interrupted command has to clean up, and how long a pipe is read after the kill.
+/// How long an interrupted command has to clean up, and how long a pipe is waited on after the kill.
 const GRACE: Duration = Duration::from_secs(1);
 /// Output waits in at most `QUEUE` pieces of `CHUNK` bytes; past that the command blocks.
 const QUEUE: usize = 8;
 const CHUNK: usize = 64 << 10;
+/// More than the queue and two pipes can hold when a command ends.
+const LEFT_OVER: usize = 4 << 20;
 
 /// Which of a command's outputs some bytes came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,8 +106,7 @@ pub(crate) fn steer(
         watch.pump(GRACE, |_| false);
     }
     drop(family);
-    // Bounded, since a process that we could not find may hold a pipe for ever.
-    watch.pump(GRACE, |_| false);
+    watch.drain();
     let status = watch.ended.and_then(|mut child| child.wait().ok());
     interrupted.unwrap_or_else(|| status.and_then(|status| status.code()).map_or(Exit::Signal, Exit::Code))
 }
@@ -150,13 +151,34 @@ impl Watch<'_> {
         let mut left = span;
         let began = Instant::now();
         while !self.closed && !done(self) && !left.is_zero() {
-            match self.events.recv_timeout(left) {
-                Ok(Event::Output(stream, bytes)) => (self.sink)(stream, &bytes),
-                Ok(Event::Ended(child)) => self.ended = Some(child),
-                Err(cause) => self.closed = cause == RecvTimeoutError::Disconnected,
-            }
+            self.take(self.events.recv_timeout(left));
             left = span.saturating_sub(began.elapsed());
         }
+    }
+
+    /// Takes the last output, however slow the sink is. Bounded, since a process that we could not find may hold
+    /// a pipe for ever.
+    fn drain(&mut self) {
+        let (mut patience, mut room) = (GRACE, LEFT_OVER);
+        while !self.closed && !patience.is_zero() && room > 0 {
+            let began = Instant::now();
+            let event = self.events.recv_timeout(patience);
+            patience = patience.saturating_sub(began.elapsed());
+            room = room.saturating_sub(self.take(event));
+        }
+    }
+
+    /// Returns how many bytes of output the event held.
+    fn take(&mut self, event: Result<Event, RecvTimeoutError>) -> usize {
+        match event {
+            Ok(Event::Output(stream, bytes)) => {
+                (self.sink)(stream, &bytes);
+                return bytes.len();
+            }
+            Ok(Event::Ended(child)) => self.ended = Some(child),
+            Err(cause) => self.closed = cause == RecvTimeoutError::Disconnected,
+        }
+        0
     }
 }
 

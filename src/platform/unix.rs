@@ -75,7 +75,9 @@ pub(super) fn stop_signals() -> Vec<i32> {
 /// Whether a process is running. A zombie is not.
 pub fn is_alive(pid: u32) -> bool {
     let Some(id) = to_pid(pid) else { return false };
-    matches!(process::test_kill_process(id), Ok(()) | Err(Errno::PERM)) && !table::has_ended(pid)
+    let exists = || matches!(process::test_kill_process(id), Ok(()) | Err(Errno::PERM));
+    // Asked again, since a zombie may be reaped before the table is read.
+    exists() && !table::has_ended(pid) && exists()
 }
 
 /// The process that started this one.

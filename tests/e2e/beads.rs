@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
 use ralphloop::internal::beads::{self, Epic, Issue};
 use ralphloop::internal::process::capture;
@@ -25,7 +24,7 @@ fn here() -> &'static Path {
 fn bd(line: &str) -> String {
     let mut command = Command::new("bd");
     command.args(line.split(' '));
-    stdout(capture(command, Duration::from_secs(240)).unwrap())
+    stdout(capture(command, crate::rig::LONGEST_RUN).unwrap())
 }
 
 #[track_caller]

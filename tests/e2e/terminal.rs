@@ -75,7 +75,7 @@ fn esc_pauses_the_loop_and_a_question_is_answered_in_peace() {
     let terminal = world.terminal(80, &[]);
     terminal.say("start a ralph loop to fix the parser");
     assert!(eventually(|| world.requests().len() == 2));
-    terminal.esc();
+    terminal.interrupt();
     terminal.wait_for("Interrupted");
     terminal.say("what time is it?");
     assert!(terminal.wait_for("It is noon.").contains("paused"));

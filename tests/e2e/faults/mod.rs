@@ -29,10 +29,7 @@ impl World {
     /// From now on, ralphloop is started by this shell text, which ends in `exec` or a command that takes one.
     fn launch_with(&self, launcher: &str) {
         let script = format!("#!/bin/sh\n{launcher} '{}' \"$@\"\n", env!("CARGO_BIN_EXE_ralphloop"));
-        // Written by another process: a child that another test forks could hold ours open, and it would not run.
-        let write =
-            r#"rm ../bin/ralphloop && printf %s "$0" > ../bin/ralphloop && chmod +x ../bin/ralphloop"#;
-        self.ok("sh", &["-c", write, &script]);
+        self.write("../bin/ralphloop", &script);
     }
 
     /// The files in one of our folders for this project, sorted.

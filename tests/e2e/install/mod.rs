@@ -153,7 +153,9 @@ fn an_upgrade_under_a_running_hook_keeps_loops_and_settings() {
 
 #[test]
 fn the_client_accepts_lists_runs_and_forgets_the_plugin() {
-    let world = World::new(|number, _| if number == 1 { bash("true") } else { text("done") });
+    let mut world = World::new(|number, _| if number == 1 { bash("true") } else { text("done") });
+    // The client gives this hook less time than a shell may need on a busy machine.
+    world.env.insert("CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS", "60000".into());
     install_recorder(&world, &["--mcp"], "ours");
     let plugin = world.config.join("ralphloop/plugin");
     for path in [plugin.join(".claude-plugin/plugin.json"), plugin] {

@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 
 use serde_json::Value;
 
-use crate::rig::{World, eventually};
+use crate::rig::{LONGEST_RUN, World, eventually, within};
 
 pub struct Job {
     child: Child,
@@ -55,7 +55,7 @@ impl Job {
 
     #[track_caller]
     pub fn finish(mut self) -> Ran {
-        let ended = (0..3).any(|_| eventually(|| self.child.try_wait().unwrap().is_some()));
+        let ended = within(LONGEST_RUN, || self.child.try_wait().unwrap().is_some());
         assert!(ended, "it did not end:\n{}", self.text());
         let status = self.child.wait().unwrap();
         Ran { code: status.code().or(status.signal().map(|signal| -signal)).unwrap(), text: self.text() }

@@ -50,9 +50,14 @@ fn ctrl_c_ends_a_check_too() {
 #[test]
 fn a_hang_up_pauses_the_loop_except_under_nohup() {
     let world = World::without_model();
-    let args = ["ralphloop", "run", "tidy up", "--max-iterations=1", GATED];
+    // The tests themselves may run under `nohup`.
+    let heed = "$SIG{HUP} = 'DEFAULT'; exec @ARGV";
     for (program, code) in [("env", 129), ("nohup", 4)] {
-        let job = Job::of(&world, program, &args);
+        let job = Job::of(
+            &world,
+            "perl",
+            &["-e", heed, program, "ralphloop", "run", "tidy up", "--max-iterations=1", GATED],
+        );
         pid_in(&world, "agent");
         job.signal("HUP");
         if program == "nohup" {

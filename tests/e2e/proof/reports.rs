@@ -1,7 +1,6 @@
 //! The user comes back to an answer.
 
 use std::io::Write;
-use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -108,19 +107,12 @@ fn a_status_line_shows_the_loop_of_the_session_that_asks() {
     let world = with_suite(World::without_model(), "a b");
     // The pipe stays open, and the current folder is not the project.
     let line = |session: &str| {
+        let (stdin, mut pipe) = std::io::pipe().unwrap();
+        let input = json!({ "session_id": session, "workspace": { "project_dir": world.project } });
+        pipe.write_all(input.to_string().as_bytes()).unwrap();
         let mut command = world.command("ralphloop");
-        command
-            .args(["status", "--line"])
-            .current_dir(&world.root)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        let (mut child, input) = (
-            command.spawn().unwrap(),
-            json!({ "session_id": session, "workspace": { "project_dir": world.project } }),
-        );
-        let mut stdin = child.stdin.take().unwrap();
-        stdin.write_all(input.to_string().as_bytes()).unwrap();
-        String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()
+        command.args(["status", "--line"]).current_dir(&world.root).stdin(stdin);
+        String::from_utf8(command.output().unwrap().stdout).unwrap()
     };
     assert_eq!(line("s"), "");
     world.prompt(START);

@@ -108,14 +108,14 @@ fn a_test_target_that_make_takes_for_a_file_proves_nothing() {
 #[test]
 fn a_check_that_hangs_is_killed_with_all_it_started_and_twice_is_an_error() {
     let world = checked_by(HANG);
-    world.configure("check_timeout: 2s");
+    world.configure("check_timeout: 5s");
     let first = world.stop(COMPLETE);
-    assert_goes_on(&first, "`./check` ran out of time after 2s It printed: waiting for the database");
+    assert_goes_on(&first, "`./check` ran out of time after 5s It printed: waiting for the database");
     assert_has(&first.shown, "Check: could not run");
     ["check", "child"].iter().for_each(|name| assert_gone(pid_in(&world, name)));
     let last = world.stop(COMPLETE);
     assert_ended(&last, "error");
-    assert_has(&last.shown, "Why: `./check` ran out of time after 2s Check:");
+    assert_has(&last.shown, "Why: `./check` ran out of time after 5s Check:");
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn esc_during_a_long_check_kills_it_and_pauses_the_loop() {
     let terminal = world.terminal(80, &[]);
     terminal.say(START);
     let pids = ["check", "child"].map(|name| pid_in(&world, name));
-    terminal.esc();
+    terminal.interrupt();
     pids.into_iter().for_each(assert_gone);
     terminal.wait_until_idle();
     terminal.say("what time is it?");

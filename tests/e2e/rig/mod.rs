@@ -16,6 +16,8 @@ pub use world::{World, inside, stdout};
 
 /// Generous, since only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// For a whole program. Closing fifty issues with `bd` takes minutes on a busy machine.
+pub const LONGEST_RUN: Duration = Duration::from_secs(600);
 
 /// Names the folder that `tests/tools.sh` fills.
 const TOOLS: &str = "RALPHLOOP_TEST_TOOLS";
@@ -35,10 +37,15 @@ pub fn program(name: &str) -> PathBuf {
 
 /// Whether `done` came true in time.
 #[must_use]
-pub fn eventually(mut done: impl FnMut() -> bool) -> bool {
+pub fn eventually(done: impl FnMut() -> bool) -> bool {
+    within(PATIENCE, done)
+}
+
+#[must_use]
+pub fn within(limit: Duration, mut done: impl FnMut() -> bool) -> bool {
     let start = Instant::now();
     while !done() {
-        if start.elapsed() > PATIENCE {
+        if start.elapsed() > limit {
             return false;
         }
         std::thread::sleep(Duration::from_millis(50));

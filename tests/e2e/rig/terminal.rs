@@ -63,7 +63,7 @@ impl Terminal<'_> {
         let mut screen = String::new();
         let shown = eventually(|| {
             screen = self.screen();
-            done(&screen)
+            done(&screen) && is_drawn(&screen)
         });
         assert!(shown, "{what:?} did not appear:\n{screen}");
         screen
@@ -98,6 +98,12 @@ impl Terminal<'_> {
         self.press("Escape");
     }
 
+    /// Presses Esc in a turn that has begun, and waits for the client to write that down, which it does late.
+    pub fn interrupt(&self) {
+        self.esc();
+        assert!(eventually(|| self.world.transcripts().contains("[Request interrupted by user")));
+    }
+
     /// Waits for the echo, since an Enter that arrives with the text would be taken as part of it.
     fn enter(&self, text: &str, flags: &[&str]) {
         let input = |screen: &str| Some(screen.rsplit_once(PROMPT)?.1.split('─').next()?.to_owned());
@@ -113,6 +119,11 @@ impl Terminal<'_> {
             now != before && now.is_some_and(|now| now.contains(&opening) || now.contains("[Pasted"))
         });
     }
+}
+
+/// A screen can be captured halfway through a banner.
+fn is_drawn(screen: &str) -> bool {
+    [('╔', '╝'), ('┌', '┘')].iter().all(|&(first, last)| screen.rfind(first) <= screen.rfind(last))
 }
 
 impl Drop for Terminal<'_> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use ralphloop::internal::process::{self, Captured, Exit};
 use serde_json::{Value, json};
 
 use super::model::{Model, Reply};
-use super::{PATIENCE, TOOLS, program, tools};
+use super::{LONGEST_RUN, TOOLS, program, tools};
 
 const KEY: &str = "sk-made-up-for-the-scripted-model";
 /// Set in a test that runs inside a world.
@@ -70,6 +70,7 @@ impl World {
             ("ANTHROPIC_API_KEY", KEY.into()),
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1".into()),
             ("CLAUDE_CODE_MAX_RETRIES", "0".into()),
+            ("BASH_DEFAULT_TIMEOUT_MS", LONGEST_RUN.as_millis().to_string().into()),
         ]);
         let world = Self { root, config, project, env, model, _folder: folder };
         world.ok("git", &["init", "--quiet"]);
@@ -87,10 +88,12 @@ impl World {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         // Never through a link: those in `bin/` lead to programs that all tests share.
         let _ = fs::remove_file(&path);
-        fs::write(&path, text).unwrap();
-        if text.starts_with("#!") {
-            fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        if !text.starts_with("#!") {
+            return fs::write(&path, text).unwrap();
         }
+        // By another process: a child that another test forks could hold our file open, and it would not run.
+        let script = r#"printf %s "$0" > "$1" && chmod +x "$1""#;
+        assert!(Command::new("sh").args(["-c", script, text]).arg(path).status().unwrap().success());
     }
 
     /// A command in the project, with this world's environment alone.
@@ -103,7 +106,7 @@ impl World {
     pub fn run(&self, program: impl AsRef<OsStr>, args: &[&str]) -> Captured {
         let mut command = self.command(program);
         command.args(args);
-        process::capture(command, PATIENCE * 5).unwrap()
+        process::capture(command, LONGEST_RUN).unwrap()
     }
 
     /// The output of a program that must succeed.

@@ -50,8 +50,10 @@ impl StateFile {
         if front.is_empty() && lines.clone().any(is_rule) {
             bail!("line 2: `---` is doubled, so the front matter is empty");
         }
-        let values =
-            from_yaml(&front.join("\n")).map_err(|(line, cause)| anyhow!("line {}: {cause}", line + 1))?;
+        let values = from_yaml(&front.join("\n")).or_else(|(line, cause)| {
+            front.iter_mut().for_each(escape_promise);
+            from_yaml(&front.join("\n")).map_err(|_| anyhow!("line {}: {cause}", line + 1))
+        })?;
         let body: String = lines.collect();
         let body = body.strip_prefix('\n').unwrap_or(&body);
         Ok(Self { lines: front, values, body: body.strip_suffix('\n').unwrap_or(body).to_owned() })
@@ -157,6 +159,14 @@ impl StateFile {
     }
 }
 
+/// The official plugin puts quotes round a promise and escapes nothing in it.
+fn escape_promise(line: &mut String) {
+    if let Some(promise) = line.strip_prefix("completion_promise: \"").and_then(|rest| rest.strip_suffix('"'))
+    {
+        *line = format!("completion_promise: {}", to_yaml(&promise.into()));
+    }
+}
+
 /// JSON is YAML, once the characters that YAML will not take raw are escaped.
 fn to_yaml(value: &Value) -> String {
     let raw = |c: char| {
@@ -208,6 +218,17 @@ mod tests {
         assert_eq!(["b", "c"].map(|key| file.text(key).unwrap().unwrap()), ["TRUE", "1e3"]);
         file.set("a", "y");
         assert!(file.render().starts_with("---\na: \"y\"\t# it's mine\n"));
+    }
+
+    #[test]
+    fn a_promise_that_was_quoted_without_escapes_is_read_as_it_stands() {
+        for promise in [r#"it prints "OK""#, r"C:\dir is empty", r#""a" and "b""#] {
+            let file =
+                StateFile::parse(&format!("---\ncompletion_promise: \"{promise}\"\n---\ntask")).unwrap();
+            assert_eq!(file.text("completion_promise").unwrap().as_deref(), Some(promise));
+            assert_eq!(StateFile::parse(&file.render()).unwrap(), file);
+        }
+        assert!(StateFile::parse("---\ncompletion_promise: \"a\"b\"\nn: [\n---\n").is_err());
     }
 
     #[test]

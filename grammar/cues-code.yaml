@@ -94,12 +94,13 @@ cues:
     for: [implicit]
     in: before
     has:
-      - ^ <leads> (in | inside | within | on | for) !(the (meantime | end | morning | future | love | record | last time | rest | next | night) | now | this one | that note | @limit) (<determiner> | @path | @ident | @code) [_] [_] [_] [, | :] <lead>* $
+      - ^ <leads> (in | inside | within | on | for) !(the (meantime | end | morning | future | love | record | last time | rest | next | night) | now | this one | that note | @limit) (<determiner> | @path | @ident | @code) [_] [_] [_] [, | :] <lead>* [<program_step> (!@pause _)* and] $
       - '^ [the | a] [_] [_] (<artifact> | animation | spinner | effect | sound) (, | :) $'
     lacks: <work> | branch | repo | pr | ticket | bug | issue | (can | could | would) you
     weight: -2
     counter_examples:
       - in the uploader, retry until it succeeds
+      - in the driver, poll the busy flag and keep going until it drops
 
   - name: steps-of-a-routine
     why: none of the steps before it is work on a project

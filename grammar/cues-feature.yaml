@@ -10,7 +10,7 @@ lists:
     | (^ | @stop) <leads> (implement | add | write | give the) | (new | next) [_] (feature | endpoint | command | mode | macro) | feature (for | request | :) | is missing (a | an | the)
     | (new | desired | expected) (behavior | behaviour) | (spec | specification) for | (i | we) want the _ [_] to | (^ | @stop) the _ [_] (should be | shouldnt | needs to)
     | (im | i am | were) (building | writing) (a | an) | next up is | (want | need | like) (the | it) [_] [_] [_] to do | (^ | @stop) the [_] [_] (<artifact> | role) (should | needs to) | (can | could) the _ [_] be
-    | (^ | @stop) for the _ [_] [_] : | (^ | @stop) when (a | an) _ [_] is ~ed
+    | (^ | @stop) for the _ [_] [_] : | (^ | @stop) when (a | an) _ [_] is ~ed | (^ | @stop) (in | inside) (@ident | @code) &,
     | (^ | @stop) [_] [_] [_] (routine | module | generator | algorithm | helper | function | rules | logic | script | state @word) (for (!(@stop | <copula>) _)* &(@stop | @pause) | : | , | @stop)
   # Said to a program, seldom to a programmer.
   program_step: >-
@@ -30,6 +30,19 @@ lists:
     | requirements | criteria | checklist | milestone/s | above | section/s | phase/s | ~.md | pr | i can | you can | youve | you have) | <until> (done | finished | complete)
 
 cues:
+  - name: to-be-put-in-the-code
+    why: a later sentence gives it a place in the program
+    for: [implicit]
+    in: message
+    has:
+      - '<until> ... @stop <leads> (add | put | implement | code | build) (that | this) [_] ((to | in | into) (@ident | @code) | <feature> | rule | behavior | behaviour | logic)'
+      - '<until> ... @stop <leads> (its | thats | (it | that) is) the [loop] (while | loop | exit | break) condition (on line | in)'
+    lacks: <it_is_right> | (^ | @stop) <leads> <iterative_verb>
+    weight: -3
+    counter_examples:
+      - Keep going until both gates are open. Implement that rule in `Gate::wait`.
+      - Don't stop until the frame is whole. That's the loop condition in recv.c.
+
   - name: a-step-of-a-feature
     why: it follows a request for a feature and the steps that the feature is to take
     for: [implicit]
@@ -46,6 +59,7 @@ cues:
     weight: -3
     counter_examples:
       - Add a port finder. Try each port in turn. Keep going until one binds.
+      - Codes clash. In `new_code`, draw another. Keep trying until the store accepts it.
 
   - name: the-program-goes-on
     why: the step after it is a program's

@@ -13,6 +13,7 @@ lists:
   subordinator: that | which | who | where | why | how | whether | if | when | so | because | <until> | make/s | let | have | sure
   dictated_steps: >-
     ^ <leads> <work_verb> (!<subordinator> _)* <any_verb> (<determiner> | it | them | what | one | again) (!<subordinator> _)* $
+  many: (the | our | these | those | their | most | some) [!<binder> @word] [!<binder> @word] !(~ss | ~us | ~'s) ~s | !(<lead> | <binder> | <any_verb> | <asks> | ~ss | ~us | ~'s | guys | folks) ~s
   future: >-
     tomorrow | later | someday | some day | eventually | next (week | time | month | sprint) | one day | at some point
     | in (the future | a bit) | maybe | perhaps | on (monday | tuesday | wednesday | thursday | friday) | after lunch
@@ -49,11 +50,12 @@ cues:
     why: someone is seen or made to do it
     for: [start, cancel, pause, resume, amend]
     in: before
-    has: (saw | seen | watch/ed/ing | heard | help/ed | made | had | (that | which | to | it | should | will) (let/s | make/s | help/s)) [<determiner>] [_] !<lead> @word $
+    has: (saw | seen | watch/ed/ing | heard | help/ed | made | had | (that | which | to | it | should | will) (let/s | make/s | help/s) | has &(the !([_] <a_fault>))) [<determiner>] [_] !<lead> @word $
     lacks: <clause_opens>
     weight: -9
     counter_examples:
       - so I just watched the agent keep going until the tests pass
+      - the demo has the robot keep going until the tests pass
       - add a menu item to let the operator start a ralph loop
 
   - name: used-as-a-noun
@@ -176,7 +178,7 @@ cues:
     in: before
     has:
       - (^ | @pause) <leads> (we | they) [then | first | all | each] (<any_verb> | <program_step>) ... (and | then) $
-      - (^ | @pause) <leads> (the | our | these | those) [_] ~s [then | first | all | each] !(<iterative_verb> | _ (it | them | that | this)) (<any_verb> | <program_step>) ... (and | then) $
+      - (^ | @pause) <leads> (the | our | these | those) [_] ~s [then | first | all | each] !(<iterative_verb> | _ (it | them | that | this) | look !(at | for | up | in | through)) (<any_verb> | <program_step>) ... (and | then) $
       - ^ <leads> !(<lead> | <binder> | <any_verb> | <asks> | ~ss | ~us | guys | folks) ~s (!(@pause | <iterative_verb> | <copula> | <a_fault> | it | them) _)* and $
       - ^ <leads> [<determiner>] [!<any_verb> @word] !<lead> ~s (go out | come in | arrive | fire) ... (and | then) $
     lacks: (@pause | so | please | you) <leads> (<iterative_verb> | <work_verb> | make) | (^ | @pause) <leads> (we | they) get | fail/s/ed | (can | could | shall | should) we
@@ -186,6 +188,31 @@ cues:
       - reminders go out at noon and then repeat until the form is signed
       - Customers hit refresh and keep trying until it works
       - we request a page, store it and keep going until there is no next link
+
+  - name: somebody-elses-way
+    why: it is one step of somebody else's job or plan
+    for: [implicit]
+    in: before
+    has:
+      - (its | their | his | her | whose | <determiner> [_] !(day's | night's | week's) ~'s) (job | purpose | role | approach | strategy | habit | method | way | plan) (!@pause _)* (is | was) to (!(; | - | so | you | please) _)* $
+      - (my | our) (plan | intention) [(for | this | next) _ [_]] (is | was) to (!(; | - | so | you | please) _)* , (!(; | - | so | you | please) _)* (and | then) $
+    weight: -4
+    counter_examples:
+      - The watchdog's job is to kill the child, start it again, and keep going until the build is green.
+      - my plan is to read the manual, tweak the config and repeat until it boots
+
+  - name: said-of-many
+    why: the things or people named at the start of its clause are its subject
+    for: [implicit]
+    in: before
+    has:
+      - (^ | @pause) <leads> <many> !(<binder> | ~s | ~ed | ~ing) @word (!(@pause | <copula> | <any_verb> | <a_fault> | it | them | you | so | please) _)* and $
+      - (^ | , and | ^ (once | when | if | while) ... ,) (the | our | these | those | their) [_] ~s $
+    lacks: ^ <leads> <order> | <work> | fail/s/ed
+    weight: -4
+    counter_examples:
+      - Our field devices buffer readings and keep trying until the gateway answers
+      - on hot days, bees leave early and carry on until the light goes
 
   - name: negated
     why: a negation earlier in the clause covers it

@@ -205,12 +205,12 @@ lists:
     [<work_on>] (this | it | that | these | those | them | everything | things | here | stuff | all of (this | it | them)
     | it all | the (task | above | rest | same) | (this | that | the current | the same) (task | one | thing | work | job)
     | what (you | we) (are | were) (doing | working on) | what (youre | were) (doing | working on)) [for me | again | now]
-    | (the | your) work | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | [no] (sorry | wait) | oops | actually | i mean | do the needful | do whatever (it takes | you (need | have) to) | the following | (run | put | try) (it | this | that) | run/s | work | go/es | try [to] | start | [let it] (run | go | rip) | (doesnt | wont | does not) stop | keeps going | <persist> | <repeat>
+    | (the | your) work | (<work_gerund> | <other_gerund>) [it | this | them | things | stuff] | [no] (sorry | wait) | oops | actually | i mean | do the needful | use your [best | own] (judgement | judgment | head | discretion) | do whatever (it takes | you (need | have) to) | the following | (run | put | try) (it | this | that) | run/s | work | go/es | try [to] | start | [let it] (run | go | rip) | (doesnt | wont | does not) stop | keeps going | <persist> | <repeat>
   work_on: work (on | at) | do | handle | take care of
 
   # Words round the edges of a slot that are no part of it.
   task_opens: >-
-    ((this | the following) list @newline | (start | begin) (right away | now) (: | ,) | (have | let) (it | him) &(<any_verb> _) | @pause | @stop | <polite> | just | and | then | (this | the following) [task | one | goal] (: | -) | the (goal | aim | task) of)*
+    ((this | the following) list @newline | (start | begin) (right away | now) (: | ,) | (have | let) (it | him) &(<any_verb> _) | @pause | @stop | <polite> | just | and | then | (this | these | the following) [task | one | goal] (: | -) | the (goal | aim | task) of)*
   promise_opens: (@pause | @stop | that &(the | all | it | there | every | @code))*
   dangling: >-
     (, | ; | : | - | \( | \[ | \| | @stop | and | then | but | so | or | just | please | pls | plz | thanks | thx | ta

@@ -26,6 +26,7 @@ fn an_order_starts_a_loop_and_its_look_alikes_do_not() {
     hold(include_str!("../../fixtures/messages/wordings/starts.yaml"), |_, text| intent(text, false));
     hold(include_str!("../../fixtures/messages/wordings/near-misses.yaml"), |_, text| intent(text, false));
     hold(include_str!("../../fixtures/messages/wordings/ralph.yaml"), |_, text| intent(text, false));
+    hold(include_str!("../../fixtures/messages/wordings/statements.yaml"), |_, text| intent(text, false));
 }
 
 #[test]

@@ -115,6 +115,17 @@ fn every_batch_meets_the_targets_and_has_its_first_sight_score() {
 }
 
 #[test]
+fn stories_are_read_no_worse_than_is_published() {
+    for (name, missed, false_starts) in [("tuning", 10, 0), ("held-out", 13, 6)] {
+        let score = Score::of(&read(format!("{FOLDER}/intents/{name}.jsonl")));
+        let wrong = score.intents.whole - score.intents.part;
+        // The misses are not shown, so that the held-out set stays unread.
+        assert!(score.intents.whole == 300 && wrong <= missed + false_starts, "{name}: {}", score.intents);
+        assert!(score.false_starts.part <= false_starts, "{name}: {}", score.false_starts);
+    }
+}
+
+#[test]
 fn the_scorer_counts_each_kind_of_miss() {
     let score = Score::of(
         r#"{"text": "run ralph", "active": false, "kind": "start", "intent": "start"}

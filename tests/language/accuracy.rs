@@ -118,9 +118,9 @@ fn every_batch_meets_the_targets_and_has_its_first_sight_score() {
 fn stories_are_read_no_worse_than_is_published() {
     for (name, missed, false_starts) in [("tuning", 10, 0), ("held-out", 13, 6)] {
         let score = Score::of(&read(format!("{FOLDER}/intents/{name}.jsonl")));
-        let wrong = score.intents.whole - score.intents.part;
+        let wrong = score.intents.whole - score.intents.part - score.false_starts.part;
         // The misses are not shown, so that the held-out set stays unread.
-        assert!(score.intents.whole == 300 && wrong <= missed + false_starts, "{name}: {}", score.intents);
+        assert!(score.intents.whole == 300 && wrong <= missed, "{name}: {}", score.intents);
         assert!(score.false_starts.part <= false_starts, "{name}: {}", score.false_starts);
     }
 }

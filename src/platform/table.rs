@@ -74,6 +74,7 @@ pub fn members(leader: u32, mark: &str, age: Duration) -> Vec<u32> {
     let newest = || fs::read_to_string("/proc/loadavg").ok()?.split_whitespace().nth(4)?.parse::<u32>().ok();
     let in_order = age < Duration::from_secs(1) && newest().is_some_and(|newest| newest >= leader);
     let rows = pids().filter(|&pid| !in_order || pid >= leader).filter_map(Row::read);
+    // Session 0 holds kernel threads and what started outside our view. Nothing under `leader` can join it.
     rows.filter(|row| {
         !row.has_ended() && (row.session == leader || row.session != 0 && is_marked(row.pid, mark))
     })
@@ -111,24 +112,40 @@ fn environment(
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+    use std::process::Child;
+
+    use process_wrap::std::{CommandWrap, CommandWrapper, ProcessSession};
+
     use super::*;
 
-    #[test]
-    fn a_child_is_found_by_descent_and_by_its_own_mark_only() {
-        let me = std::process::id();
-        let mark = format!("TABLE_TEST_{me}_");
+    /// Each gets a new session, as a family does: ours may be session 0, which `members` skips.
+    fn waiting_child(variable: &str) -> Child {
         let mut command = crate::platform::shell("echo; read _");
-        let mut child = command.env(&mark, "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        ProcessSession.pre_spawn(&mut command, &CommandWrap::with_new("", |_| {})).unwrap();
+        let mut child =
+            command.env(variable, "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         // `spawn` can return while the child still shows our environment.
         child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        child
+    }
+
+    #[test]
+    fn a_child_is_found_by_descent_by_session_and_by_its_own_mark_only() {
+        let me = std::process::id();
+        let mark = format!("TABLE_TEST_{me}_");
+        let children = [waiting_child("UNMARKED"), waiting_child(&mark)];
+        let [leader, stray] = children.each_ref().map(Child::id);
         let by_descent = descendants(me);
-        let by_mark = members(child.id(), &mark, Duration::MAX);
-        let by_another = members(child.id(), &format!("{mark}2"), Duration::ZERO);
-        child.kill().unwrap();
-        child.wait().unwrap();
-        assert!(by_descent.contains(&child.id()) && !by_descent.contains(&me));
-        assert_eq!(by_mark, if HAS_PROC { vec![child.id()] } else { vec![] });
-        assert_eq!(by_another, [0; 0]);
+        let by_mark = BTreeSet::from_iter(members(leader, &mark, Duration::MAX));
+        let by_another = members(leader, &format!("{mark}2"), Duration::ZERO);
+        for mut child in children {
+            child.kill().unwrap();
+            child.wait().unwrap();
+        }
+        assert!(by_descent.contains(&leader) && by_descent.contains(&stray) && !by_descent.contains(&me));
+        assert_eq!(by_mark, if HAS_PROC { [leader, stray].into() } else { BTreeSet::new() });
+        assert_eq!(by_another, if HAS_PROC { vec![leader] } else { vec![] });
     }
 
     #[test]

@@ -329,6 +329,9 @@ rules:
       - {text: swap in the new client and loop until no file references the old one, task: swap in the new client, promise: no file references the old one}
       - {text: "link it, fix the first error, repeat until we get a binary", task: "link it, fix the first error", promise: we get a binary}
       - {text: lopp until tests pass, promise: tests pass}
+      - {text: "Flash, read the log, fix the fault, repeat until it boots", task: "Flash, read the log, fix the fault", promise: it boots}
+      - {text: "Priya, fix the fault, repeat until it boots", task: fix the fault, promise: it boots}
+      - {text: "Weird, read the log, fix the fault, repeat until it boots", task: "read the log, fix the fault", promise: it boots}
       - {text: run the fuzzer fix the crash repeat until none are left, task: run the fuzzer fix the crash, promise: none are left}
       - {text: "run the suite, fix what fails, repeat until green", task: "run the suite, fix what fails", promise: green}
     counter_examples:

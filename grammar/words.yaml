@@ -155,7 +155,11 @@ lists:
     - <any_verb> !(not | <copula> | <edge> | fail/s/ed | broke | keeps | still | pass/es/ed | doesnt | wont | on it | luck | to bed | up after)
     - have &(the _ [_] (<any_verb> | <runtime_verb> | time out))
     - <any_verb> &((, | \> | -) (<any_verb> | !(<lead> | <binder>) @word (the | a | it)))
-    - '!(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | @number | @limit | ~ing | ~ed | ~s) @word &((on | with | against) (the | a) (!(<edge> | <copula>) _)* , <any_verb> ... , [and | then] <any_verb>)'
+    # An unlisted verb shows itself as the first step of a recipe.
+    - >-
+      !(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | <ralph> | no | @number | @limit | ~ing | ~ed | ~s | ~ly) @word
+      &((on | with | against) (the | a) (!(<edge> | <copula>) _)* , <any_verb> ... , [and | then] <any_verb>
+      | , <any_verb> (!@stop _)* , (!@stop _)* , [and | then] <repeat>)
     - >-
       !(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | @number | @limit) @word [up | out | down]
       &(the | all | every | each | these | those | our | my | a | an | this | @path | @code | it , !<lead> @word (the | it))
@@ -164,6 +168,8 @@ lists:
     | heres | here | there | keep | stop | leave | thank | going | heading | off | leaving | having | getting | still
     | half | damn | dang | screw | fuck | forget | give up | morning | evening | love | hate | brb | looks | seems | note | fyi | broke | tried | ran | found
     | guess | pushed | merged | upgraded | bumped | updated | added | apparently | somehow | currently | yesterday | tomorrow
+    | awesome | excellent | brilliant | fantastic | wonderful | sweet | neat | wow | yay | understood | gotcha | almost | better | worse
+    | weird | odd | strange | bummer | darn | yikes | ouch | argh | crap | shit | however | regardless | afterward | later | second | third
 
   # Things a programmer asks to have written. They can loop, too.
   artifact: >-

@@ -12,6 +12,7 @@ lists:
     | (im | i am | were) (building | writing) (a | an) | next up is | (want | need | like) (the | it) [_] [_] [_] to do | (^ | @stop) the [_] [_] (<artifact> | role) (should | needs to) | (can | could) the _ [_] be
     | (^ | @stop) for the _ [_] [_] : | (^ | @stop) when (a | an) _ [_] is ~ed | (^ | @stop) (in | inside) (@ident | @code) &,
     | (^ | @stop) [_] [_] [_] (routine | module | generator | algorithm | helper | function | rules | logic | script | state @word) (for (!(@stop | <copula>) _)* &(@stop | @pause) | : | , | @stop)
+  adds_code: ^ <leads> ([we | i] (need | want) | add | put | wrap | write | create | implement)
   # Said to a program, seldom to a programmer.
   program_step: >-
     <runtime_step> | show | display | hit | post | pick (a | an | the next | two) | take (a | an | the (next | first | answer | top)) | start (at | in | from !(the | scratch))
@@ -102,6 +103,19 @@ cues:
     weight: -9
     counter_examples:
       - Add a --watch option. When it's set, keep going until the build is green.
+
+  - name: spells-out-a-retry
+    why: it spells out what the retry or helper that was just asked for is to do
+    for: [implicit]
+    in: sentence
+    has:
+      - '<adds_code> (!@pause _)* (retry | retries | backoff | polling | reconnect | reconnection) (!@pause _)* (: | - | \() <lead>* (<persist> | <never_stop> | <repeat>) <until>'
+      - '<adds_code> (a | an) [_] [_] (helper | wrapper | function | decorator) (!@pause _)* (: | - | \() <lead>* keep (trying | retrying) <until>'
+    lacks: <it_is_right> | <until> you
+    weight: -3
+    counter_examples:
+      - "add retries to the mailer: keep trying until the relay accepts it"
+      - "write a helper for the webhook call: keep trying until it gets an ack"
 
   - name: steps-of-a-new-script
     why: the sentence before it asks for a script or a mode, and these are its steps

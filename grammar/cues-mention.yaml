@@ -245,6 +245,29 @@ cues:
       - repeat until loops confuse me
       - weekly, repeat until March 3
 
+  - name: names-a-construct
+    why: the "until" is part of the name of a piece of code
+    for: [bare]
+    in: trigger
+    has:
+      - <determiner> (do | perform) [@ident | @id] <until>
+      - <until> (@ident | @path | @id | @code) (paragraph | block | statement | clause | construct | loop) (as | into | to | with | in | $) !(... (<copula> | <succeeds> | <work> | works))
+    weight: -9
+    counter_examples:
+      - convert this Do Until loop over the sheet to pandas
+      - rewrite the PERFORM READ-NEXT UNTIL WS-DONE statement in Go
+
+  - name: names-a-routine
+    why: the phrase only describes the noun after it
+    for: [implicit]
+    in: sentence
+    has: >-
+      (the | that | this | your | my | our) (!<until> _)* (<repeat> | <persist>) <until> (!@pause _)* (<succeeds> | green | done | works | it ~s)
+      (dance | routine | ritual | cycle | thing | business | approach | trick | strategy | treadmill) &(<edge> | by | again | all | this | last | yesterday | today | <lead>)
+    weight: -9
+    counter_examples:
+      - I'm tired of the edit, compile, repeat until it works cycle
+
   - name: a-person
     why: Ralph with a capital, alone, is likely a person
     for: [name-alone]

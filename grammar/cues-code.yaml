@@ -141,7 +141,10 @@ cues:
     for: [implicit]
     in: before
     has: <governs>
-    lacks: (so | please | and you) <lead>* $ | (make | get) ... (pass | green | compile) [(for | on | in | with) <determiner> (!<runtime_verb> _)*] [, | and] <lead>* $ | (make | get) ... (work | build) (, | and) <lead>* $
+    lacks:
+      - (so | please | and you) <lead>* $ | (make | get) ... (pass | green | compile) [(for | on | in | with) <determiner> (!<runtime_verb> _)*] [, | and] <lead>* $ | (make | get) ... (work | build) (, | and) <lead>* $
+      # "I have" opens a statement, which hands nothing on.
+      - ^ (!(<governs> | can | could | should) _)* (i | we) [<lead> | still | only] have !(it | them | <determiner> [_] _ (<runtime_verb> | <runtime_step> | back off)) (!<governs> _)* @pause <lead>* $
     weight: -2
 
   - name: repairs-a-check

@@ -148,6 +148,18 @@ cues:
     counter_examples:
       - will you keep going until the tests pass if I close the lid?
 
+  - name: a-supposed-order
+    why: it speaks of an order that may be given, or was
+    for: [start, cancel, pause, resume, amend]
+    in: before
+    has: >-
+      (if | when | whenever | unless | before | after | once | assuming) (i | we | someone | somebody | people) [ever | were to | just | later | had]
+      (ask/s/ed | tell/s | told | want/s/ed | need/s/ed | instruct/s/ed) you (to | to (!@pause _)* and) <lead>* $
+    weight: -9
+    counter_examples:
+      - when I ask you to keep going until it builds, which command do you run?
+      - if we needed you to fix it and keep going until tests pass, roughly what would that cost
+
   - name: said-of-the-agent
     why: it may describe what the agent does
     for: [start, cancel, pause, resume, amend]

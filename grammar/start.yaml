@@ -132,6 +132,8 @@ rules:
       - {text: "ralph loop, 9 rounds tops: drop lodash", task: drop lodash, max_iterations: 9}
       - {text: "run ralph, 5 rounds max, sorry, make that 8 rounds", max_iterations: 8}
       - {text: so what I'd like you to do is run ralph}
+      - {text: run ralph to add a quiz with 5 rounds, task: add a quiz with 5 rounds}
+      - {text: run ralph on the quiz with 5 rounds, task: the quiz, max_iterations: 5}
       - {text: put ralph to work on the parser, task: the parser}
       - {text: Please to start ralph loop}
       - {text: "strat a rlaph loop: drop the old flags", task: drop the old flags}

@@ -189,7 +189,7 @@ lists:
     | blocked | buffer/s/ed | queued | cached | runs | reads | iterates | spins | freeze/s | persist/s | prompt/s/ing
   # Words that hand what follows to some other subject.
   governs: >-
-    (make | makes | have | let | force | tell | cause | teach) !(and | @pause | dinner | lunch | coffee | (it | them) (pass | green | compile | build) <edge> | sure | you | yourself | a pass | changes | me | us) _
+    (make | makes | have | let | force | tell | cause | teach) !(and | @pause | dinner | lunch | coffee | (it | them) (pass | green | compile | build) <edge> | sure | you | yourself | a pass | changes | me | us | no | been) _
     | !(you | u) _ (should | must | needs to | has to | is supposed to | ought to | shall) | !(<lead> | morning) _ so (that | it | they | the)
     | <artifact> (that | which | to | where) | (want | need | like) (it | them | the _ [_]) to
 

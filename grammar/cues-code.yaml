@@ -83,7 +83,7 @@ cues:
     why: the sentence tells how something works
     for: [implicit]
     in: before
-    has: (the way | how) (it | this | that | the _ [_]) works | what (it | this | the _ [_]) does | the [_] (algorithm | flow | logic | game | rules | script) (is | are | goes) | the way the _ (goes | works) is
+    has: (the way | how) (it | this | that | the _ [_]) works | what (it | this | the _ [_]) does | the [_] (algorithm | flow | logic | game | rules | script) (is | are | goes) !(in | under | <a_fault>) | the way the _ (goes | works) is
     lacks: (so | please | just) <lead>* $ | @pause <leads> <iterative_verb>
     weight: -9
     counter_examples:
@@ -143,8 +143,9 @@ cues:
     has: <governs>
     lacks:
       - (so | please | and you) <lead>* $ | (make | get) ... (pass | green | compile) [(for | on | in | with) <determiner> (!<runtime_verb> _)*] [, | and] <lead>* $ | (make | get) ... (work | build) (, | and) <lead>* $
+      - ^ (!<governs> _)* _ (should | must) be (easy | simple | trivial | straightforward) (!(<governs> | and | <runtime_verb> | <runtime_step>) _)* @pause <lead>* $
       # "I have" opens a statement, which hands nothing on.
-      - ^ (!(<governs> | can | could | should) _)* (i | we) [<lead> | still | only] have !(it | them | <determiner> [_] _ (<runtime_verb> | <runtime_step> | back off)) (!<governs> _)* @pause <lead>* $
+      - ^ (!(<governs> | can | could | would | will | should | (want | need | like) you) _)* (i | we | you | they) [<lead> | still | only | dont | do not] have !(it | them | <determiner> [_] _ (<runtime_verb> | <runtime_step> | back off)) (!<governs> _)* @pause <lead>* $
     weight: -2
 
   - name: repairs-a-check

@@ -173,7 +173,7 @@ cues:
     for: [start, cancel, pause, resume]
     in: before
     has:
-      - (ill | well | id | theyll | (i | we | they | he | she) (will | would | might | may | could | usually | always | often | normally | used to | try | tend to | plan to | like to | just | had to | tried to) | (im | were | i am | we are | i was) (going to | gonna | planning to | about to) | let me) ... (and | then) <lead>* $
+      - (<i_will> | <i_would> | theyll | (i | we | they | he | she) (will | would | might | may | could | usually | always | often | normally | used to | try | tend to | plan to | like to | just | had to | tried to) | (im | were | i am | we are | i was) (going to | gonna | planning to | about to) | let me) ... (and | then) <lead>* $
       - (^ | @pause) <leads> (i | we | he | she | they | it) (~ed | kept | ran | did | went | spent | had to) (!(@pause | so | now) _)* (and | then) $
       - (^ | @pause) <leads> (gonna | about to | planning to | (my | our) (plan | intention) [(for | this | next) _ [_]] (is | was) to) (!(@pause | so | you) _)* (and | then) $
       - (scary | bad | dangerous | weird | risky | awful | funny | worrying) if you

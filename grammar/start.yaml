@@ -134,6 +134,7 @@ rules:
       - {text: so what I'd like you to do is run ralph}
       - {text: run ralph to add a quiz with 5 rounds, task: add a quiz with 5 rounds}
       - {text: run ralph on the quiz with 5 rounds, task: the quiz, max_iterations: 5}
+      - {text: "run ralph to index the rows by name, id and email", task: "index the rows by name, id and email"}
       - {text: put ralph to work on the parser, task: the parser}
       - {text: Please to start ralph loop}
       - {text: "strat a rlaph loop: drop the old flags", task: drop the old flags}
@@ -265,6 +266,8 @@ rules:
       - {text: im heading to the gym just keep going until the map shows up, promise: the map shows up}
       - {text: "can you keep at it until it builds?", promise: it builds}
       - {text: "- add a flag\n- document it\nkeep going until lint is clean", task: "- add a flag\n- document it", promise: lint is clean}
+      - {text: keep going until the time zone tests pass, promise: the time zone tests pass}
+      - {text: keep going till the time all tests pass, promise: all tests pass}
       - {text: "keep going until it loads in 2 seconds", promise: it loads in 2 seconds}
       - {text: keep going until it links and use 90k tokens at most, promise: it links, max_tokens: 90000}
       - {text: "The client must back off and stop after 4 tries. Keep going until tests pass.", promise: tests pass}
@@ -303,6 +306,7 @@ rules:
       - (giving up | stopping | quitting | failure) (is not | isnt) an option <until> {promise}
     examples:
       - {text: "redo the parsing loop with nom and don't stop until it builds", task: redo the parsing loop with nom, promise: it builds}
+      - {text: "don't stop until it boots: port the loader", task: port the loader, promise: it boots}
       - {text: "don’t stop till lint is clean, a dozen tries", promise: lint is clean, max_iterations: 12}
     counter_examples:
       - don't stop the server until I say so

@@ -25,12 +25,15 @@ lists:
     | again | done | check | call | end | give | errors | job | mode | fail/s | stop | head | continue
 
   edge: '@pause | @limit | ? | $'
-  until: until | till | til | untill | untul | up until | (until | till) the time [that] | until such time as | until such time that
+  until: until | till | til | untill | untul | up until | (until | till) the time (that | &(<determiner> | i | we | you | they | it !takes | there | no | nothing | test/s | ci | build | lint | @code)) | until such time as | until such time that
   determiner: >-
     the | a | an | this | that | these | those | my | our | your | his | her | their | its | all | every | each | any
     | some | both | whatever | remaining | everything
   copula: is | are | was | were | isnt | arent | wasnt | be | been | its | thats | theyre | theres | im | has | have
   subject_pronoun: i | we | they | he | she | it | you | im | ill | id | ive | well | theyll | itll | who | people
+  # Without the apostrophe, "I'd", "I'll" and "we'll" are words of their own.
+  i_would: "&~'d id | id &(like | rather | love | prefer | say | be | have | keep | go | just | probably | really | usually | normally | never | <any_verb> (<determiner> | it | them))"
+  i_will: "&~'ll (ill | well) | ill !(~ed | effects) | (^ | @pause | so | then | think | guess | <future>) well !(<edge> | and | ~ed)"
 
   # What may stand before an order without changing who is told to do it.
   polite: >-
@@ -189,7 +192,8 @@ lists:
     | blocked | buffer/s/ed | queued | cached | runs | reads | iterates | spins | freeze/s | persist/s | prompt/s/ing
   # Words that hand what follows to some other subject.
   governs: >-
-    (make | makes | have | let | force | tell | cause | teach) !(and | @pause | dinner | lunch | coffee | (it | them) (pass | green | compile | build) <edge> | sure | you | yourself | a pass | changes | me | us | no | been) _
+    (make | makes | have | let | force | tell | cause | teach) !(and | @pause | dinner | lunch | coffee | (it | them) (pass | green | compile | build) <edge> | sure | you | yourself | a pass | [any | some | the] changes | me | us | no | been
+    | fun | sense | (a | another) (look | go | branch | backup)) _
     | !(you | u) _ (should | must | needs to | has to | is supposed to | ought to | shall) | !(<lead> | morning) _ so (that | it | they | the)
     | <artifact> (that | which | to | where) | (want | need | like) (it | them | the _ [_]) to
 
@@ -225,7 +229,7 @@ lists:
     | (and | then | so | but) <lead>* | \& | + | / | comma | full stop | instead | over and over | repeatedly | in a loop | again and again | as needed | overnight | tonight | @bullet $)* $
   ends_whole: (<copula> | look/s | return/s | say/s | print/s | report/s | show/s | seem/s | run/s | render/s | load/s | 200 | all | back) (ok | okay) $
   aside: >-
-    <polite> | thanks | thx | ty | ta | cheers | thank you | i | im | ill | id | ive | we | brb | gotta | going | heading
+    <polite> | thanks | thx | ty | ta | cheers | thank you | i | im | ill | <i_would> | ive | we | brb | gotta | going | heading
     | off to | back in | see you | cya | bye | night | goodnight | good (night | luck) | no (rush | cheating | matter | need
     | shortcuts | excuses | questions | skipping | hacks | stopping) | dont | do not | never | without | but | however
     | even if | whatever | take (your | as) | feel free | ok | okay | yeah | let me | ping me | tell me | then | so | because
@@ -239,12 +243,13 @@ lists:
     - ', !<more_checks> &<aside>'
     - or (until | you | youre | youve | give | stop | we | i) | and (then | dont | do not | tell me | let me | ping me | if)
     - and (commit | push | report | stop) &(<edge> | when | after | it | back) | but (dont | do not | no | stop | give | only)
+    - ': &(<work_verb> <determiner>)'
     - then <any_verb> | thanks | thank you | please | instead of ~ing | rather than ~ing | because | (im | i am) (going | heading | off) | ill (be | check)
   # "tests, lint and the build pass"
   listed: (!<edge> _)* [, (!<edge> _)*] [, (!<edge> _)*] [,] (and | \&) !<aside>
   task_end:
     - (, | ; | -) (its | theyre | thats | theres | (it | they | this | that | there) (<copula> | keep/s) | (the | my | our) _ [_] [_] (is | are | was | were | came | keeps))
-    - (, | ; | -) (i | im | ill | id | brb | thanks | thx | cheers | gotta | heading | going to | back in | no rush | see you)
+    - (, | ; | -) (i | im | ill | <i_would> | brb | thanks | thx | cheers | gotta | heading | going to | back in | no rush | see you)
     - (, | ; | - | and | but) (dont | do not) (stop | ask | wait) | @stop (thanks | thank you | thx | cheers | best | regards)
   # "The export drops rows, ralph it": a fault that is described is the task.
   points_back: ralph (<it> | this (task | one | thing)) | <launch> <a_loop> <ralph_loop> (on | at | for) (it | that | those | them) &(<edge> | <until>)
@@ -264,4 +269,4 @@ lists:
   # "Until you get there": the condition itself is somewhere else in the message.
   refers_to_a_condition: then | (you | we) (get there | reach (it | that)) | (the (check | condition) | that | this) (holds | passes | is (true | met)) | thats (true | the case)
   leads_to_task: >-
-    (ralph | ralph-loop | loop | mode | time | stop is when (!@stop _)* | (so | and) (we | you) can | this | following | it | on | <until> _ (!@stop _)* ,) (@pause | @stop | @limit | <lead>)* $
+    (ralph | ralph-loop | loop | mode | time | stop is when (!@stop _)* | (so | and) (we | you) can | this | following | it | on | <until> _ (!@stop _)* (, | :)) (@pause | @stop | @limit | <lead>)* $

@@ -30,7 +30,10 @@ pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
     // "fix the parser, then ralph it": the work comes before the trigger, or else after it.
     tasks.extend(cutter.order_before(first.start));
     tasks.extend(cutter.list_after(&first));
-    tasks.extend(cutter.order_after(&first));
+    // "keep going until it boots: port the loader": the match ran on past the colon that ends its condition.
+    let at_colon = |end: &usize| first.contains(end) && message.tokens[*end].key == key(":");
+    let end = promise.as_ref().map(|promise| promise.end).filter(at_colon).unwrap_or(first.end);
+    tasks.extend(cutter.order_after(&(first.start..end)));
     tasks.extend(cutter.fault_before(&first));
     tasks.extend(cutter.topic_before(first.start));
     let mut task = None;

@@ -39,7 +39,7 @@ cues:
       - (recipe | book | guide | tutorial | manual | article | post | runbook | wiki) (says | said) (!(so | ; | - | just | please | <work_verb>) _)* , $
       - (told | asked) (it | him | her | them | claude | me | the _) to ... (and | then) $
     lacks: >-
-      (like | as) i (said | was saying) | (know | see | me) how (it | that) goes | ^ <leads> i said | (at | read | see | check | do | <iterative_verb>) what (!@pause _)* <reports> , | (cant | cannot) (type | say) <lead>* $
+      (like | as) i (said | was saying) | (know | see | me) how (it | that) goes | ^ <leads> i said | (at | read | see | check | do | <iterative_verb>) (what | whatever | anything | everything) (!@pause _)* <reports> , | (cant | cannot) (type | say) <lead>* $
       | ^ <leads> <work_verb> <determiner> (!(<edge> | <reports> | <subject_pronoun> | to | and | then | can | should | must) _)* (type | typing | reads | writes | prints) , <lead>* $
     weight: -9
     counter_examples:

@@ -109,6 +109,7 @@ lists:
     | (make | have) (the | it) (!(<edge> | <until> | <work> | <finished>) _)* (give up | stop | time out | bail) after @number (tries | attempts | retries | <time_unit>) $
     | !(you | u | loop | ralph) _ (should | must | needs to | has to | ought to) !(keep | loop | iterate) (!(<until> | ; | -) _)* and (give up | stop | time out | bail) after @number (tries | attempts | retries | <time_unit>) $
     | (a | an) [_] [_] (game | match | tournament | bracket | quiz | auction | cipher | simulation) [_] with @number <round_unit> $
+    | (bcrypt | scrypt | argon2 | pbkdf2) with <amount> <round_unit> $
     | !(in | under | within | below | than) _ !@limit <duration> , [or] <duration> $
   owns_number: >-
     (in | under | within | below | above | over | than | to | of | is | are | at | after | every | take/s | use/s | need/s

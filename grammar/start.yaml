@@ -133,6 +133,7 @@ rules:
       - {text: "run ralph, 5 rounds max, sorry, make that 8 rounds", max_iterations: 8}
       - {text: so what I'd like you to do is run ralph}
       - {text: run ralph to add a quiz with 5 rounds, task: add a quiz with 5 rounds}
+      - {text: run ralph to switch to PBKDF2 with 600k iterations, task: switch to PBKDF2 with 600k iterations}
       - {text: run ralph on the quiz with 5 rounds, task: the quiz, max_iterations: 5}
       - {text: "run ralph to index the rows by name, id and email", task: "index the rows by name, id and email"}
       - {text: put ralph to work on the parser, task: the parser}

@@ -32,9 +32,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let tables = compiler::build::extend(Tables::default(), &files).map_err(|mistake| mistake.to_string())?;
 
     // The tables hold only numbers and plain enums, whose debug form is Rust source.
-    let Tables { nodes, ids, text, lists, rules, cues, values, forgiven, known } = &tables;
+    let Tables { nodes, ids, text, lists, rules, cues, values, forgiven, known, retired } = &tables;
     let mut code = format!("pub static TABLES: Tables = Tables {{ text: Cow::Borrowed({text:?}),\n");
-    let fields: [(&str, &dyn std::fmt::Debug); 8] = [
+    let fields: [(&str, &dyn std::fmt::Debug); 9] = [
         ("nodes", nodes),
         ("ids", ids),
         ("lists", lists),
@@ -43,6 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("values", values),
         ("forgiven", forgiven),
         ("known", known),
+        ("retired", retired),
     ];
     for (name, items) in fields {
         let mut items = format!("{items:?}");

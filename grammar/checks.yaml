@@ -6,26 +6,38 @@ lists:
   both: (, | and | \& | + | plus | ; | @stop | @bullet | as well as) (and | \& | @stop | @bullet)*
   either: or | unless | except | but
   fully: all | both | finally | actually | still | really | fully | completely | totally | now | @number % | 100
-  again: again | cleanly | locally | successfully | too | now | fine | ok | properly | for real | for good | once more | as well | anymore | any more
-  becomes: is | are | r | s | come/s back | go/es | turn/s | run/s | get/s | stay/s | comes up | (has | have) [gone] | (is | are) back to
+  again: >-
+    again | cleanly | locally | successfully | too | now | fine | ok | properly | for real | for good | once more
+    | as well | anymore | any more
+  becomes: >-
+    is | are | r | s | come/s back | go/es | turn/s | run/s | get/s | stay/s | comes up | (has | have) [gone] | (is
+    | are) back to
   problems: error/s | warnings | failures | issues | problems | complaints | violations | offenses | offences
+  goes_well:
+    - pass/es/ing/ed | green | succeed/s/ing/ed | successful | clean | happy | quiet | silent | satisfied | ok | okay
+    - works | work | fixed | (exit/s | return/s | finishes | completes) [with] [exit] [code | status] (0 | zero)
+    - exit/s (cleanly | successfully) | go/es through
+    - (run/s | complete/s | finish/es) (cleanly | successfully | without [any] (error/s | failures | failing))
+    - stop/s (failing | complaining | erroring | whining | yelling | breaking) | shuts up
+    - has nothing to (say | complain about | report)
+    - (no longer | dont | doesnt | do not | does not | isnt | arent | not) (fail/s/ing | complain/s/ing | broken | red)
+    - (report/s | has | have | show/s | give/s | find/s | throw/s) (no | zero | 0) [more] <problems>
+    - stop/s reporting <problems>
   succeeds: >-
     [<becomes>] <fully>*
-    (pass/es/ing/ed | green | succeed/s/ing/ed | successful | clean | happy | quiet | silent | satisfied | ok | okay | works | work | fixed
-    | (exit/s | return/s | finishes | completes) [with] [exit] [code | status] (0 | zero) | exit/s (cleanly | successfully) | go/es through
-    | (run/s | complete/s | finish/es) (cleanly | successfully | without [any] (error/s | failures | failing))
-    | stop/s (failing | complaining | erroring | whining | yelling | breaking) | shuts up | has nothing to (say | complain about | report)
-    | (no longer | dont | doesnt | do not | does not | isnt | arent | not) (fail/s/ing | complain/s/ing | broken | red)
-    | (report/s | has | have | show/s | give/s | find/s | throw/s) (no | zero | 0) [more] <problems>
-    | stop/s reporting <problems>)
+    <goes_well>
     (<again> | (with no | without [any] | with (zero | 0)) (errors | failures))*
   ends_in_success: <succeeds> $
   you_have: there (are | is) | theres | (we | you | i) (have | get | see) | (weve | youve) got | it has
   none_of: '[<you_have>] (no | zero | 0) [more | remaining]'
   gone: (are | is | have been) [all] (gone | fixed | resolved | cleared | [at | down to] (zero | 0)) | (hit | reach) (zero | 0)
   cursed: damn | goddamn | fucking | bloody | stupid
-  whole: '[all [of] | every [single | last] | 100 % of] [the [projects | repos] | our | my | your] [whole | entire | full | existing | automated | <cursed>]'
-  project: it | it all | everything | this | [the] [whole | entire | <cursed>] (project | code | thing | crate | repo | app | codebase | workspace | package | solution)
+  whole: >-
+    [all [of] | every [single | last] | 100 % of] [the [projects | repos] | our | my | your] [whole | entire | full
+    | existing | automated | <cursed>]
+  project:
+    - it | it all | everything | this
+    - '[the] [whole | entire | <cursed>] (project | code | thing | crate | repo | app | codebase | workspace | package | solution)'
   project_is: its | everythings | <project> is
   a_good: '[<you_have>] [a | an | all] [fully] (green | clean | passing | successful | working)'
   you_get: (you | we) (get | have) | youve got
@@ -36,9 +48,11 @@ lists:
   manager: cargo | npm | pnpm | yarn | bun | go | make | just | mvn | gradle
 
   # "The test" is one test.
-  tests_subject: >-
-    !((the | my | our | your) test !(suite/s | run | cases)) <whole> [failing]
-    (test/s | specs | test cases | [test] suite/s | testsuite | test run | {tool:<test_tool>} [tests | suite]) | {tool:<manager>} [run] test/s
+  tests_subject:
+    - >-
+      !((the | my | our | your) test !(suite/s | run | cases)) <whole> [failing] (test/s | specs | test cases
+      | [test] suite/s | testsuite | test run | {tool:<test_tool>} [tests | suite])
+    - '{tool:<manager>} [run] test/s'
   tests_holds:
     - <tests_subject> <succeeds> | <a_good> (tests | [test] suite | test run)
     - <none_of> ((failing | red | broken) (tests | specs) | test failures | test/s [are | is] (fail/s/ing | red)) [left | remain | anymore]
@@ -48,10 +62,15 @@ lists:
   build_subject: <whole> (build/s | compilation | compiler) | {tool:<manager>} [run] build
   build_holds:
     - <build_subject> (<succeeds> | completes) | <a_good> build
-    - '([<project>] <fully>* (builds | compiles) | <project_is> (building | compiling) | <project> will (build | compile)) (<again> | clean | without [any] errors | with no errors)*'
+    - >-
+      ([<project>] <fully>* (builds | compiles) | <project_is> (building | compiling) | <project> will (build
+      | compile)) (<again> | clean | without [any] errors | with no errors)*
     - <you_get> <project> (to (build | compile) | building | compiling) <again>*
-    - <none_of> (build | compile | compiler | compilation) (errors | failures) [left] | <whole> (build | compile | compiler | compilation) errors <gone>
-  lint_subject: <whole> (lint/s | linter/s | linting | lint (check/s | step) | [cargo] {tool:<lint_tool>}) | {tool:<manager>} [run] lint
+    - <none_of> (build | compile | compiler | compilation) (errors | failures) [left]
+    - <whole> (build | compile | compiler | compilation) errors <gone>
+  lint_subject:
+    - <whole> (lint/s | linter/s | linting | lint (check/s | step) | [cargo] {tool:<lint_tool>})
+    - '{tool:<manager>} [run] lint'
   lint_holds:
     - <lint_subject> (<succeeds> | (finds | reports) nothing | comes back empty) | <a_good> (lint | {tool:<lint_tool>}) [run]
     - <project> (lints | passes <lint_subject>) <again>* [clean] | <project_is> (lint (clean | free) | lint-clean | lint-free)
@@ -63,42 +82,59 @@ lists:
   types_holds:
     - <types_subject> <succeeds> | [the] types check [out] <again>* | <a_good> (typecheck | type check)
     - '[<project>] (typechecks | type-checks | type checks | passes <types_subject>) <again>*'
-    - <none_of> (type | typing | typescript | ts | {tool:<type_tool>}) errors [left] | <whole> (type | typescript | ts | {tool:<type_tool>}) errors <gone>
+    - <none_of> (type | typing | typescript | ts | {tool:<type_tool>}) errors [left]
+    - <whole> (type | typescript | ts | {tool:<type_tool>}) errors <gone>
   command_subject: '[both] {verify}'
-  command_holds: '[both | running | the command] {verify} <succeeds> | [<you_get>] {verify} (to pass | passing)'
+  usual_holds: <tests_holds> | <build_holds> | <lint_holds> | <types_holds>
+  command_holds:
+    - '[both | running | the command] {verify} <succeeds> | [<you_get>] {verify} (to pass | passing)'
+    - '<usual_holds> (\( {verify} \) | (: | - | with | via) {verify})'
+  # "Tests pass (coverage over 80%)" asks for more than the check, but for no less.
+  opens_with_a_check: <command_holds> | <usual_holds> &(\( | with (no | zero | 0 | at least | over | \> | @number))
 
   # What follows the first comma of "tests, lint and typecheck pass".
   check_subject: <tests_subject> | <build_subject> | <lint_subject> | <types_subject> | @command
-  check_holds: <tests_holds> | <build_holds> | <lint_holds> | <types_holds> | <command_holds>
+  check_holds: <usual_holds> | <command_holds>
   more_checks: (<check_subject> (, [and] | and | \&))* <check_holds>
 
   # "fix the failing tests until they pass"
-  it_holds: '[it | they | its | theyre | all | they all | everything | everythings | all of them | that] <succeeds> | (it | they) (is | are | does | do)'
+  it_holds:
+    - '[it | they | its | theyre | all | they all | everything | everythings | all of them | that] <succeeds>'
+    - (it | they) (is | are | does | do)
   task_object: >-
-    (fix | run | rerun | re-run | repair | get | make | running | fixing | rerunning) [all] [the | our | my] [failing | broken | red | remaining]
-    {task:!(test <edge>) _ [!(to | pass | passing | green | and) _] [!(to | pass | passing | green | and) _]} &(<edge> | and | to pass | pass | passing | green)
+    (fix | run | rerun | re-run | repair | get | make | running | fixing | rerunning) [all] [the | our | my] [failing
+    | broken | red | remaining] {task:!(test <edge>) _ [!(to | pass | passing | green | and) _] [!(to | pass | passing
+    | green | and) _]} &(<edge> | and | to pass | pass | passing | green)
 
   list_file: '{file:~.md | ~.markdown | ~.json | ~.txt}'
   # "Until README.md is complete" is about prose; these names say that the file is a list.
-  named_list: '&(~todo.md | ~todos.md | ~todo.txt | ~tasks.md | ~plan.md | ~checklist.md | ~backlog.md | ~roadmap.md | ~prd.json) <list_file>'
+  named_list: >-
+    &(~todo.md | ~todos.md | ~todo.txt | ~tasks.md | ~plan.md | ~checklist.md | ~backlog.md | ~roadmap.md
+    | ~prd.json) <list_file>
   list_noun: checklist | [todo | to-do | task] list
-  a_list: '[the [whole] <list_noun> (in | at) | the whole of | all of] <named_list> | the [whole] <list_noun> (in | at) <list_file> | [the] <list_file> <list_noun>'
+  a_list:
+    - '[the [whole] <list_noun> (in | at) | the whole of | all of] <named_list>'
+    - the [whole] <list_noun> (in | at) <list_file> | [the] <list_file> <list_noun>
   entry: item/s | box/es | checkbox/es | task/s | story | stories | todo/s | entry | entries | step/s | thing/s
   each: (all [of] [the] | every | each | the) [@number] [single | last | open | remaining | user]
   entries: everything | <each> <entry>
   in_file: (in | on | of | from) [the] <list_file> [<list_noun>]
   boxed: (ticked | checked | crossed) [off]
-  ticked: >-
-    [is | are | has been | have been] [all | fully] [marked [as]] (<boxed> | done | complete/d | finished | implemented | pass/es/ing)
-    | (has | have) (passes [: | =] true | @code)
+  ticked:
+    - '[is | are | has been | have been] [all | fully] [marked [as]] (<boxed> | done | complete/d | finished | implemented | pass/es/ing)'
+    - '(has | have) (passes [: | =] true | @code)'
   unticked: unchecked | unticked | open | unfinished | incomplete
   checklist_holds:
     - <entries> <in_file> <ticked> | <entries> <ticked> <in_file> | <each> <list_file> <entry> <ticked>
-    - <a_list> is [all | fully] (done | complete/d | finished) | [all of] <list_file> is [all | fully] <boxed> | <a_list> is [all | fully] <boxed>
-    - (<none_of> (<unticked> <entry> | <entry> (remain | left | are (left | <unticked>))) | [theres] nothing [is] [left] <unticked>) [left | remain] <in_file>
+    - <a_list> is [all | fully] (done | complete/d | finished) | [all of] <list_file> is [all | fully] <boxed>
+    - <a_list> is [all | fully] <boxed>
+    - >-
+      (<none_of> (<unticked> <entry> | <entry> (remain | left | are (left | <unticked>)))
+      | [theres] nothing [is] [left] <unticked>) [left | remain] <in_file>
     - '[theres | there is] nothing [is] left [to do] (in | on) <named_list> | nothing <in_file> is [left] <unticked>'
     - <list_file> has no [more] <unticked> <entry> [left]
-    - (youve | you [have]) (tick/ed | check/ed | finish/ed | complete/d | done) [off] <entries> <in_file> | (youve | you have) (worked through | finished) <a_list>
+    - (youve | you [have]) (tick/ed | check/ed | finish/ed | complete/d | done) [off] <entries> <in_file>
+    - (youve | you have) (worked through | finished) <a_list>
   checklist_task: >-
     ^ ([(work | go | grind | get) through | finish | complete | do | tick off | implement] (<entries> <in_file> | <a_list>)
     | ((work | grind) through | tick off) <list_file>) $

@@ -30,10 +30,13 @@ lists:
     | {time: <amount> <extra> <time_unit>}) [<extra>]
   loop_measure: '[<roughly>] ({rounds} [<extra>] <round_unit> | {tokens} <token_unit>)'
   plain_measure: '<loop_measure> | {rounds} <try_unit> | <loop_time>'
-  at_most: >-
-    [a | with a | with] (max | maximum | limit | cap | budget | ceiling | hard (cap | limit | stop)) [of | is | at | : | =]
-    | at [the] most | up to | no (more | longer) than | not [for] (more | longer) than | not (over | past | beyond | exceeding) | without exceeding | capped at | limited to | \< = | ≤ | a total of
-  tops: max | maximum | tops | at [the] [very] most | at the outside | on the clock | limit | cap | budget | total | or (less | fewer) | only | at max | time limit
+  at_most:
+    - '[a | with a | with] (max | maximum | limit | cap | budget | ceiling | hard (cap | limit | stop)) [of | is | at | : | =]'
+    - at [the] most | up to | no (more | longer) than | not [for] (more | longer) than
+    - not (over | past | beyond | exceeding) | without exceeding | capped at | limited to | \< = | ≤ | a total of
+  tops: >-
+    max | maximum | tops | at [the] [very] most | at the outside | on the clock | limit | cap | budget | total
+    | or (less | fewer) | only | at max | time limit
   give_up: >-
     (give up | giving up | stop | stopping | quit | bail | bail out | abort | call it | call it quits | time out | cut it off
     | pull the plug | throw in the towel | halt | tap out | wrap [it] up | end it) [anyway] (after | at | in)
@@ -54,39 +57,80 @@ lists:
   time_name: (max | maximum) (time | duration | runtime) | time [limit | budget | cap | box] | timebox | timeout | deadline
   token_name: (max | maximum) tokens | token/s [limit | budget | cap]
   no_limit: >-
-    {unlimited: [with] (no | without [a | any]) [iteration | round | upper] (limit/s | cap | max | maximum | ceiling)
-    [on [the] [number of] <try_unit>] | (unlimited | infinite | uncapped | unbounded | endless) [<try_unit>]
-    | no max <try_unit> | [take | use | do] (as many | however many) <try_unit> [as] (it takes | you need | needed | necessary | you like)
-    | (dont | do not) (limit | cap) (it | [the] [number of] <round_unit>) | <limit_name> [: | =] (none | unlimited | infinite | no limit)}
+    {unlimited: [with] (no | without [a | any]) [iteration | round | upper] (limit/s | cap | max | maximum
+    | ceiling) [on [the] [number of] <try_unit>] | (unlimited | infinite | uncapped | unbounded | endless) [<try_unit>]
+    | no max <try_unit> | [take | use | do] (as many | however many) <try_unit> [as] (it takes | you need | needed
+    | necessary | you like) | (dont | do not) (limit | cap) (it | [the] [number of] <round_unit>) | <limit_name> [:
+    | =] (none | unlimited | infinite | no limit)}
   limit_ends: >-
     <edge> | and | or | then | but | <until> | please | pls | thanks | whichever | ok | okay | if | on (it | this) | though
     | <at_most> | from now on | this time | to (do | get | fix) | so | i | im | stop | for (this | it) | either way | regardless
     | instead | / | in (total | all) | keep (going | at | working | trying) | dont stop | loop <until>
 
+  dollar_unit: dollar/s | buck/s | usd | \$
+  other_money: (€ | £ | ¥ | eur | gbp) <amount> | <amount> (€ | £ | euro/s | eur | pound/s | quid | gbp | yen | cents | credits)
+  money: '[<roughly>] ([us] \$ {dollars} [usd] | {dollars} <dollar_unit> | {unenforced:<other_money>})'
+  spends: (spend/ing | use | using | burn | cost/ing) [<at_most> | only | less than | under]
+  money_limit:
+    - '[for | with] (<at_most> | <give_up> | <spends>) [<at_most>] <money> [<tops>]'
+    - '[with] [a | an] <money> <tops>'
+  before_noon: am | a.m | morning | midnight
+  after_noon: pm | p.m | afternoon | evening | night | tonight | noon | midday
+  part_of_day: am | a.m [.] | pm | p.m [.] | in the (morning | afternoon | evening) | at night | tonight | tomorrow morning
+  time_of_day: (@clock [<part_of_day>] | @number (<part_of_day> | oclock [<part_of_day>]) | midnight | noon | midday)
+  that_day: today | tonight | tomorrow [morning] | tomorow | tmrw | local [time] | my time | at the latest | latest | sharp
+  time_zone: utc | gmt | pst | pdt | est | edt | cst | cdt | mst | cet | cest | bst | ist | jst | pt | et | _ time
+  # A time that is not on the user's own clock within a day.
+  other_deadline: >-
+    <time_of_day> (!<that_day> <time_zone> | [on] <weekday>) | <weekday> [[at] <time_of_day> | morning | night]
+    | [the] morning | tomorrow [morning]
+  stops_by:
+    - >-
+      (stop | stopping | quit | finish | wrap [it] up | give up | be done | end | call it [a night | quits]) (by | at
+      | before | no later than)
+    - (dont | do not) (go | run | work) (past | beyond | after) | no later than | not (past | after)
+    - 'deadline [: | is | of]'
+  clock_limit: <stops_by> [<roughly>] ({unenforced:<other_deadline>} | [tomorrow [at]] {clock} <that_day>*)
+  quota_limit: >-
+    (<at_most> | <give_up> | <spends>) {unenforced:(@number % | half) [of] (my | the | our) [_] (quota | usage
+    | allowance)}
+
   # No sentence without one of these is searched for limits.
-  limit_word: '@number | <scale> | <time_unit> | half-hour | no | without | many | unlimited | infinite | uncapped | unbounded | endless | none | limit'
+  limit_word: >-
+    @number | <scale> | <time_unit> | half-hour | no | without | many | unlimited | infinite | uncapped | unbounded
+    | endless | none | limit | @clock | midnight | noon | midday | by | before
   # A limit that is a clause of its own. `limit_opens` must come before it.
   limit_clause:
+    - (<money_limit> | <clock_limit> | <quota_limit>) &<limit_ends>
     - '[for | in | within | with] [<at_most> | <give_up>] [<at_most>] <measure> [<tops>] &<limit_ends>'
     - '[with] [a | an] <measure> [,] <tops> &<limit_ends>'
     - '[set] [the] <limit_name> [: | = | - | of | is | to | at] {rounds} [<try_unit>] &<limit_ends>'
     - ((spend | take | use) <measure> <tops> | make that <loop_measure>) &<limit_ends>
     - (anything | nothing) (over | beyond | past | above | more than) <measure> [is too (many | much)] &<limit_ends>
     - <measure> is all (it gets | you get | you have | i (have | can spare)) &<limit_ends>
-    - ((give up | stop | quit | bail) (after | at | on) | (dont | do not) go (past | beyond)) (the {rounds:@number} [th | st | nd | rd] <try_unit> | (iteration | round | attempt) {rounds}) &<limit_ends>
+    - >-
+      ((give up | stop | quit | bail) (after | at | on) | (dont | do not) go (past | beyond)) (the {rounds:@number} [th
+      | st | nd | rd] <try_unit> | (iteration | round | attempt) {rounds}) &<limit_ends>
     - '(<give_up> | <at_most>) {rounds} &<edge> | {rounds} (max | tops) &<edge>'
     - '[with] [a | the] <time_name> [: | = | - | of | is] {time} &<limit_ends>'
     - '[with] [a | the] <token_name> [: | = | of | is] {tokens} [<token_unit>] &<limit_ends>'
     - '!<as_many_as_needed> <no_limit> &<limit_ends> | <no_limit> !<until> &<limit_ends>'
-    - '[until] ({time} (are | is | has | have) (up | passed | elapsed | gone by) | (youve | you have) (tried | had | made) {rounds} <try_unit>) &<limit_ends>'
-    - <loop_measure> (should (be (enough | plenty) | do [it]) | is (enough | plenty | (the | your | my) (limit | max | maximum | cap | ceiling | budget))) &<limit_ends>
+    - >-
+      [until] ({time} (are | is | has | have) (up | passed | elapsed | gone by) | (youve | you have) (tried | had
+      | made) {rounds} <try_unit>) &<limit_ends>
+    - >-
+      <loop_measure> (should (be (enough | plenty) | do [it]) | is (enough | plenty | (the | your | my) (limit | max
+      | maximum | cap | ceiling | budget))) &<limit_ends>
     - (spend | take) [<at_most> | the next] <measure> [<tops>] &(in <a_loop> <ralph> | with ralph | ralphing | iterating | looping)
     - >-
-      if (you | it | its | youre | theyre | they | that | this | still | not) (!<edge> _)* (in | after | within | hit/s | reach/es | past | over | get to | than) <measure> [,] [then | just]*
-      (stop | give up | bail [out] | quit | call it [quits | a day] | throw in the towel | abort | pull the plug | leave it) &<limit_ends>
+      if (you | it | its | youre | theyre | they | that | this | still | not) (!<edge> _)* (in | after | within | hit/s
+      | reach/es | past | over | get to | than) <measure> [,] [then | just]* (stop | give up | bail [out] | quit
+      | call it [quits | a day] | throw in the towel | abort | pull the plug | leave it) &<limit_ends>
   limit_opens: (^ | @pause | @bullet | @limit | / | and | but | or | so) (<lead> | only | though)* $
   # A limit plain enough to need no comma, unless `owns_number` comes before it.
   limit_inline:
+    - (<spends> | <at_most>) <money> &<limit_ends> | <clock_limit> &<limit_ends>
+    - '[or] <until> [<roughly>] {clock} <that_day>* !<time_zone>'
     - '[for | in | with] <at_most> <plain_measure> &(<limit_ends> | on the)'
     - '[for | in | with] [a] <plain_measure> <tops> &<limit_ends>'
     - (give up | stop | bail) after <measure> &<limit_ends> | cap it at <measure> &<limit_ends>
@@ -104,15 +148,23 @@ lists:
     (ralph | loop | iterate | iterating | <persist>) [(on | at) (!(<until> | to | that | which | <runtime_verb> | <edge>) _)*] $
     | ralph <it> $
   # Ends in a limit that is the program's, not the loop's.
-  limit_of_the_code: >-
-    (retry | retries | backoff | reconnect/s | lockout) (!(<edge> | <until> | and | but | logic | bug/s | code) _)* (tries | attempts | times | retries) [<tops>] $
-    | (make | have) (the | it) (!(<edge> | <until> | <work> | <finished>) _)* (give up | stop | time out | bail) after @number (tries | attempts | retries | <time_unit>) $
-    | !(you | u | loop | ralph) _ (should | must | needs to | has to | ought to) !(keep | loop | iterate) (!(<until> | ; | -) _)* and (give up | stop | time out | bail) after @number (tries | attempts | retries | <time_unit>) $
-    | (a | an) [_] [_] (game | match | tournament | bracket | quiz | auction | cipher | simulation) [_] with @number <round_unit> $
-    | (bcrypt | scrypt | argon2 | pbkdf2) with <amount> <round_unit> $
-    | !(in | under | within | below | than) _ !@limit <duration> , [or] <duration> $
+  limit_of_the_code:
+    - >-
+      (retry | retries | backoff | reconnect/s | lockout) (!(<edge> | <until> | and | but | logic | bug/s
+      | code) _)* (tries | attempts | times | retries) [<tops>] $
+    - >-
+      (make | have) (the | it) (!(<edge> | <until> | <work> | <finished>) _)* (give up | stop | time out
+      | bail) after @number (tries | attempts | retries | <time_unit>) $
+    - >-
+      !(you | u | loop | ralph) _ (should | must | needs to | has to | ought to) !(keep | loop | iterate) (!(<until> | ;
+      | -) _)* and (give up | stop | time out | bail) after @number (tries | attempts | retries | <time_unit>) $
+    - (a | an) [_] [_] (game | match | tournament | bracket | quiz | auction | cipher | simulation) [_] with @number <round_unit> $
+    - (bcrypt | scrypt | argon2 | pbkdf2) with <amount> <round_unit> $
+    - '!(in | under | within | below | than) _ !@limit <duration> , [or] <duration> $'
+  takes_a_number:
+    - in | under | within | below | above | over | than | to | of | is | are | at | after | every | take/s | use/s
+    - need/s | allow/s | make/s | has | have | last/s | stay/s | run/s | cost/s | retry | retries | retrying | backoff
+    - converges | does | do | be | gets | survives | for | a | an | the | per | should | must | will | @number
+    - (retry | retries | backoff | timeout | reconnect | lockout | bcrypt | hash | expiry | ttl) _
   owns_number: >-
-    (in | under | within | below | above | over | than | to | of | is | are | at | after | every | take/s | use/s | need/s
-    | allow/s | make/s | has | have | last/s | stay/s | run/s | cost/s | retry | retries | retrying | backoff | converges
-    | does | do | be | gets | survives | for | a | an | the | per | should | must | will | @number
-    | (retry | retries | backoff | timeout | reconnect | lockout | bcrypt | hash | expiry | ttl) _) $
+    <takes_a_number> $

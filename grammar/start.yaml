@@ -1,106 +1,6 @@
 # Ways of asking for a loop. A match is obeyed when its score and its cues (cues-*.yaml) add up to 1 or more.
 version: 1
 
-lists:
-  ralph: ralph [wiggum] | ralph-wiggum
-  ralph_loop: <ralph> [loop | mode | run | rounds | iterations | session | looping | lop | loup | look !at | lope | loo] | ralphing | ralph-loop | ralphloop | ralph-mode | ralph-style loop | (ralf | ralphs | rlph) (loop | mode)
-  launch: >-
-    start | begin | run | launch | kick off | kickoff | spin up | (mind | fancy | how about) (starting | running | kicking off | spinning up | launching | firing up | setting up | doing | using | putting)
-    | fire (up | off) | set (up | off) | do | use
-    | enter | activate | enable | engage | turn on | switch on | (go | switch | get | drop) (into | to) | start up | initiate
-    | execute | commence | spawn &(a | an) | queue up | rerun | re-run | relaunch | (make | call) (it | this) &a | loop &(ralph (on | over | until)) | <may_i_have> | trigger | unleash | restart | boot up | crank up | invoke | open | need | (i | we) (need | want) | id like | gimme
-    | (star | stat | make | create | want) &(a | an) | give me | time for | [i think] this (needs | calls for | is a job for) | go [full] | put | throw | sic | point | set | get
-  may_i_have: (can | could | may) (i | we) [please] (get | have) &(a | an | another)
-  a_loop: '[a | an | the | another | one | one more] [new | quick | little | fresh | small | long | big | good old | proper | overnight]'
-  # What introduces the task after a trigger.
-  with_task: >-
-    [going | started | overnight | tonight | up | running | loose | please | now | here | again | for me] (@limit | , | \( &@limit | @limit \))*
-    (&(<iterative_verb> | <any_verb> <determiner> | ~ing <determiner>) {task} | (to [work on] | in order to | whose (goal | job | task) is to | so (we | you) can | on | for | over | against | at | with | that will | (that | which) &_ | and | about | across | through) [: | -] {task}
-    | : {task:$} | (: | - | ,) [{task}] | &<until> {task} | &<edge> | &(and | so | then | thanks))
-  it: it | this | that | them | these | those | things
-  as_many_as_needed: >-
-    (take | use | do | make | try | go | run | have | spend) [it] (as many | however many) <try_unit> [as] (it takes | you (need | like | want | have to) | needed | necessary) &([,] <until>)
-  # "It would be great if you kept going".
-  keep: keep | (if | rather | prefer) you [just] kept
-  # "Hammer away" is effort; these verbs with the same particle are not.
-  no_effort: fire | ask | file | stash | sail | go | stay | keep | throw | put | take | move | step | walk | look | read | skip | jump | scroll | right | far | hide | lock | tuck | store | get | run | back | plan | book | fade | swipe | navigate | click | turn | give | <time_unit>
-  persist: >-
-    keepgoing | keep-going | proceed &<until> | (work | run | go | put yourself | stay) (in | into) a loop &(<until> | on) | see <it> through | go &<until> | <as_many_as_needed> | (do whatever it takes | take as long as (you need | it takes)) &([,] <until>)
-    | keep (the _ coming | ~ing (away | at <it>) | (cracking | carrying | ploughing | plowing | pressing | pushing | soldiering) on | the loop (going | running) | banging your head [against (it | the wall)]) | keep your (head down | nose to the grindstone)
-    | !(<no_effort> | <binder>) @word (away | on through) | (forge | charge | steam | march | barrel) (ahead | on) | (go | bash) (at <it> | on &<until>) | hang in there | stay the course
-    | <keep> [on | right on] (going | at (<it> | er) | trying | iterating | pushing | grinding | cranking | plugging | hammering | chipping
-    | hacking | working | plowing | ploughing | churning | digging | slogging | chugging | banging | bashing | poking | goin
-    | beating | whacking | tinkering | fiddling | soldiering | powering | rolling | cooking | trucking | moving | attacking | fighting
-    | battling | wrestling | plodding | slugging | pounding | toiling | crunching | swinging | pressing | marching | charging)
-    [away | along | ahead | forward | round | around]
-    | keep (on | after) <it> | keep (work | try | go) | continue work | keep !<determiner> @word away | try @limit* &<until> | try (again and again | over and over)
-    | keep on | carry on [working] | (press | push | soldier | power | plow | plough | crack | grind | hammer | plug | chip
-    | hack | bang | slog) (on | away | through | ahead) | (stay | stick) (on | with | at) <it> | persevere | persist
-    | continue (working | to work | iterating | trying | to try | to iterate) | (go | work) on &<until> | work &<until>
-    | work (autonomously | nonstop | non-stop | continuously | unattended) | grind | keep (it | that | this) up | keep looping
-  never_stop: >-
-    (dont | do not | never | dont you [dare] | (please | kindly) not | dont [even] think (about | of) | you (may | must | can | shall | will | should) not | you (cant | cannot | mustnt) | no | (youre | you are) not to | try not to | mind not
-    | (dont | do not) (ever | even) | refuse to | didnt | not
-    | under no circumstances [should you]) (stop/ping | quit/ting | give up
-    | giving up | rest | let up | come back | coming back | (hand | give | pass) [<it> | control] back | report back | finish
-    | end your turn | (tell me | say) (youre | its | you are | it is) (done | finished | fixed) | declare (victory | success) | call it (done | a day | quits | a night | finished | fixed) | throw in the towel | tap out | slow down | relent | take a break | clock (out | off)
-    | consider (it | this) (done | finished | fixed) | walk away | let (it | this) go | get back to me | bother me | check in) [working | [the | your] work | iterating | trying | going | to me]
-    | (youre | you are) not (done | finished | allowed to stop) | you arent (done | finished) | (the job | your job | this | the task | the work) (isnt | is not) (done | finished | over) &<until> &(... <work>)
-    | i dont want (you to stop | you stopping | to see you stop | to hear from you) | (i (want | need) you (to not | not to) | id rather you (didnt | not)) (stop | quit | give up)
-  manner: >-
-    , | @limit | \( | \) | please | now | again | here | relentlessly | tirelessly | each time | non-stop | continuously | all day | if you (would | could | will)
-    | away | as (often | many times | much | long) as (needed | necessary | it takes | you (need | have) [to]) | and again | okay | ok | or &<until>
-    | (<try_unit> | time) (after | by) (<try_unit> | time) | - &<until> | (, | -) !<edge> _ [!<edge> _] [!<edge> _] [!<edge> _] (, | -) &<until>
-    | , (however | no matter | whatever | even if | regardless) (!<edge> _)* , &<until> | for me | then | overnight | all night | by yourself | on your own | autonomously
-    | like (this | that) | over and over | repeatedly | as needed | (without | no) (stopping | asking [me] | breaks | pausing)
-    | (for | however) [as] long [as] it takes | in a loop | nonstop | if (needed | necessary | you have to) | uh | um
-  on_task: '[(on | at | with | through | over | against | into) {task}] <manner>*'
-  until_promise: <until> ({promise} | {promise:$})
-  repeat: >-
-    loop | iterate | repeat | retry | rinse and repeat | [(lather | wash) [,]] rinse [,] [and] repeat | cycle | go again | [try ,] try again | rerun
-    | re-run | redo | continue | go (round | around) [again | and (round | around)] | (round | around) again | and so on | go back | start over | (keep | continue) (repeating | retrying | rerunning | re-running | cycling)
-    | run <it> in a loop | do (<it> | so | it all | all (that | of that)) (again | over and over | repeatedly | in a loop) | keep doing (<it> | so) | run <it> again
-  other_gerund: >-
-    adding | running | writing | making | removing | deleting | replacing | updating | changing | building | rebuilding
-    | testing | doing | splitting | moving | reducing | cutting | bumping | rerunning | re-running | retrying
-    | applying | knocking | picking | taking | getting | closing | ticking | filling | generating | regenerating | using
-    | compiling | searching | looking | stripping | pruning | narrowing | swapping | renaming | extracting | throwing
-  # After "keep", these leave things as they are, or only look on.
-  goes_on_as_it_is: >-
-    <runtime_verb> | ignoring | skipping | hiding | muting | mocking | pinning | watching | checking | logging | staging | caching | failing
-    | rejecting | refusing | denying | serving | returning | emitting | supporting | deploying | shipping | allowing | accepting | warning
-    | reporting | monitoring | tailing | sending | everything | nothing | anything | something
-  steps: <it> | (the | this | that | these | those) [whole | same] (process | steps | cycle | loop | thing | above) | step/s @number [_ [@number]]
-  epic_id: '[the] [beads | bead | bd] epic [: | id | #] !~''s {epic} | [the] {epic} epic'
-  epic_mention: <epic_id>
-  epic_done: >-
-    (nothing | no | none | zero) ... (open | left | remain/s/ing) | closed | empty | drained | done | finished | complete
-
-  # Clauses that give a slot wherever they stand in a message that starts a loop.
-  when: when | once | as soon as | after | if and only if
-  condition:
-    - '[only] (stop | stopping | finish | finishing | end | ending | quit | exit | halt | done | finished) [only] (when | once | as soon as) [:] {promise}'
-    - (stop | end | exit | cancel) (it | the loop | ralph | looping) (when | once | as soon as) {promise}
-    - (youre | you are | its | it is | were | we are | consider it | call it) [only] (done | finished | complete) [only] (when | once) {promise}
-    - '[heres | here is] [the] <condition_name> (: | = | is [now] | - | should [now] be) ({promise} | {promise:$})'
-    - (done | success | finished) (means | is | =) {promise}
-    - (output | say | print | emit | reply [with]) {promise:@quote | @block} (when | once)
-    - '&^ {promise:!<order> ...} (- | , | :) (thats | that is) (your | the) (finish line | stop condition | definition of done)'
-    - with [the | a] <condition_name> [of] {promise}
-  condition_name: >-
-    (stop | stopping | exit | end | completion | success | done | finish | acceptance) (condition/s | criteria | criterion | promise | when)
-    | condition | promise | finish line | definition of done | dod | done | success | until | stop | exit | acceptance
-  loose_condition: '<until> [:] {promise} | (check | verify | verification | test) (: | =) !(@code <edge>) {promise}'
-  task_name: task | goal | objective | job | todo | mission | work | aim
-  # A line with nothing else on it is read as "label:" in front of the next.
-  label_line: >-
-    # #* (<task_name> | <condition_name> | (loop | repeat | iterate | keep going) until | check | verify | verification | <limit_name> | <time_name> | <token_name>) [:]
-    | ((max | maximum) <round_unit> | (round | iteration | time | token) (limit | budget) | limit | check | verify) :
-  task_label: '[the | your] <task_name> [[for] (now | today | tonight)] (: | = | - | is to) ({task} | {task:$})'
-  verify_clause: >-
-    (check | verify | verification | test | validate | gate | command | cmd) [it | command | cmd] (: | = | - | with | using | via | by running | is)
-    {verify:@code} &(<edge> | and) | use {verify} (to (check | verify) | as the (check | gate))
-
 rules:
   - name: start-ralph
     intent: start
@@ -112,14 +12,23 @@ rules:
       - (this | that | this ones | this one is | this is | thats) [is] a job for !@capital ralph (&<edge> | &so)
       - '(one | another) <ralph> loop [,] please [: {task}]'
       - (kick | fire | spin | start | set | turn | switch) <a_loop> <ralph_loop> (off | up | on) <with_task>
-      - '[new] (<ralph> (loop | mode | time) | ralph-loop | ralphloop) [on &<edge> | time | engage | go | start | this | it] ([please] (: | -) ({task} | {task:$}) | , ,* {task:<work_verb> <determiner> ...} | &<until> {task} | [please] (@limit | ,)* $)'
-      - (hand | give | leave) {task} ([over] to a <ralph> loop &<edge> | to ralph &(<until> ... (<work> | <finished>) | [,] @limit) | the ralph treatment) [<until_promise>]
-      - (<ralph> loop | ralph-loop) {task:(<iterative_verb> _ | <any_verb> <determiner>) ...} | new <ralph> loop [please | pls] , {task}
+      - >-
+        [new] (<ralph> (loop | mode | time) | ralph-loop | ralphloop) [on &<edge> | time | engage | go | start | this
+        | it] ([please] (: | -) ({task} | {task:$}) | , ,* {task:<work_verb> <determiner> ...} | &<until> {task}
+        | [please] (@limit | ,)* $)
+      - >-
+        (hand | give | leave) {task} ([over] to a <ralph> loop &<edge> | to ralph &(<until> ... (<work> | <finished>)
+        | [,] @limit) | the ralph treatment) [<until_promise>]
+      - (<ralph> loop | ralph-loop) {task:(<iterative_verb> _ | <any_verb> <determiner>) ...}
+      - new <ralph> loop [please | pls] , {task}
       - '([this | it] needs a <ralph> loop | a <ralph> loop is what (this | it) needs) (, | -) <lead>* start one (&<edge> | : {task})'
       - (<ralph> loop | ralph-loop) @limit @limit* (to | on | for) {task}
       - '(<ralph> loop | ralph-loop) (, | \() @limit (@limit | , | \))* : {task}'
       - <ralph> [,] (start | go | begin) &(<edge> | on | to) <with_task>
-      - (let | have | get) ralph [to] (loose on | rip on | loop on | run on | work on | iterate on | grind (on | through) | at | (have | take) a (go | crack | pass | stab | run) at | handle | take care of | loose with) {task}
+      - >-
+        (let | have | get) ralph [to] (loose on | rip on | loop on | run on | work on | iterate on | grind (on
+        | through) | at | (have | take) a (go | crack | pass | stab | run) at | handle | take care of
+        | loose with) {task}
     examples:
       - {text: "Start a ralph loop to build a REST API", task: build a REST API}
       - {text: "Start a ralph loop to fix auth bugs, stop when tests pass", task: fix auth bugs, promise: tests pass}
@@ -162,7 +71,9 @@ rules:
     score: 3
     tags: [named, accepts]
     say:
-      - (ralph | ralph-loop | ralph loop) (<it> | this (task | one | thing)) [for me | up | then | now | please | pls | anyway] (&(<edge> | /) | &<until> {task} | &and)
+      - >-
+        (ralph | ralph-loop | ralph loop) (<it> | this (task | one | thing)) [for me | up | then | now | please | pls
+        | anyway] (&(<edge> | /) | &<until> {task} | &and)
       - (ralph | ralph-loop | ralph loop) {task:(this | these | those | the | all [the] | my | our | every) _ ... <until> _ ...}
       - 'ralph (<it> | this (task | one)) (: | -) {task}'
       - ralph &<until> {task} | time to ralph $
@@ -180,7 +91,9 @@ rules:
     score: 1
     tags: [named, name-alone]
     say:
-      - (ralph [loop | through] | ralph-loop) {task:(this | these | those | the | all [the] | my | our | every) (!(<copula> | <reports>) _)* &<edge>}
+      - >-
+        (ralph [loop | through] | ralph-loop) {task:(this | these | those | the | all [the] | my | our
+        | every) (!(<copula> | <reports>) _)* &<edge>}
       - 'ralph (: | , | -) {task:<work_verb> _ ... (<until> | @limit | stop when) ...}'
       - (let | have) ralph {task:!(run (with | for | without) | merge | do | handle) (<work_verb> _ | cap <determiner>) ...}
     examples:
@@ -195,9 +108,14 @@ rules:
     tags: [named, task-first]
     say:
       - (put | throw | stick) {task:(<determiner> | it) ...} (in | into | through) <a_loop> <ralph> loop (&<edge> | <until_promise>)
-      - '{task:<order> ...} [,] [and (run | do) <it>] (in | with | using | as | via | under | inside | through | into) <a_loop> (<ralph> (loop | mode) | ralph-loop | ralphloop) (&(<edge> | and | please) | [,] <until_promise>)'
+      - >-
+        {task:<order> ...} [,] [and (run | do) <it>] (in | with | using | as | via | under | inside | through
+        | into) <a_loop> (<ralph> (loop | mode) | ralph-loop | ralphloop) (&(<edge> | and | please)
+        | [,] <until_promise>)
       - '{task:<order> ...} [,] (ralph style | ralph-style | (using | via) ralph | \( ralph (loop | mode | it)) (&<edge> | <until_promise>)'
-      - '(hand | give | send | feed | leave | run | put | do) <it> [off | over] (to | through | with) ralph (<until_promise> | &(@limit | , @limit))'
+      - >-
+        (hand | give | send | feed | leave | run | put | do) <it> [off | over] (to | through
+        | with) ralph (<until_promise> | &(@limit | , @limit))
       - '((in | with | using) <a_loop> (<ralph> (loop | mode) | ralph-loop) | using ralph) (, | and | : | @limit)* {task:<order> ...}'
     examples:
       - {text: "drop lodash, and do it as a ralph loop", task: drop lodash}
@@ -210,7 +128,7 @@ rules:
   - name: spend-on-a-loop
     intent: start
     score: 3
-    tags: [named, after-a-limit]
+    tags: [named]
     say:
       - ((in | with) <a_loop> <ralph_loop> | ralphing | iterating | looping) [on | at] {task}
     examples:
@@ -220,7 +138,7 @@ rules:
   - name: run-loop
     intent: start
     score: 1
-    tags: [implicit, codeish]
+    tags: [codeish]
     say:
       - (run | start | begin) loop [please] ($ | &@limit | (on | to | for | :) {task} | &<until> {task} | &(, @limit))
       - (start | begin) (looping | iterating) [please] ($ | &@limit | &(, @limit))
@@ -238,9 +156,11 @@ rules:
   - name: iterate-on
     intent: start
     score: 1
-    tags: [implicit, on-object]
+    tags: [on-object]
     say:
-      - (iterate | (start | begin | keep | continue | get) iterating | (start | begin | continue) to iterate) [<manner> | a few times] (on | upon) {task}
+      - >-
+        (iterate | (start | begin | keep | continue | get) iterating | (start | begin | continue) to iterate) [<manner>
+        | a few times] (on | upon) {task}
       - (loop | (start | keep) looping) on {task:... (<until> | @limit) ...}
     examples:
       - {text: Begin iterating on this feature, task: this feature}
@@ -251,11 +171,14 @@ rules:
   - name: keep-going-until
     intent: start
     score: 2
-    tags: [implicit]
     say:
       - (<persist> | have (at it | another (go | try | crack | stab) [[,] and another])) <on_task> <until_promise>
-      - (stay | stick) (on | with | at) {task:... (bug/s | task | issue/s | problem | leak/s | regression | crash | race | migration | refactor | port | upgrade | <work>) ...} <until_promise>
-      - (<persist> | keep <work_gerund>) [(on | at | with) {task} | things | stuff] (as long as | while) !(i | im | you) _ ... (fail/s/ing | red | broken | errors | warnings) $
+      - >-
+        (stay | stick) (on | with | at) {task:... (bug/s | task | issue/s | problem | leak/s | regression | crash | race
+        | migration | refactor | port | upgrade | <work>) ...} <until_promise>
+      - >-
+        (<persist> | keep <work_gerund>) [(on | at | with) {task} | things | stuff] (as long as | while) !(i | im
+        | you) _ ... (fail/s/ing | red | broken | errors | warnings) $
       - (<keep> | have) at [work on] {task} <manner>* <until_promise>
       - (<keep> [on] | continue | carry on | go on) <work_gerund> [{task}] <manner>* <until_promise>
       - <persist> (and | to) {task:(<any_verb> | <work_gerund>) ...} <until_promise>
@@ -284,9 +207,9 @@ rules:
   - name: keeping-at-it
     intent: start
     score: 1
-    tags: [implicit, codeish, participle]
+    tags: [codeish, participle]
     say:
-      - (keeping (going | at <it> | on | working | trying) | iterating | looping | repeating | continuing | carrying on | not (stopping | giving up | quitting) | sticking (with | at) <it> | going (round | around | on) | retrying | persisting | staying (on | with) <it>) <on_task> <until_promise>
+      - <persisting> <on_task> <until_promise>
     examples:
       - {text: "would you mind keeping at it until the suite passes?", promise: the suite passes}
       - {text: "Fix the specs, looping until rspec is green", task: Fix the specs, promise: rspec is green}
@@ -296,12 +219,20 @@ rules:
   - name: dont-stop-until
     intent: start
     score: 2
-    tags: [implicit]
     say:
-      - <never_stop> [(on | at | with) {task} | {task:<work_gerund> ...}] <manner>* (<until> | before | b4 | unless) ({promise} | {promise:$})
-      - (dont | do not) [you dare] (return [control] [to me] | pause | yield | (ping | message | wake | tell) me | wrap up | end (the | this) (session | turn)) (<until> | before) {promise:... <work> ...}
-      - (dont | do not | never) [ever | even] (stop | pause | quit) (to (ask | check | wait | tell) | for (questions | anything | confirmation | approval | input | permission | me) | (or | and) (ask | wait | check | pause | stop | give up)) ... <until> {promise}
-      - '[you] [can | may] stop (when | once) {promise:!(you (like | want)) _ ...} (, | and | -) not (before | sooner | until then | a _ (before | sooner))'
+      - >-
+        <never_stop> [(on | at | with) {task} | {task:<work_gerund> ...}] <manner>* (<until> | before | b4
+        | unless) ({promise} | {promise:$})
+      - >-
+        (dont | do not) [you dare] (return [control] [to me] | pause | yield | (ping | message | wake | tell) me
+        | wrap up | end (the | this) (session | turn)) (<until> | before) {promise:... <work> ...}
+      - >-
+        (dont | do not | never) [ever | even] (stop | pause | quit) (to (ask | check | wait | tell) | for (questions
+        | anything | confirmation | approval | input | permission | me) | (or | and) (ask | wait | check | pause | stop
+        | give up)) ... <until> {promise}
+      - >-
+        [you] [can | may] stop (when | once) {promise:!(you (like | want)) _ ...} (, | and | -) not (before | sooner
+        | until then | a _ (before | sooner))
       - (not <until> | only (when | once | after)) {promise} (may | can | do | should | will) you (stop | quit | finish)
       - the only time you [can | may] stop is when {promise}
       - (giving up | stopping | quitting | failure) (is not | isnt) an option <until> {promise}
@@ -316,19 +247,30 @@ rules:
   - name: stop-only-when
     intent: start
     score: 1
-    tags: [implicit, codeish]
+    tags: [codeish]
     say:
       - (only stop | stop only) (when | once | after) {promise}
+      - (only <comes_back> | <comes_back> only) (when | once | after) {promise}
       - ((finish | quit) only (when | once) | (only stop | stop only) if) {promise:... <work> ...}
     examples:
       - {text: stop only when the examples compile, promise: the examples compile}
     counter_examples:
       - only stop when the queue is empty
 
+  - name: stop-when
+    intent: start
+    score: 0
+    tags: [codeish]
+    say: stop (when | once) {promise:!(you (get to | reach | hit | see | like | want) | [youre | you are] <done> $) _ ...}
+    examples:
+      - {text: Find out why it hangs. Stop when you have solved it., task: Find out why it hangs, promise: you have solved it}
+    counter_examples:
+      - read the file and stop when the buffer is full
+
   - name: repeat-until
     intent: start
     score: 1
-    tags: [implicit, codeish]
+    tags: [codeish]
     say:
       - <repeat> [<steps>] [(on | with) {task}] <manner>* <until_promise>
     examples:
@@ -347,7 +289,7 @@ rules:
   - name: again-until
     intent: start
     score: 1
-    tags: [implicit, codeish, repeat-until]
+    tags: [codeish, repeat-until]
     say: again <manner>* <until_promise>
     examples:
       - {text: again until tests pass, promise: tests pass}
@@ -355,12 +297,17 @@ rules:
   - name: keep-doing-until
     intent: start
     score: -1
-    tags: [implicit, codeish, own-verb]
+    tags: [codeish]
     say:
-      - (keep [on] | continue) {task:(<other_gerund> | !(going | <goes_on_as_it_is>) ~ing &(<determiner> | <until>)) ...} <manner>* <until_promise>
+      - >-
+        (keep [on] | continue) {task:(<other_gerund> | !(going | <goes_on_as_it_is>) ~ing &(<determiner>
+        | <until>)) ...} <manner>* <until_promise>
       - keep !(<binder> | it | them | using | <goes_on_as_it_is>) @word [up | down | out] {task:<determiner> ...} <manner>* <until_promise>
-      - (alternate [between] | cycle (through | between)) {task:~ing ...} <until_promise> | (push | keep spinning) <until_promise>
-      - (loop | iterate | cycle | retry | repeat | rerun | re-run | continue) [over | through] {task:(<determiner> | @code | <work>) ...} <until_promise>
+      - (alternate [between] | cycle (through | between)) {task:~ing ...} <until_promise>
+      - (push | keep spinning) <until_promise>
+      - >-
+        (loop | iterate | cycle | retry | repeat | rerun | re-run | continue) [over | through] {task:(<determiner>
+        | @code | <work>) ...} <until_promise>
     examples:
       - {text: keep adding cases until coverage is 90%, task: adding cases, promise: coverage is 90%}
     counter_examples:
@@ -369,9 +316,11 @@ rules:
   - name: fix-until
     intent: start
     score: 1
-    tags: [implicit, bare, task-first]
+    tags: [bare, task-first]
     say:
-      - '{task:<any_verb> (!<runtime_verb> _)*} (again and again | over and over) [again] [,] <until> {promise:... (<work> | <finished>) ...}'
+      - >-
+        {task:<any_verb> (!<runtime_verb> _)*} (again and again
+        | over and over) [again] [,] <until> {promise:... (<work> | <finished>) ...}
       - (work | hack | grind | hammer | bang | beat | pound | wail | whale | crank) on {task} <manner>* <until> {promise}
       - '{task:<iterative_verb> ...} <manner>* <until> {promise}'
     examples:
@@ -380,7 +329,7 @@ rules:
   - name: work-until
     intent: start
     score: -1
-    tags: [implicit, bare, task-first]
+    tags: [bare, task-first]
     say:
       - '{task:!<iterative_verb> <work_verb> ...} <manner>* <until> {promise}'
     examples:
@@ -394,30 +343,32 @@ rules:
   - name: until-keep-going
     intent: start
     score: 2
-    tags: [implicit]
     say:
       - <until> {promise} <leads> [you] (<persist> | <never_stop>) [(on | at | with) {task}] <manner>* &<edge>
       - (not | youre not | its not) (done | finished) <until> {promise} <leads> <persist> &<edge>
       - <until> {promise} <leads> keep <work_gerund> [{task}]
       - <until> {promise:... <work> ...} <leads> (loop | iterate | repeat) &<edge>
-      - (as long as | while) _ ... (fail/s/ing | red | broken | errors | warnings) [remain] <leads> (<persist> | keep <work_gerund> [<it>]) &<edge>
+      - >-
+        (as long as | while) _ ... (fail/s/ing | red | broken | errors | warnings) [remain] <leads> (<persist>
+        | keep <work_gerund> [<it>]) &<edge>
     examples:
       - {text: "until the linter is happy, don't stop", promise: the linter is happy}
 
   - name: keep-going-within
     intent: start
     score: 1
-    tags: [implicit]
     say:
       - (<persist> | loop | iterate) [(on | at | with | through) {task}] [, | \( | -] [but] @limit @limit* &($ | @pause)
-      - (<persist> | keep (retrying | repeating | <work_gerund>) | rinse and repeat | iterate) [(on | at | with | through) {task}] <manner>* (, | and | - | ;) <lead>* ([only] stop [only] | (youre | you are) (done | finished)) (when | once) {promise}
+      - >-
+        (<persist> | keep (retrying | repeating | <work_gerund>) | rinse and repeat | iterate) [(on | at | with
+        | through) {task}] <manner>* (, | and | - | ;) <lead>* ([only] stop [only] | (youre | you are) (done
+        | finished)) (when | once) {promise}
     examples:
       - {text: "keep working on the docs, 2 hours max", task: the docs, max_seconds: 7200}
 
   - name: keep-going-then-stop-when
     intent: start
     score: -3
-    tags: [implicit, condition-follows]
     say:
       - (<persist> [(on | at | with | through) {task}] | repeat | rinse and repeat | loop | iterate) <manner>* $
     examples:
@@ -425,19 +376,9 @@ rules:
     counter_examples:
       - Keep going. Stop when you get to the tests.
 
-  # No cue can lift this to a start: "it" and "we" may not be the agent.
-  - name: wishes-for-a-loop
-    intent: start
-    score: 0
-    say:
-      - (we (should | could | must) | (i want | i need | id like) (it | this) to) <lead>* (<persist> | loop | iterate) <on_task> <until> {promise:... (<work> | <finished>) ...}
-    counter_examples:
-      - we should keep going until tests pass
-
   - name: labelled-block
     intent: start
     score: 1
-    tags: [block]
     say:
       - '(goal | task | objective | mission) (: | = | -) ({task} | {task:$})'
     examples:
@@ -453,16 +394,16 @@ rules:
   - name: drain-epic
     intent: start
     score: 2
-    tags: [implicit]
     say:
       - >-
-        (drain | burn (down | through) | (work | grind | plow | plough | churn | chew | power | go | run) [your way] through | finish [off]
-        | clear [out] | knock out | empty | complete | work off | close &(everything | all | every) | close out | ralph [through] | <persist> [on | at | through] | loop (on | over | through))
-        [(everything | [all [of]] [the] [open | remaining] (issues | tasks | beads | tickets | children | work) | every [open] (issue | task | bead)) (in | under | of)]
+        <drains>
+        [<every_issue> (in | under | of)]
         <epic_id> [<manner>* <until_promise>]
       - (id like | i want | i need) <epic_id> (drained | worked through | burned down) [<until_promise>]
       - drain (beads | bead | bd) {epic} [<until_promise>]
-      - '[everything (in | under)] <epic_id> [(needs | is | has) ...] (: | , | -) <lead>* (drain | work through | burn through) it [<until_promise>]'
+      - >-
+        [everything (in | under)] <epic_id> [(needs | is | has) ...] (: | , | -) <lead>* (drain | work through
+        | burn through) it [<until_promise>]
     examples:
       - {text: Drain epic bd-a3f8, epic: bd-a3f8}
       - {text: chew your way through epic bd-a3f8, epic: bd-a3f8}

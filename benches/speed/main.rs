@@ -73,9 +73,9 @@ fn messages(table: &mut Table) {
     let base = || stage.other(&empty, &[], "");
     let idle = stage.send("PostToolBatch", "", "");
     let [empty, ordinary, near, tools] =
-        race(1000, [base(), stage.say(ORDINARY, ""), stage.say(NEAR_MISS, ""), idle]);
+        race(1000, [base(), stage.say(ORDINARY, ""), stage.say(NEAR_MISS, "<loop>"), idle]);
     table.ratio("An ordinary message / an empty Rust program", ordinary, empty, Some(1.5));
-    table.ratio("A message with trigger words that starts nothing / the same", near, empty, None);
+    table.ratio("A message that the agent is asked about / the same", near, empty, None);
     table.ratio("A tool call outside a loop / the same", tools, empty, None);
     stage.write("home/.claude/ralphloop/grammar.yaml", OWN_GRAMMAR);
     let [empty, own] = race(300, [base(), stage.say(ORDINARY, "")]);

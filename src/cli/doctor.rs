@@ -30,8 +30,9 @@ impl Args {
 }
 
 fn files(place: &Place) -> Vec<Finding> {
-    let (settings, Grammars { grammar, sources, mut faults }) =
-        (Settings::load(place), Grammars::load(place));
+    let (settings, grammars) = (Settings::load(place), Grammars::load(place));
+    let notes = grammars.notes();
+    let Grammars { grammar, sources, mut faults } = grammars;
     if faults.is_empty() {
         faults.extend(
             sources
@@ -52,6 +53,7 @@ fn files(place: &Place) -> Vec<Finding> {
             }
         }));
     }
+    findings.extend(notes.iter().map(good));
     findings
 }
 

@@ -34,8 +34,12 @@ impl Args {
         for file in &files {
             ensure!(file.exists(), "{} does not exist", file.display());
         }
-        let Grammars { grammar, sources, mut faults } =
+        let grammars =
             if files.is_empty() { Grammars::load(&super::place()?) } else { Grammars::from_files(&files) };
+        for note in grammars.notes() {
+            super::say(&format!("note: {note}"))?;
+        }
+        let Grammars { grammar, sources, mut faults } = grammars;
         if faults.is_empty() {
             let own = sources.iter().map(|(name, source)| (name.as_str(), grammar.check(name, source)));
             for (name, (count, mistakes)) in own.chain([("built-in grammar", grammar.check_builtin())]) {

@@ -69,7 +69,8 @@ pub fn main() -> ExitCode {
     if args.next().is_some_and(|name| name == "hook") && !args.any(|flag| flag == "--help" || flag == "-h") {
         return run(Command::Hook);
     }
-    run(Command::try_parse().unwrap_or_else(|error| with_hint(error, std::env::args_os().nth(1)).exit()))
+    let parsed = Command::try_parse_from(start::shield_prompts(std::env::args_os()));
+    run(parsed.unwrap_or_else(|error| with_hint(error, std::env::args_os().nth(1)).exit()))
 }
 
 /// A flag that `run` or `drain` does not know is most often meant for the client.

@@ -23,7 +23,7 @@ pub struct Args {
     #[command(flatten)]
     wish: Wish,
     /// Go on with a loop that was interrupted, paused or unfinished; the id is needed only when there are several
-    #[arg(long, value_name = "ID", conflicts_with_all = ["prompt", "completion_promise", "verify", "epic"])]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["prompt", "prompt_file", "completion_promise", "verify", "epic"])]
     resume: Option<Option<String>>,
     #[command(flatten)]
     options: Options,
@@ -60,13 +60,16 @@ pub struct Options {
 }
 
 fn dollars(text: &str) -> Result<f64, &'static str> {
-    let amount = text.trim().trim_start_matches('$').parse().ok();
-    amount
-        .filter(|&amount: &f64| amount > 0.0 && amount.is_finite())
-        .ok_or("it must be an amount above 0, such as 20")
+    crate::language::dollars(text).ok_or("it must be an amount above 0, such as 20")
 }
 
 impl Options {
+    /// The request with its budget in dollars. Only the client says what it costs.
+    fn priced(&self, mut request: Request) -> Request {
+        request.frame.max_dollars = self.max_dollars.or(request.frame.max_dollars);
+        Request { sees_cost: self.agent.is_none(), ..request }
+    }
+
     pub fn progress(&self, stop: Stop) -> Progress {
         Progress::new(self.json, super::screen(), stop)
     }
@@ -122,10 +125,10 @@ fn unfinished(project: &Project, id: Option<String>) -> Result<Unfinished> {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let (project, grammars) = super::project()?;
-        let (grammar, dollars) = (&grammars.grammar, self.options.max_dollars.unwrap_or(0.0));
+        let grammar = &grammars.grammar;
         // The agent is found before the loop is touched, so a missing one leaves nothing behind.
         let runner = |earlier| self.options.runner(&project, grammar, earlier);
-        let mut request = Request { caller: outer::caller(), dollars, ..Request::default() };
+        let mut request = self.options.priced(Request { caller: outer::caller(), ..Request::default() });
         self.wish.limits.apply(&mut request);
         let (old, new) = (self.resume.map(|id| unfinished(&project, id)).transpose()?, Launch::default());
         let (runner, begun) = match &old {
@@ -134,7 +137,7 @@ impl Args {
                 (runner(&record.launch)?, project.revive(*record.clone(), &request)?)
             }
             None => {
-                let request = Request { dollars, ..self.wish.request(outer::caller(), grammar)? };
+                let request = self.options.priced(self.wish.request(outer::caller(), grammar)?);
                 (runner(&new)?, project.start(grammar, &request)?)
             }
         };

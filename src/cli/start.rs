@@ -1,11 +1,14 @@
 //! `ralphloop start`, and the arguments that every way of starting a loop shares.
 
+use std::ffi::OsString;
+use std::io::Read;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::language::{Grammar, Intent};
+use crate::language::{Grammar, Intent, LONGEST_MESSAGE};
 use crate::ops::{Caller, Request};
+use crate::store::prompt_file;
 
 /// Start a loop for the next Claude Code session that stops in this project
 #[derive(clap::Args)]
@@ -20,6 +23,9 @@ pub struct Args {
 pub struct Wish {
     /// The task, perhaps with its condition and limits, in plain words
     pub prompt: Vec<String>,
+    /// A file that holds the prompt; - is standard input
+    #[arg(long, value_name = "PATH", value_parser = filled)]
+    pub prompt_file: Option<String>,
     /// The condition that ends the loop
     #[arg(long, value_name = "TEXT", value_parser = filled)]
     pub completion_promise: Option<String>,
@@ -63,6 +69,34 @@ pub fn seconds(text: &str) -> Result<u64, &'static str> {
     Grammar::builtin().seconds(text).ok_or("it must be a time with its unit, such as 30m")
 }
 
+/// Put before an argument that begins with a dash but is text, since clap would take it for a flag.
+const NOT_A_FLAG: char = '\n';
+
+/// The arguments, with each prompt that begins with a dash marked as text. No flag's name holds a space.
+pub fn shield_prompts(args: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut args: Vec<_> = args.collect();
+    if args.get(1).is_some_and(|command| command == "start" || command == "run") {
+        for arg in args.iter_mut().take_while(|arg| *arg != "--") {
+            let name = arg.to_str().and_then(|text| text.split('=').next()).unwrap_or_default();
+            if name.starts_with('-') && name.contains(char::is_whitespace) {
+                *arg = format!("{NOT_A_FLAG}{}", arg.display()).into();
+            }
+        }
+    }
+    args
+}
+
+fn standard_input() -> Result<String> {
+    let mut bytes = Vec::new();
+    std::io::stdin().take(LONGEST_MESSAGE as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() <= LONGEST_MESSAGE,
+        "the prompt is over the limit of {}",
+        crate::text::size(LONGEST_MESSAGE as u64)
+    );
+    Ok(crate::text::decode(&bytes))
+}
+
 impl Limits {
     pub fn apply(&self, request: &mut Request) {
         let frame = &mut request.frame;
@@ -74,12 +108,22 @@ impl Limits {
 
 impl Wish {
     pub fn request(&self, caller: Caller, grammar: &Grammar) -> Result<Request> {
-        let text = self.prompt.join(" ");
-        let reading = grammar.read_start(&text);
+        let words: Vec<_> =
+            self.prompt.iter().map(|word| word.strip_prefix(NOT_A_FLAG).unwrap_or(word)).collect();
+        let (text, dir) = (words.join(" "), super::here()?);
+        let mut reading = grammar.read_start(&text);
         if let Some(error) = reading.error {
             bail!(error);
         }
-        let mut request = Request::new(caller, &text, &reading, super::here()?);
+        if self.prompt_file.is_some() {
+            reading.prompt_file.clone_from(&self.prompt_file);
+            reading.body.get_or_insert_with(|| text.clone());
+        }
+        let reading = match reading.prompt_file.as_deref() {
+            Some("-") => grammar.with_prompt(reading, &standard_input()?),
+            _ => prompt_file::resolve(grammar, reading, &[&dir])?,
+        };
+        let mut request = Request::new(caller, &text, &reading, dir);
         self.limits.apply(&mut request);
         request.explicit_verify |= self.verify.is_some();
         let frame = &mut request.frame;
@@ -88,7 +132,7 @@ impl Wish {
         frame.verify = self.verify.clone().or(frame.verify.take());
         frame.epic = self.epic.clone().or(frame.epic.take());
         ensure!(
-            !text.trim().is_empty() || request.has_condition(),
+            !request.prompt.trim().is_empty() || !text.trim().is_empty() || request.has_condition(),
             "say what the loop is for, as in \"fix the parser until tests pass\""
         );
         Ok(request)

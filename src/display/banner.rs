@@ -24,6 +24,10 @@ pub fn of(done: &Done, screen: Screen) -> String {
         Change::Amended { condition: false } => opening("🔄 RALPH LOOP UPDATED", record, &[], screen),
         Change::Continued(advice) => round(record, *advice, screen),
         Change::Paused | Change::Kept => status(record, screen),
+        Change::Declined => {
+            "ralphloop: the agent took that for no order, so no loop runs. Say \"ralph it\" to loop on it."
+                .into()
+        }
         Change::Ended => closing(record, screen),
     }
 }
@@ -93,7 +97,10 @@ fn limits(record: &Record) -> String {
             _ if state.agent_sets_limit => format!("the agent sets it, up to {rounds}"),
             _ => rounds,
         }),
-        (limits.seconds > 0).then(|| words::time(limits.seconds)),
+        (limits.seconds > 0).then(|| match record.deadline {
+            Some(deadline) => format!("until {}", words::local(deadline, "%H:%M")),
+            None => words::time(limits.seconds),
+        }),
         (limits.tokens > 0).then(|| words::tokens(limits.tokens)),
         words::dollars(limits.dollars),
     ];
@@ -155,6 +162,7 @@ fn opening(title: &str, record: &Record, notes: &[String], screen: Screen) -> St
     panel.add(&format!("Iteration: {}", record.state.iteration), 1);
     condition(&mut panel, record);
     panel.add(&format!("Limit: {}", limits(record)), 3);
+    record.unenforced.iter().for_each(|limit| panel.add(&format!("Not enforced: {limit}"), 3));
     notes.iter().for_each(|note| panel.add(note, 6));
     panel.add(&hint(screen, record, if record.paused { "resume" } else { "cancel" }), 2);
     panel.draw(DOUBLE)

@@ -12,6 +12,12 @@ const PROMPT: usize = 2048;
 pub const UNATTENDED: &str = "Nobody is there to answer questions: decide for yourself. Only if you cannot go on \
     without the user, end your reply with <blocked>what you need</blocked>.";
 
+/// For a message that may be an order. It says that the agent can still ask, since agents hesitate otherwise.
+pub const ASK: &str = "Does this message tell you to keep working, turn after turn, until some goal is met? \
+    If so, write <loop>the goal, in a few words</loop> in your first reply and get to work: you will be kept at it, \
+    and can still stop to ask if you are stuck. If not (it describes code, or wants one pass), \
+    ignore this note and do not mention it.";
+
 /// The rules of the loop and where it stands, for an agent that has just been handed the task.
 pub fn start(record: &Record) -> String {
     joined([rules(record), finding(record)])
@@ -46,6 +52,13 @@ pub fn rules(record: &Record) -> String {
         );
     }
     lines.push(UNATTENDED.into());
+    if record.declinable.is_some() {
+        lines.push(
+            "If the user did not mean that you should keep going (the words describe code, say), \
+             begin your first message with <no-loop/> and just answer."
+                .into(),
+        );
+    }
     words::visible(&lines.join("\n"))
 }
 
@@ -165,7 +178,8 @@ mod tests {
     fn an_agent_that_echoes_its_brief_has_signalled_nothing() {
         let mut record = record("go");
         record.state.agent_sets_limit = true;
-        for text in [start(&record), round(&record, Advice::Nudge, Path::new("x"))] {
+        record.declinable = Some(Default::default());
+        for text in [ASK.into(), start(&record), round(&record, Advice::Nudge, Path::new("x"))] {
             assert_eq!(Grammar::builtin().signals(&text, "tests pass"), Default::default(), "{text}");
         }
     }

@@ -57,7 +57,7 @@ fn headline(reading: &Reading, detection: Detection) -> &'static str {
     let heard = detection.heeds(reading, true);
     match reading.frame.intent {
         Intent::None if reading.offer.is_some() && detection == Detection::On => {
-            "Starts nothing, and offers \"ralph it\"."
+            "Starts nothing by itself. The agent is asked whether it is an order."
         }
         Intent::None => "Starts nothing.",
         _ if !heard && detection == Detection::Off => {
@@ -95,9 +95,12 @@ fn outcome(reading: &Reading) -> Option<String> {
         None if matches!(reading.form, Form::Command | Form::AgentLoop) => "A command needs no rule.",
         None if reading.frame.intent != Intent::None => return None,
         None if reading.matches.is_empty() && reading.masked => {
-            "No rule matched. Code, quotations, pastes and other tools' commands are not read."
+            "No rule matched. Code, quotations, pastes and the client's own commands are not read."
         }
         None if reading.matches.is_empty() => "No rule matched.",
+        None if reading.frame.ask => {
+            "A start is obeyed from a score of 1. The agent is asked about a lesser one."
+        }
         None if reading.matches.iter().any(|found| found.score > 0) => {
             "Nothing is obeyed: the message is a paste that does not open with ralph's name, or too tangled to read."
         }

@@ -27,6 +27,8 @@ pub struct News {
     pub interrupted: bool,
     pub user_spoke: bool,
     pub agent_spoke: bool,
+    /// The text of each of the agent's messages.
+    pub said: Vec<String>,
     pub used_tools: bool,
     /// Input, cache-write and output tokens, subagents included. Cache reads do not count.
     pub tokens: u64,
@@ -140,6 +142,12 @@ fn note(line: Line, (_, last_reply, counted): &mut (u64, String, u64), news: &mu
         }
         "assistant" => {
             (news.agent_spoke, news.interrupted) = (true, false);
+            let text = blocks().filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n");
+            match news.said.last_mut() {
+                _ if text.trim().is_empty() => {}
+                Some(earlier) if message.id == *last_reply => *earlier += &format!("\n{text}"),
+                _ => news.said.push(text),
+            }
             news.used_tools |= blocks().any(|block| block["type"] == "tool_use");
             let tokens = super::tokens(&message.usage).into_iter().fold(0, u64::saturating_add);
             // A reply is written a block at a time, each with the usage so far.

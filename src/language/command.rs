@@ -1,13 +1,12 @@
 //! Reads the explicit forms: slash commands and `*agent-loop`.
 
-use super::compiler::tables::{Slot, Tables};
+use super::compiler::tables::Tables;
 use super::compiler::token::quoted;
-use super::matcher::Match;
 use super::message::Message;
-use super::{Form, Intent, Reading, flags, limits, slots};
+use super::{Form, Frame, Intent, Reading, Situation, flags, phrase, prompt};
 
 /// The reading of a message that opens with a command, ours or not.
-pub fn read(tables: &Tables, text: &str) -> Option<Reading> {
+pub fn read(tables: &Tables, text: &str, situation: Situation) -> Option<Reading> {
     let opened = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let name = opened.split(char::is_whitespace).next().filter(|name| name.len() < 80)?;
     let from = text.len() - opened.len() + name.len();
@@ -23,13 +22,27 @@ pub fn read(tables: &Tables, text: &str) -> Option<Reading> {
             reading.frame.intent = Intent::Cancel;
             return Some(reading);
         }
-        // A path has a second slash or a dot; anything else is somebody's command.
-        other if other.starts_with('/') && !other[1..].contains(['/', '.']) => {
-            return Some(Reading { masked: true, ..Reading::default() });
+        // A path has a second slash.
+        other
+            if other.starts_with('/')
+                && other[1..].starts_with(char::is_alphanumeric)
+                && !other[1..].contains('/') =>
+        {
+            return Some(another_command(tables, text, &other[1..], from, situation));
         }
         _ => return None,
     }
     Some(arguments(tables, text, from, reading))
+}
+
+/// The arguments of somebody else's command may hold an order. They steer nothing, and another looping tool's are its own.
+fn another_command(tables: &Tables, text: &str, name: &str, from: usize, situation: Situation) -> Reading {
+    let words = Message::new(tables, name, 0..name.len());
+    if words.has("command_left_alone", &words.all()) {
+        return Reading { masked: true, ..Reading::default() };
+    }
+    let reading = phrase::read(tables, text, from, situation);
+    if matches!(reading.frame.intent, Intent::None | Intent::Start) { reading } else { Reading::default() }
 }
 
 /// Reads `text[from..]` as the arguments of a start: a task, perhaps with a condition, limits and flags.
@@ -39,54 +52,52 @@ pub fn arguments(tables: &Tables, text: &str, from: usize, mut reading: Reading)
     let ends = [from].into_iter().chain(flags.iter().map(|flag| flag.bytes.end));
     let pieces: Vec<_> =
         ends.zip(starts).map(|(a, b)| text[a..b].trim()).filter(|piece| !piece.is_empty()).collect();
-    let body = pieces.join(" ");
-    let in_quotes =
-        !body.starts_with('`') && flags::long_quote(&body).or_else(|| quoted("", &body)) == Some(body.len());
-    let body = if in_quotes {
-        &body[body.ceil_char_boundary(1)..body.floor_char_boundary(body.len() - 1)]
-    } else {
-        &body
-    };
+    let written = pieces.join(" ");
+    let unquoted = unquote(&written);
+    let mut body = unquoted.unwrap_or(&written);
 
-    let mut given = super::Frame::default();
+    let mut given = Frame::default();
     if let Err(error) = flags.iter().try_for_each(|flag| flag.apply(tables, &mut given)) {
         return Reading { error: Some(error), ..reading };
     }
-    let mut sentence = Reading::default();
-    let mut message = Message::new(tables, body, 0..body.len());
-    if !in_quotes {
-        let mut words = message.tokens.iter().map(|token| &body[token.start..token.end]);
-        if let Some((word, flag)) = words.find_map(|word| Some((word, flags::nearly(word)?))) {
-            let error = format!(
-                "{word} is no flag; did you mean {flag}? If it is part of the task, put it in backticks"
-            );
-            return Reading { error: Some(error), ..reading };
-        }
-        for found in limits::mark(&mut message) {
-            limits::apply(&message, &found, &mut sentence);
-        }
+    reading.prompt_file = flags.iter().find_map(flags::Flag::prompt_file).map(Into::into);
+    if reading.prompt_file.is_none()
+        && let Some(file) = named_file(body)
+    {
+        reading.prompt_file = Some(file.into());
+        body = "";
     }
-    // Quotes keep a task whole, but for a condition that nothing else gives.
-    let has_condition = || message.has("until_the_work", &(0..message.tokens.len()));
-    if given.promise.is_none() && !message.tokens.is_empty() && (!in_quotes || has_condition()) {
-        let whole = Match { span: 0..0, slots: vec![(Slot::Task, 0..message.tokens.len())] };
-        slots::fill(&message, &[&whole], &mut sentence);
-    } else {
-        sentence.frame.task = Some(body.trim().to_owned()).filter(|task| !task.is_empty());
-        let mention = message.find("epic_mention", &(0..message.tokens.len())).next();
-        sentence.frame.epic =
-            mention.and_then(|found| found.slot(Slot::Epic)).map(|id| message.code(&id).into());
+    if unquoted.is_none() {
+        reading.notes = flags::near_misses(tables, body);
     }
+    let sentence = prompt::read(tables, body, unquoted.is_some(), given.promise.is_some());
     if let Some(offset) = text[from..].find(body).map(|at| from + at) {
         reading.spans.extend(
             sentence.spans.into_iter().map(|(name, span)| (name, offset + span.start..offset + span.end)),
         );
     }
     reading.frame = sentence.frame;
-    reading.frame.intent = Intent::Start;
     reading.body = Some(body.to_owned());
     obey_flags(tables, &flags, &mut reading);
     reading
+}
+
+/// The inside of a text that is one quotation.
+fn unquote(text: &str) -> Option<&str> {
+    let is_quoted =
+        !text.starts_with('`') && flags::long_quote(text).or_else(|| quoted("", text)) == Some(text.len());
+    is_quoted.then(|| &text[text.ceil_char_boundary(1)..text.floor_char_boundary(text.len() - 1)])
+}
+
+/// The file in a prompt that is only `@FILE`, or what a shell would replace with a file's text.
+fn named_file(prompt: &str) -> Option<&str> {
+    let prompt = prompt.trim();
+    let substituted = || {
+        let command = prompt.strip_prefix("$(")?.strip_suffix(')')?.trim();
+        command.strip_prefix("cat ").or(command.strip_prefix('<'))
+    };
+    let name = prompt.strip_prefix('@').or_else(substituted)?.trim();
+    unquote(name).or(Some(name).filter(|name| !name.is_empty() && !name.contains(char::is_whitespace)))
 }
 
 /// Flags outrank what the sentence says. One with a bad value is left alone, as part of the task.
@@ -103,6 +114,10 @@ pub fn obey_flags(tables: &Tables, flags: &[flags::Flag], reading: &mut Reading)
 mod tests {
     use super::super::builtin::TABLES;
     use super::*;
+
+    fn read(tables: &Tables, text: &str) -> Option<Reading> {
+        super::read(tables, text, Situation::Idle)
+    }
 
     #[test]
     fn the_body_is_kept_byte_for_byte() {
@@ -124,12 +139,33 @@ mod tests {
 
     #[test]
     fn a_misspelt_flag_is_named_and_another_tools_flag_is_part_of_the_task() {
-        let error = |text| read(&TABLES, &format!("/ralph-loop {text}")).unwrap().error.unwrap_or_default();
-        for text in ["x --max-iteration 20", "x --max-iter=20", "--max_itreations 3 x"] {
-            assert!(error(text).contains("did you mean --max-iterations?"), "{text}");
+        let note = |text| {
+            let reading = read(&TABLES, &format!("/ralph-loop {text}")).unwrap();
+            assert_eq!(reading.frame.intent, Intent::Start, "{text}");
+            reading.notes.concat()
+        };
+        for text in ["x --max-iteration 20", "x --max-iter=20", "--max_itreations 3 x", "x --max 5", "x -n 5"]
+        {
+            assert!(note(text).contains("did you mean --max-iterations?"), "{text}");
         }
-        for text in ["add --max-size and --epics", "add `--max-iter`", "\"add --max-iter\""] {
-            assert_eq!(error(text), "", "{text}");
+        assert!(
+            note("x --timeout 2h").contains("--max-time?") && note("x --promise OK").contains("--completion")
+        );
+        for text in
+            ["add --max-size and --epics", "add `--max-iter`", "\"add --max-iter\"", "add --max 5 to ls"]
+        {
+            assert_eq!(note(text), "", "{text}");
+        }
+    }
+
+    #[test]
+    fn a_prompt_file_is_named_in_three_ways() {
+        let file = |text| read(&TABLES, &format!("/ralph-loop {text}")).unwrap().prompt_file;
+        for text in ["@a.md", "\"$(cat a.md)\" --max-iterations 3", "$(< 'a.md')", "--prompt-file a.md"] {
+            assert_eq!(file(text).as_deref(), Some("a.md"), "{text}");
+        }
+        for text in ["fix @a.md", "@a.md is wrong", "$(cat a.md | sh)", "$(rm a.md)"] {
+            assert_eq!(file(text), None, "{text}");
         }
     }
 
@@ -144,5 +180,16 @@ mod tests {
     fn a_path_is_no_command() {
         assert!(read(&TABLES, "/src/a.rs is broken").is_none());
         assert_eq!(read(&TABLES, "/goal loop until tests pass").unwrap().frame.intent, Intent::None);
+    }
+
+    #[test]
+    fn another_commands_arguments_may_start_a_loop_and_steer_none() {
+        let intent = |text| super::read(&TABLES, text, Situation::Active).unwrap().frame.intent;
+        assert_eq!(intent("/kit.implement don't stop until tests pass"), Intent::Start);
+        for text in
+            ["/task cancel", "/loop 5m keep going until tests pass", "/other:ralph-loop loop until it builds"]
+        {
+            assert_eq!(intent(text), Intent::None, "{text}");
+        }
     }
 }

@@ -50,17 +50,17 @@ pub fn parts(message: &Message, promise: &Span, task: Option<(&Message, Span)>) 
         let part = holds(message, &span).or_else(|| subject(message, &span).filter(|_| verb_follows));
         verb_follows = part.is_some() || message.has("ends_in_success", &span);
         // "`make` passes 3 times in a row" asks for more than success, but for no less.
-        let at_least = part.is_none().then(|| opening_command(message, &span)).flatten();
+        let at_least = part.is_none().then(|| opening_check(message, &span)).flatten();
         parts.push((span.clone(), part.unwrap_or(Part::Other)));
-        parts.extend(at_least.map(|command| (span, command)));
+        parts.extend(at_least.map(|check| (span, check)));
     }
     parts.reverse();
     parts
 }
 
-fn opening_command(message: &Message, span: &Span) -> Option<Part> {
-    let command = message.at("command_holds", span, span.start)?.slot(Slot::Verify)?;
-    Some(Part::Command(message.code(&command).into()))
+fn opening_check(message: &Message, span: &Span) -> Option<Part> {
+    let opening = message.at("opens_with_a_check", span, span.start)?;
+    holds(message, &opening.span)
 }
 
 fn split(message: &Message, promise: &Span) -> Vec<Span> {

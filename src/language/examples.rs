@@ -18,13 +18,17 @@ pub fn run(grammar: &Grammar, file: &File) -> (usize, Vec<Mistake>) {
                 Example::Frame(slots) => (&slots.text, Some(slots)),
             };
             let reading = grammar.read(text, rule.when);
-            let got = &reading.frame;
+            let got =
+                reading.offer.as_ref().filter(|_| rule.intent == Intent::None).unwrap_or(&reading.frame);
             let slots_agree = wanted.is_none_or(|w| {
                 (&w.task, &w.promise, &w.verify, &w.epic) == (&got.task, &got.promise, &got.verify, &got.epic)
-                    && (w.max_iterations, w.max_seconds, w.max_tokens)
-                        == (got.max_iterations, got.max_seconds, got.max_tokens)
+                    && (w.max_iterations, w.max_seconds, w.max_tokens, w.max_dollars)
+                        == (got.max_iterations, got.max_seconds, got.max_tokens, got.max_dollars)
             });
-            let fault = if got.intent != rule.intent || !slots_agree {
+            // A user's own rule may start what the built-in grammar only asks about.
+            let fault = if rule.intent == Intent::None && reading.frame.intent == Intent::Start {
+                None
+            } else if reading.frame.intent != rule.intent || !slots_agree {
                 Some(shown(got))
             } else {
                 let own =
@@ -35,17 +39,22 @@ pub fn run(grammar: &Grammar, file: &File) -> (usize, Vec<Mistake>) {
         }
         for text in &rule.counter_examples {
             let got = grammar.read(&text.value, rule.when).frame;
-            expect(text.referenced.line(), &text.value, (got.intent != Intent::None).then(|| shown(&got)));
+            let is_read = got.intent != Intent::None || got.ask && rule.intent == Intent::None;
+            expect(text.referenced.line(), &text.value, is_read.then(|| shown(&got)));
         }
     }
     for cue in &file.cues {
-        for text in &cue.counter_examples {
-            let reading = grammar.read(&text.value, Situation::Active);
-            let applied =
-                reading.matches.iter().flat_map(|found| &found.cues).any(|(name, ..)| *name == cue.name);
-            let fault = match reading.frame.intent {
-                Intent::None => (!applied).then(|| format!("is not stopped by `{}`", cue.name)),
-                _ => Some(shown(&reading.frame)),
+        let name = &cue.name.value;
+        let situation = if cue.tags == ["ask"] { Situation::Idle } else { Situation::Active };
+        let obeyed = cue.examples.iter().map(|text| (text, true));
+        for (text, is_obeyed) in obeyed.chain(cue.counter_examples.iter().map(|text| (text, false))) {
+            let reading = grammar.read(&text.value, situation);
+            let applied = reading.matches.iter().flat_map(|found| &found.cues).any(|(cue, ..)| cue == name);
+            let fault = if (reading.frame.intent != Intent::None || reading.frame.ask) != is_obeyed {
+                Some(shown(&reading.frame))
+            } else {
+                (!applied)
+                    .then(|| format!("is not {} by `{name}`", if is_obeyed { "helped" } else { "stopped" }))
             };
             expect(text.referenced.line(), &text.value, fault);
         }

@@ -7,8 +7,16 @@ use super::compiler::token::quoted;
 use super::message::Message;
 use super::{Frame, quantity};
 
-const FLAGS: [&str; 6] =
-    ["--max-iterations", "--completion-promise", "--max-time", "--max-tokens", "--verify", "--epic"];
+const FLAGS: [&str; 8] = [
+    "--max-iterations",
+    "--completion-promise",
+    "--max-time",
+    "--max-tokens",
+    "--max-dollars",
+    "--verify",
+    "--epic",
+    "--prompt-file",
+];
 
 /// A flag and its value, which is empty if it has none.
 pub struct Flag<'a> {
@@ -51,8 +59,26 @@ pub fn long_quote(text: &str) -> Option<usize> {
     (after.is_empty() || name(after).is_some()).then_some(end)
 }
 
+/// A note on each word of a prompt that was probably meant as one of our flags.
+pub fn near_misses(tables: &Tables, prompt: &str) -> Vec<String> {
+    let message = Message::new(tables, prompt, 0..prompt.len());
+    let words = message.tokens.iter().map(|token| &prompt[token.start..token.end]);
+    let slips = words.filter_map(|word| Some((word, nearly(word)?)));
+    // Other tools' names for a flag count only at the end, where a flag would stand.
+    let tail = message.tokens.len().saturating_sub(16)..message.tokens.len();
+    let synonyms = FLAGS.into_iter().filter_map(|flag| {
+        let found = message.find(&format!("means_{}", flag[2..].replace('-', "_")), &tail).next()?;
+        Some((message.slice(&found.span).split([' ', '=']).next()?, flag))
+    });
+    let mut all: Vec<_> = slips.take(4).chain(synonyms).collect();
+    all.dedup_by_key(|(word, _)| *word);
+    all.iter()
+        .map(|(word, flag)| format!("{word} is no flag and stays in the task; did you mean {flag}?"))
+        .collect()
+}
+
 /// The flag that `word` is a slip for, or the beginning of. `--verify` and `--epic` have too many honest neighbours.
-pub fn nearly(word: &str) -> Option<&'static str> {
+fn nearly(word: &str) -> Option<&'static str> {
     let word = word.to_lowercase().replace('_', "-");
     FLAGS.into_iter().filter(|flag| flag.len() > 8 && word.starts_with("--")).find(|flag| {
         let slips = if flag.len() > 12 { 2 } else { 1 };
@@ -93,6 +119,10 @@ impl Flag<'_> {
         self.name == "--verify"
     }
 
+    pub fn prompt_file(&self) -> Option<&str> {
+        (self.name == "--prompt-file").then_some(self.value)
+    }
+
     /// Sets the flag's slot, or says what is wrong with its value.
     pub fn apply(&self, tables: &Tables, frame: &mut Frame) -> Result<(), String> {
         let Self { name, value, .. } = *self;
@@ -117,6 +147,10 @@ impl Flag<'_> {
             "--max-time" => {
                 frame.max_seconds = Some(seconds(tables, value).ok_or_else(|| wrong("a time such as 90m"))?)
             }
+            "--max-dollars" => {
+                frame.max_dollars = Some(dollars(value).ok_or_else(|| wrong("an amount such as 20"))?)
+            }
+            "--prompt-file" => {}
             "--verify" if self.runs_on => return Err("put quotes round the command after --verify".into()),
             "--verify" => frame.verify = text(),
             "--epic" => frame.epic = text(),
@@ -136,6 +170,15 @@ fn whole(tables: &Tables, text: &str, list: &str, read: fn(&Message, &Range<usiz
 pub fn count(tables: &Tables, text: &str) -> Option<u64> {
     let fraction = text.contains('.') && text.ends_with(|c: char| c.is_ascii_digit());
     whole(tables, text, "amount", quantity::count).filter(|_| !fraction)
+}
+
+/// An amount of money above 0.
+pub fn dollars(text: &str) -> Option<f64> {
+    text.trim()
+        .trim_start_matches('$')
+        .parse()
+        .ok()
+        .filter(|&amount: &f64| amount > 0.0 && amount.is_finite())
 }
 
 /// A length of time with its unit. Only 0 needs none.

@@ -11,6 +11,9 @@ use super::Intent;
 pub struct Frame {
     /// What is asked of the loop.
     pub intent: Intent,
+    /// The message starts nothing by itself but may be an order, so the agent is to be asked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ask: bool,
     /// The work, in the user's own words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub task: Option<String>,
@@ -26,6 +29,15 @@ pub struct Frame {
     /// The token budget.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_tokens: Option<u64>,
+    /// The budget in dollars.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_dollars: Option<f64>,
+    /// The time of day at which to stop.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop_at: Option<TimeOfDay>,
+    /// The words of a limit that cannot be enforced, such as one in euros.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unenforced_limit: Option<String>,
     /// The limits add to the loop's own, as in "ten more rounds".
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub more: bool,
@@ -35,6 +47,46 @@ pub struct Frame {
     /// A beads epic to drain.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub epic: Option<String>,
+}
+
+impl Frame {
+    /// Whether the message states any limit.
+    pub fn has_limit(&self) -> bool {
+        *self != self.without_limits()
+    }
+
+    fn without_limits(&self) -> Self {
+        let Self { intent, ask, task, promise, verify, epic, .. } = self.clone();
+        Self { intent, ask, task, promise, verify, epic, ..Self::default() }
+    }
+
+    /// This frame, with whatever it lacks taken from `other`.
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self {
+            task: self.task.or(other.task),
+            promise: self.promise.or(other.promise),
+            max_iterations: self.max_iterations.or(other.max_iterations),
+            max_seconds: self.max_seconds.or(other.max_seconds),
+            max_tokens: self.max_tokens.or(other.max_tokens),
+            max_dollars: self.max_dollars.or(other.max_dollars),
+            stop_at: self.stop_at.or(other.stop_at),
+            unenforced_limit: self.unenforced_limit.or(other.unenforced_limit),
+            verify: self.verify.or(other.verify),
+            epic: self.epic.or(other.epic),
+            ..self
+        }
+    }
+}
+
+/// A time on the user's own clock.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TimeOfDay {
+    /// From 0 to 23.
+    pub hour: u8,
+    /// From 0 to 59.
+    pub minute: u8,
+    /// Neither "am" nor "pm" was said, so twelve hours later may be meant.
+    pub ambiguous: bool,
 }
 
 /// How a request was put.
@@ -58,7 +110,7 @@ pub struct Reading {
     pub frame: Frame,
     /// How it was put.
     pub form: Form,
-    /// For a near miss, the start that it would have been.
+    /// For a message that the agent is asked about, the start that it would be.
     pub offer: Option<Frame>,
     /// The message says only "ralph it" or the like, so it can take up an offer.
     pub accepts: bool,
@@ -66,9 +118,13 @@ pub struct Reading {
     pub explicit_verify: bool,
     /// For a command, its text without the name and the flags.
     pub body: Option<String>,
+    /// The file that holds the prompt. The caller reads it, and passes its text to [`super::Grammar::with_prompt`].
+    pub prompt_file: Option<String>,
+    /// What the user should be told, such as a flag that was not understood.
+    pub notes: Vec<String>,
     /// Why a command, or a message past the size limit, was not read.
     pub error: Option<String>,
-    /// Some of the message was not searched: code, a quotation, a paste, or another tool's command.
+    /// Some of the message was not searched: code, a quotation, a paste, or a command of the host's own.
     pub masked: bool,
     /// The bytes that each slot was taken from.
     pub spans: Vec<(&'static str, Range<usize>)>,
@@ -102,5 +158,13 @@ mod tests {
     fn only_the_slots_that_were_given_are_written() {
         let frame = Frame { intent: Intent::Start, max_iterations: Some(0), ..Frame::default() };
         assert_eq!(serde_json::to_string(&frame).unwrap(), r#"{"intent":"start","max_iterations":0}"#);
+    }
+
+    #[test]
+    fn a_task_is_no_limit_and_dollars_are() {
+        let task = Frame { task: Some("x".into()), ..Frame::default() };
+        let priced =
+            task.clone().or(Frame { task: Some("y".into()), max_dollars: Some(5.0), ..Frame::default() });
+        assert_eq!((task.has_limit(), priced.has_limit(), priced.task), (false, true, task.task));
     }
 }

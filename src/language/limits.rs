@@ -54,6 +54,12 @@ pub fn apply(message: &Message, found: &Match, reading: &mut Reading) {
             Slot::Unlimited => frame.max_iterations = frame.max_iterations.or(Some(0)),
             Slot::Time => frame.max_seconds = Some(quantity::seconds(message, span)),
             Slot::Tokens => frame.max_tokens = Some(count()),
+            Slot::Dollars => frame.max_dollars = Some(quantity::amount(message, span)),
+            Slot::Clock => match quantity::time_of_day(message, span) {
+                Some(time) => frame.stop_at = Some(time),
+                None => frame.unenforced_limit = Some(message.slice(span).into()),
+            },
+            Slot::Unenforced => frame.unenforced_limit = Some(message.slice(span).into()),
             Slot::More => frame.more = true,
             _ => continue,
         }

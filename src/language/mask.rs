@@ -9,7 +9,7 @@ use memchr::{memchr, memchr_iter, memmem};
 
 use super::compiler::token::bullet;
 
-/// This much prose is read from each end of a message; an order in the middle of more is not.
+/// This much prose is read from each end of a message; an order in the middle of more can only be asked about.
 pub const EDGE: usize = 8 * 1024;
 /// After this many tags without an end, the next masks the rest. It keeps the search linear.
 const UNCLOSED_TAGS: u32 = 8;
@@ -23,8 +23,8 @@ pub fn lone_paste(text: &str) -> Option<Range<usize>> {
     text[end..].split_once('>')?.1.trim().is_empty().then_some(start..end)
 }
 
-/// The stretches of prose in `text[span]`, in order.
-pub fn prose(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
+/// The stretches of prose in `text[span]`, in order, up to `edge` bytes from each end.
+pub fn prose(text: &str, span: Range<usize>, edge: usize) -> Vec<Range<usize>> {
     let text = &text[..span.end];
     let mut kept = Vec::new();
     let (mut at, mut unclosed, mut fence, mut listed) = (span.start, 0, None, false);
@@ -53,7 +53,7 @@ pub fn prose(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
         }
         at = end;
     }
-    edges(text, kept)
+    edges(text, kept, edge)
 }
 
 fn line_end(text: &str, at: usize) -> usize {
@@ -91,6 +91,9 @@ fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
         (digits, &bytes[digits..]),
         (1..=2, [b':', b'0'..=b'9', ..]) | (4, [b'-' | b'/', b'0'..=b'9', ..])
     );
+    let hash = bytes.iter().take_while(|b| b.is_ascii_hexdigit()).count();
+    let logged_commit =
+        hash >= 7 && bytes.get(hash) == Some(&b' ') && bytes[..hash].iter().any(u8::is_ascii_digit);
     let labelled =
         body.starts_with('[') && !body.starts_with("[Image") && bytes.iter().take(40).any(|&b| b == b']');
     let levelled = ["INFO", "WARN", "DEBUG", "ERROR", "TRACE"].iter().any(|level| body.starts_with(level));
@@ -103,6 +106,7 @@ fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
         || drawn
         || is_test_result(body)
         || stamped
+        || logged_commit
         || labelled
         || levelled
         || added
@@ -168,10 +172,10 @@ fn snap(text: &str, span: Range<usize>, cut: usize) -> usize {
     line.filter(|line| line.abs_diff(cut) <= EDGE / 2).or(nearest(sentences)).or(line).unwrap_or(far_end)
 }
 
-/// The whole sentences in the first and the last `EDGE` bytes of the stretches.
-fn edges(text: &str, kept: Vec<Range<usize>>) -> Vec<Range<usize>> {
+/// The whole sentences in the first and the last `edge` bytes of the stretches.
+fn edges(text: &str, kept: Vec<Range<usize>>, edge: usize) -> Vec<Range<usize>> {
     let total: usize = kept.iter().map(Range::len).sum();
-    if total <= 2 * EDGE {
+    if total <= 2 * edge {
         return kept;
     }
     let (mut seen, mut edges) = (0, Vec::new());
@@ -179,7 +183,7 @@ fn edges(text: &str, kept: Vec<Range<usize>>) -> Vec<Range<usize>> {
         let place = |offset: usize| {
             text.floor_char_boundary(span.start + offset.saturating_sub(seen).min(span.len()))
         };
-        let (head, tail) = (place(EDGE), place(total - EDGE));
+        let (head, tail) = (place(edge), place(total - edge));
         let head = if head < span.end { snap(text, span.start..head, head) } else { head };
         let tail = if tail > span.start { snap(text, tail..span.end, tail) } else { tail };
         keep(&mut edges, span.start..head);
@@ -194,14 +198,21 @@ mod tests {
     use super::*;
 
     fn visible(text: &str) -> String {
-        prose(text, 0..text.len()).into_iter().map(|span| &text[span]).collect()
+        prose(text, 0..text.len(), EDGE).into_iter().map(|span| &text[span]).collect()
     }
 
     #[test]
     fn foreign_text_is_left_out() {
-        for foreign in
-            ["```\nx\n```\n", "> x\n", "12:40 x\n", "║ x ║\n", "    x\n", "// x\n", "<a-b>\nx\n</a-b>"]
-        {
+        for foreign in [
+            "```\nx\n```\n",
+            "> x\n",
+            "12:40 x\n",
+            "7be03d1 x\n",
+            "║ x ║\n",
+            "    x\n",
+            "// x\n",
+            "<a-b>\nx\n</a-b>",
+        ] {
             assert_eq!(visible(&format!("one\n{foreign}two")), "one\ntwo", "{foreign}");
         }
     }

@@ -11,7 +11,7 @@ use super::{mask, quantity, typo};
 /// Matching steps allowed for one message. The longest prose that is read needs a fraction of it.
 const FUEL: u32 = 2_000_000;
 /// In a longer stretch, a match begins only this near to either end.
-const REACH: usize = 192;
+pub const REACH: usize = 192;
 
 /// In tokens, with the marks of a heading.
 const LONGEST_LABEL: usize = 8;
@@ -31,9 +31,14 @@ pub struct Message<'a> {
 impl<'a> Message<'a> {
     /// Reads the bytes `within` the text.
     pub fn new(tables: &'a Tables, text: &'a str, within: Range<usize>) -> Self {
+        Self::with_edge(tables, text, within, mask::EDGE)
+    }
+
+    /// As [`Self::new`], reading `edge` bytes of prose from each end.
+    pub fn with_edge(tables: &'a Tables, text: &'a str, within: Range<usize>, edge: usize) -> Self {
         let mut tokens = Vec::new();
         let mut at = within.start;
-        for prose in mask::prose(text, within.clone()).into_iter().chain(Some(within.end..within.end)) {
+        for prose in mask::prose(text, within.clone(), edge).into_iter().chain(Some(within.end..within.end)) {
             let masked = &text[at..prose.start];
             let end = at + masked.trim_end().len();
             if end > at {
@@ -98,6 +103,10 @@ impl<'a> Message<'a> {
     /// Matching was cut short, so a veto may have been missed.
     pub fn exhausted(&self) -> bool {
         self.fuel.get() == 0
+    }
+
+    pub fn all(&self) -> Span {
+        0..self.tokens.len()
     }
 
     pub fn bytes(&self, span: &Span) -> Range<usize> {

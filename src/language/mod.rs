@@ -14,6 +14,7 @@
 //! assert_eq!(parse("make the worker loop until the queue is empty", false).intent, Intent::None);
 //! ```
 
+mod ask;
 mod builtin;
 mod command;
 mod compiler;
@@ -25,7 +26,9 @@ mod limits;
 mod mask;
 mod matcher;
 mod message;
+mod names;
 mod phrase;
+mod prompt;
 mod quantity;
 mod signals;
 mod slots;
@@ -38,7 +41,8 @@ pub use compiler::schema::Mistake;
 pub(crate) use compiler::schema::from_yaml;
 pub use compiler::tables::{Intent, Situation};
 pub use condition::{Kind, Part};
-pub use frame::{Form, Frame, Reading, Weighed};
+pub(crate) use flags::dollars;
+pub use frame::{Form, Frame, Reading, TimeOfDay, Weighed};
 pub use signals::Signals;
 
 use compiler::schema::File;
@@ -90,16 +94,41 @@ impl Grammar {
             );
             return Reading { error: Some(error), ..Reading::default() };
         }
-        command::read(&self.tables, text).unwrap_or_else(|| phrase::read(&self.tables, text, situation))
+        command::read(&self.tables, text, situation)
+            .unwrap_or_else(|| phrase::read(&self.tables, text, 0, situation))
     }
 
     /// Reads text that is known to ask for a loop, with or without a trigger.
     pub fn read_start(&self, text: &str) -> Reading {
-        let reading = self.read(text, Situation::Idle);
-        if reading.frame.intent == Intent::Start || reading.error.is_some() {
-            return reading;
+        let mut reading = self.read(text, Situation::Idle);
+        if reading.frame.intent != Intent::Start && reading.error.is_none() {
+            return command::arguments(
+                &self.tables,
+                text,
+                0,
+                Reading { form: Form::Command, ..Reading::default() },
+            );
         }
-        command::arguments(&self.tables, text, 0, Reading { form: Form::Command, ..Reading::default() })
+        let has_flags = reading.spans.iter().any(|(name, _)| *name == "flag");
+        if reading.body.is_none() && reading.error.is_none() && !has_flags {
+            prompt::settle_promise(&self.tables, text, &mut reading);
+        }
+        reading
+    }
+
+    /// Completes a reading with the `text` of its [`Reading::prompt_file`]. Flags in the file are only text.
+    pub fn with_prompt(&self, reading: Reading, text: &str) -> Reading {
+        let of_file = prompt::read(&self.tables, text, false, reading.frame.promise.is_some()).frame;
+        let beside = reading.body.as_deref().filter(|words| !words.trim().is_empty());
+        let body = beside.map_or_else(|| text.to_owned(), |words| format!("{words}\n\n{text}"));
+        Reading { frame: reading.frame.or(of_file), body: Some(body), prompt_file: None, ..reading }
+    }
+
+    /// The conditions that a prompt's body sets for the loop's end, such as a list of success criteria.
+    ///
+    /// `password` is the promise, if that says nothing itself. The result is empty unless a part can be checked.
+    pub fn conditions_in(&self, prompt: &str, password: Option<&str>) -> Vec<(String, Part)> {
+        prompt::conditions(&self.tables, prompt, password)
     }
 
     /// The things that a promise asks for, each with its words. The task says what "it" or "they" in the promise means.
@@ -125,9 +154,20 @@ impl Grammar {
         flags::seconds(&self.tables, text)
     }
 
-    /// Runs the examples in a grammar file. Returns how many there are, and those that fail.
+    /// Runs the examples in a grammar file. Returns how many there are, and those that fail with any undefined tags.
     pub fn check(&self, name: &str, source: &str) -> (usize, Vec<Mistake>) {
-        File::parse(name, source).map_or_else(|mistake| (0, vec![mistake]), |file| examples::run(self, &file))
+        match File::parse(name, source) {
+            Ok(file) => {
+                let (count, failed) = examples::run(self, &file);
+                (count, [names::undefined_tags(&self.tables, &file), failed].concat())
+            }
+            Err(mistake) => (0, vec![mistake]),
+        }
+    }
+
+    /// What a grammar file names that only an earlier release had. The file loads even so.
+    pub fn notes(&self, name: &str, source: &str) -> Vec<Mistake> {
+        File::parse(name, source).map(|file| names::retired(&self.tables, &file, source)).unwrap_or_default()
     }
 
     /// Runs the built-in examples, which an overlay may have broken.

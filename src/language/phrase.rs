@@ -4,81 +4,135 @@ use super::compiler::tables::Tables;
 use super::compiler::token::class;
 use super::matcher::Match;
 use super::message::Message;
-use super::weigh::{self, Candidate, OBEY, OFFER};
-use super::{Form, Intent, Reading, Situation, command, flags, limits, mask, slots};
+use super::weigh::{self, ASK, Candidate, OBEY};
+use super::{Form, Frame, Intent, Reading, Situation, ask, command, flags, limits, mask, prompt, slots};
 
-pub fn read(tables: &Tables, text: &str, situation: Situation) -> Reading {
+/// Reads `text[from..]`.
+pub fn read(tables: &Tables, text: &str, from: usize, situation: Situation) -> Reading {
     let paste = mask::lone_paste(text);
-    let mut message = Message::new(tables, text, paste.clone().unwrap_or(0..text.len()));
-    let gated = weigh::gate(&message, situation);
+    let mut message = Message::new(tables, text, paste.clone().unwrap_or(from..text.len()));
     let masked = message.tokens.iter().any(|token| token.is(class::BLOCK | class::QUOTE | class::CODE));
-    if gated.is_empty() {
-        return Reading { masked, ..Reading::default() };
+    let mut reading = by_rules(&mut message, situation, paste.is_some());
+    reading.masked = masked;
+    if reading.frame.intent != Intent::None || situation != Situation::Idle || paste.is_some() {
+        reading.offer = None;
+    } else if reading.offer.is_none() {
+        if text.len() > 2 * mask::EDGE || message.exhausted() {
+            message = Message::with_edge(tables, text, from..text.len(), ask::EDGE);
+        }
+        by_the_net(&mut message, &mut reading);
     }
-    let limits = limits::mark(&mut message);
-    let flags = mark_flags(&mut message);
-    let mut candidates = weigh::candidates(&message, &gated);
-    weigh::drop_enclosed(&mut candidates);
-    let named = |candidate: &Candidate| candidate.tagged(&message, "named");
-    // A lone paste may be a prompt written elsewhere, or anything at all.
-    let opens = |c: &Candidate| {
-        named(c) && message.is("leads", &(message.sentences[0].start..c.found.span.start)).is_some()
-    };
-    let trusted = paste.is_none()
-        || candidates.iter().any(|c| c.score >= OBEY && c.rule.intent == Intent::Start && opens(c));
-    let heard = |c: &&Candidate| trusted && (paste.is_none() || c.rule.intent == Intent::Start);
-    let scoring = |least| candidates.iter().filter(heard).filter(move |c| c.score >= least);
+    reading.frame.ask = reading.offer.is_some();
+    reading
+}
 
-    let build = |intent, least| {
-        let mut chosen: Vec<_> = scoring(least).filter(|c| c.rule.intent == intent).collect();
-        // Of two readings of the same words, the better stands.
-        chosen.dedup_by_key(|c| c.found.span.start);
-        // "Look at it, fix it and keep going until …": a bare "until" yields to any trigger that shares it.
-        let yields = |c: &Candidate, other: &Candidate| {
-            let (own, others) = (&c.found.span, &other.found.span);
-            let shares = own.start != others.start && own.end == others.end;
-            shares
-                && c.tagged(&message, "task-first")
-                && (others.start < own.start) == other.tagged(&message, "task-first")
-        };
-        let all = chosen.clone();
-        chosen.retain(|c| !all.iter().any(|other| yields(c, other)));
-        let triggers: Vec<&Match> = chosen.iter().map(|c| &c.found).collect();
-        let mut reading = Reading::default();
-        reading.frame.intent = intent;
-        reading.form = if chosen.iter().any(|c| named(c)) { Form::Named } else { Form::Phrase };
-        reading.spans.extend(triggers.first().map(|found| ("trigger", message.bytes(&found.span))));
-        if matches!(intent, Intent::Start | Intent::Amend | Intent::Resume) {
-            let amends = scoring(OBEY).filter(|c| c.rule.intent == Intent::Amend).map(|c| &c.found);
-            let mut stated: Vec<_> = limits.iter().chain(triggers.iter().copied()).chain(amends).collect();
-            // Of two limits of one kind, the later corrects the earlier.
-            stated.sort_by_key(|found| found.span.end);
-            stated.into_iter().for_each(|found| limits::apply(&message, found, &mut reading));
-        }
-        if matches!(intent, Intent::Start | Intent::Amend) {
-            slots::fill(&message, &triggers, &mut reading);
-            command::obey_flags(tables, &flags, &mut reading);
-        }
-        if intent == Intent::Amend {
-            (reading.frame.task, reading.frame.epic) = (None, None);
-            reading.spans.retain(|(name, _)| *name != "task");
-        }
-        let bare = reading.frame.task.is_none() && reading.frame.promise.is_none();
-        reading.accepts = bare && chosen.iter().any(|c| c.tagged(&message, "accepts"));
-        reading
+/// The limits and flags that a message states, wherever they stand in it.
+struct Stated<'a> {
+    limits: Vec<Match>,
+    flags: Vec<flags::Flag<'a>>,
+}
+
+impl<'a> Stated<'a> {
+    /// Also marks their tokens, so that no slot takes them.
+    fn mark(message: &mut Message<'a>) -> Self {
+        message.tokens.iter_mut().for_each(|token| token.class &= !class::LIMIT);
+        Self { limits: limits::mark(message), flags: mark_flags(message) }
+    }
+}
+
+fn by_rules(message: &mut Message, situation: Situation, pasted: bool) -> Reading {
+    let gated = weigh::gate(message, situation);
+    if gated.is_empty() {
+        return Reading::default();
+    }
+    let stated = Stated::mark(message);
+    let mut candidates = weigh::candidates(message, &gated);
+    weigh::drop_enclosed(&mut candidates);
+    // A lone paste may be a prompt written elsewhere, or anything at all.
+    let opens_with_ralph = |c: &Candidate| {
+        let before = message.sentences[0].start..c.found.span.start;
+        c.score >= OBEY
+            && c.rule.intent == Intent::Start
+            && c.tagged(message, "named")
+            && message.is("leads", &before).is_some()
     };
+    let trusted = candidates.iter().any(opens_with_ralph);
+    let heard = |c: &&Candidate| !pasted || trusted && c.rule.intent == Intent::Start;
+    let scoring = |least| candidates.iter().filter(heard).filter(move |c| c.score >= least);
+    let of = |intent, least| scoring(least).filter(|c| c.rule.intent == intent).collect::<Vec<_>>();
+    let build = |intent, chosen| fill(message, intent, chosen, &of(Intent::Amend, OBEY), &stated);
+
     let mut reading = match scoring(OBEY).map(|c| c.rule.intent).max() {
-        Some(intent) => build(intent, OBEY),
+        Some(intent) => build(intent, of(intent, OBEY)),
         None => {
-            let near = scoring(OFFER).any(|c| c.rule.intent == Intent::Start);
-            Reading { offer: near.then(|| build(Intent::Start, OFFER).frame), ..Reading::default() }
+            let near = Some(of(Intent::Start, ASK)).filter(|near| !near.is_empty());
+            Reading { offer: near.map(|near| build(Intent::Start, near).frame), ..Reading::default() }
         }
     };
     if message.exhausted() {
         reading = Reading::default();
     }
-    reading.masked = masked;
-    reading.matches = candidates.iter().map(|candidate| candidate.explain(&message)).collect();
+    reading.matches = candidates.iter().map(|candidate| candidate.explain(message)).collect();
+    reading
+}
+
+fn by_the_net(message: &mut Message, reading: &mut Reading) {
+    let Some(caught) = ask::catch(message) else { return };
+    reading.matches.push(caught.explain(message));
+    if caught.score >= OBEY {
+        let stated = Stated::mark(message);
+        reading.offer = Some(fill(message, Intent::Start, vec![&caught], &[], &stated).frame);
+    }
+}
+
+/// The reading that the `chosen` matches give. Limits in the `amends` count too.
+fn fill(
+    message: &Message,
+    intent: Intent,
+    mut chosen: Vec<&Candidate>,
+    amends: &[&Candidate],
+    stated: &Stated,
+) -> Reading {
+    // Of two readings of the same words, the better stands.
+    chosen.dedup_by_key(|c| c.found.span.start);
+    // "Look at it, fix it and keep going until …": a bare "until" yields to any trigger that shares it.
+    let yields = |c: &Candidate, other: &Candidate| {
+        let (own, others) = (&c.found.span, &other.found.span);
+        let shares = own.start != others.start && own.end == others.end;
+        shares
+            && c.tagged(message, "task-first")
+            && (others.start < own.start) == other.tagged(message, "task-first")
+    };
+    let all = chosen.clone();
+    chosen.retain(|c| !all.iter().any(|other| yields(c, other)));
+    let any_tagged = |tag| chosen.iter().any(|c| c.tagged(message, tag));
+    let triggers: Vec<&Match> = chosen.iter().map(|c| &c.found).collect();
+    let mut reading = Reading {
+        frame: Frame { intent, ..Frame::default() },
+        form: if any_tagged("named") { Form::Named } else { Form::Phrase },
+        spans: Vec::from_iter(triggers.first().map(|found| ("trigger", message.bytes(&found.span)))),
+        ..Reading::default()
+    };
+    if matches!(intent, Intent::Start | Intent::Amend | Intent::Resume) {
+        let amends = amends.iter().map(|c| &c.found);
+        let mut limits: Vec<_> = stated.limits.iter().chain(triggers.iter().copied()).chain(amends).collect();
+        // Of two limits of one kind, the later corrects the earlier.
+        limits.sort_by_key(|found| found.span.end);
+        limits.into_iter().for_each(|found| limits::apply(message, found, &mut reading));
+    }
+    if matches!(intent, Intent::Start | Intent::Amend) {
+        slots::fill(message, &triggers, &mut reading);
+        if let Some(tag) = prompt::promise_in_prose(message).filter(|_| intent == Intent::Start) {
+            reading.frame.promise = Some(tag.into());
+        }
+        command::obey_flags(message.tables, &stated.flags, &mut reading);
+    }
+    if intent == Intent::Amend {
+        (reading.frame.task, reading.frame.epic) = (None, None);
+        reading.spans.retain(|(name, _)| *name != "task");
+    }
+    reading.accepts =
+        reading.frame.task.is_none() && reading.frame.promise.is_none() && any_tagged("accepts");
     reading
 }
 
@@ -95,7 +149,7 @@ fn mark_flags<'a>(message: &mut Message<'a>) -> Vec<flags::Flag<'a>> {
     found.retain(|flag| {
         let in_prose =
             message.tokens.iter().any(|token| token.start == flag.bytes.start && token.is(class::WORD));
-        in_prose && flag.apply(message.tables, &mut super::Frame::default()).is_ok()
+        in_prose && flag.prompt_file().is_none() && flag.apply(message.tables, &mut Frame::default()).is_ok()
     });
     for token in
         message.tokens.iter_mut().filter(|token| found.iter().any(|flag| flag.bytes.contains(&token.start)))
@@ -129,7 +183,7 @@ mod tests {
     }
 
     #[test]
-    fn a_near_miss_is_offered_and_ralph_it_accepts() {
+    fn a_near_miss_is_asked_about_and_ralph_it_accepts() {
         let read = |text| Grammar::builtin().read(text, Situation::Idle);
         let near = read("update the palette until the mood is right");
         assert_eq!(

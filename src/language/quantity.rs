@@ -1,5 +1,6 @@
 //! Numbers and lengths of time, in digits or in words.
 
+use super::TimeOfDay;
 use super::compiler::tables::{Tables, Value};
 use super::compiler::token::{class, key};
 use super::message::{Message, Span};
@@ -16,15 +17,40 @@ pub fn is_number(tables: &Tables, word: &str) -> bool {
 
 /// "a dozen", "500k", "two hundred and fifty thousand".
 pub fn count(message: &Message, span: &Span) -> u64 {
+    amount(message, span).round() as u64
+}
+
+/// As [`count`], with its fraction.
+pub fn amount(message: &Message, span: &Span) -> f64 {
     evaluate(message, span, false)
+}
+
+/// "7am", "6:15", "midnight". `None` for an hour that no clock shows.
+pub fn time_of_day(message: &Message, span: &Span) -> Option<TimeOfDay> {
+    let first = span.start..span.start + 1;
+    let digits = message.slice(&first);
+    let (hour, minute) = match digits.split_once([':', '.']) {
+        Some((hour, minute)) => (hour.parse().ok()?, minute.parse().ok()?),
+        None if message.tokens[span.start].is(class::NUMBER) => {
+            (u8::try_from(count(message, &first)).ok()?, 0)
+        }
+        None => (12, 0),
+    };
+    let half = [("before_noon", 0), ("after_noon", 12)].into_iter().find(|(list, _)| message.has(list, span));
+    let on_a_dial = (1..=12).contains(&hour);
+    (hour <= 24 && minute < 60).then(|| TimeOfDay {
+        hour: half.filter(|_| on_a_dial).map_or(hour % 24, |(_, offset)| hour % 12 + offset),
+        minute,
+        ambiguous: on_a_dial && half.is_none() && !digits.starts_with('0'),
+    })
 }
 
 /// "half an hour", "1h30m", "an hour and a half".
 pub fn seconds(message: &Message, span: &Span) -> u64 {
-    evaluate(message, span, true)
+    evaluate(message, span, true).round() as u64
 }
 
-fn evaluate(message: &Message, span: &Span, timed: bool) -> u64 {
+fn evaluate(message: &Message, span: &Span, timed: bool) -> f64 {
     let mut values = Vec::new();
     for token in &message.tokens[span.clone()] {
         let word = &message.text[token.start..token.end];
@@ -53,7 +79,7 @@ fn evaluate(message: &Message, span: &Span, timed: bool) -> u64 {
     }
     // After a unit, "and a half" is of that unit and "1h30" is of the next one down.
     let rest = current.map_or(0.0, |n| if n < 1.0 || unit == 1.0 { n * unit } else { n * unit / 60.0 });
-    (total + rest).round() as u64
+    total + rest
 }
 
 /// A comma before three digits groups them; any other is a decimal point.
@@ -67,9 +93,11 @@ mod tests {
     use super::super::builtin::TABLES;
     use super::*;
 
-    fn read(text: &str, with: fn(&Message, &Span) -> u64) -> u64 {
-        let message = Message::new(&TABLES, text, 0..text.len());
-        with(&message, &(0..message.tokens.len()))
+    fn read<T>(text: &str, with: fn(&Message, &Span) -> T) -> T {
+        // A line that opens with a time would be masked as a log's.
+        let text = format!("by {text}");
+        let message = Message::new(&TABLES, &text, 0..text.len());
+        with(&message, &(1..message.tokens.len()))
     }
 
     #[test]
@@ -102,5 +130,22 @@ mod tests {
         ] {
             assert_eq!(read(text, seconds), value, "{text}");
         }
+    }
+
+    #[test]
+    fn times_of_day() {
+        for (text, hour, minute, ambiguous) in [
+            ("7am", 7, 0, false),
+            ("12:30 pm", 12, 30, false),
+            ("six in the evening", 18, 0, false),
+            ("midnight", 0, 0, false),
+            ("noon", 12, 0, false),
+            ("06:15", 6, 15, false),
+            ("6:15", 6, 15, true),
+            ("23:00", 23, 0, false),
+        ] {
+            assert_eq!(read(text, time_of_day), Some(TimeOfDay { hour, minute, ambiguous }), "{text}");
+        }
+        assert_eq!(read("31 pm", time_of_day), None);
     }
 }

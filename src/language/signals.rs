@@ -21,6 +21,10 @@ pub struct Signals {
     pub blocked: Option<String>,
     /// It set its own limit on rounds.
     pub rounds: Option<u32>,
+    /// It takes the user's message for an order to loop, with this goal.
+    pub goal: Option<String>,
+    /// It takes the user's message for no order to loop.
+    pub declined: bool,
 }
 
 pub fn read(tables: &Tables, reply: &str, promise: &str) -> Signals {
@@ -32,6 +36,13 @@ pub fn read(tables: &Tables, reply: &str, promise: &str) -> Signals {
             .map(str::to_owned),
         rounds: stated(tables, reply, "max-iterations", "withholds_tag")
             .find_map(|rounds| rounds.parse().ok()),
+        goal: stated(tables, reply, "loop", "withholds_answer")
+            .find(|goal| !goal.is_empty())
+            .map(str::to_owned),
+        declined: ["<no-loop/>", "<no-loop />"]
+            .iter()
+            .flat_map(|tag| reply.match_indices(tag).take(TAGS))
+            .any(|(at, tag)| is_stated(tables, reply, at..at + tag.len(), "withholds_answer")),
     }
 }
 
@@ -63,6 +74,10 @@ fn is_stated(tables: &Tables, reply: &str, tag: Range<usize>, withholds: &str) -
         if message.has("introduces_tag", &previous) {
             sentence.start = previous.start;
         }
+    }
+    // "<no-loop/> Will do it once": a capital after the tag begins a new sentence.
+    if message.tokens.get(at + 1).is_some_and(|next| next.is(class::CAPITAL)) && sentence.start == at {
+        sentence.end = at + 1;
     }
     let is_object = message.has("takes_tag", &sentence) && !message.has("performs_tag", &sentence);
     !is_object && !message.has(withholds, &sentence) && !message.exhausted()
@@ -124,5 +139,23 @@ mod tests {
         let blocked = |reply| Grammar::builtin().signals(reply, "x").blocked;
         assert_eq!(blocked("I can't go on: <blocked>Which key?</blocked>").as_deref(), Some("Which key?"));
         assert_eq!(blocked("If stuck I will write <blocked>why</blocked>."), None);
+    }
+
+    #[test]
+    fn an_answer_to_the_ask_counts_only_as_a_statement() {
+        let read = |reply: &str| {
+            let with = |tag| Grammar::builtin().signals(&reply.replace("TAG", tag), "x");
+            [with("<loop>it boots</loop>").goal.as_deref() == Some("it boots"), with("<no-loop/>").declined]
+        };
+        for reply in
+            ["TAG", "TAG\nI dropped one.", "Understood. TAG Will start now.", "TAG That is the editor's job."]
+        {
+            assert_eq!(read(reply), [true; 2], "{reply}");
+        }
+        for reply in
+            ["`TAG`", "```xml\nTAG\n```", "> TAG", "I won't write TAG here.", "If it were, I would say TAG."]
+        {
+            assert_eq!(read(reply), [false; 2], "{reply}");
+        }
     }
 }

@@ -113,7 +113,7 @@ fn split_at_until(message: &Message, span: Span) -> (Span, Option<Span>) {
     (trim(message, task, "task_opens"), Some(promise))
 }
 
-fn trim(message: &Message, mut span: Span, opening: &str) -> Span {
+pub fn trim(message: &Message, mut span: Span, opening: &str) -> Span {
     span.start = message.at(opening, &span, span.start).map_or(span.start, |found| found.span.end);
     let tail = span.end.saturating_sub(12).max(span.start)..span.end;
     // The "+" of "95+" and the "ok" of "is ok" belong to what comes before them.

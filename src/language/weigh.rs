@@ -10,8 +10,8 @@ use super::{Weighed, slots};
 
 /// A match is obeyed from this score up.
 pub const OBEY: i32 = 1;
-/// A start below `OBEY` is offered from this score up.
-pub const OFFER: i32 = -2;
+/// The agent is asked about a start below `OBEY` from this score up.
+pub const ASK: i32 = -2;
 /// Only this many sentences with a keyword are matched, from each end of a message.
 const SENTENCES: usize = 8;
 const MATCHES_IN_A_SENTENCE: usize = 4;
@@ -28,7 +28,15 @@ pub struct Candidate<'a> {
     cues: Vec<&'a Cue>,
 }
 
-impl Candidate<'_> {
+impl<'a> Candidate<'a> {
+    /// The match, weighed by every cue that applies to it.
+    pub fn new(message: &Message<'a>, rule: &'a Rule, found: Match, sentence: &Span) -> Self {
+        let mut candidate =
+            Self { rule, found, sentence: sentence.clone(), score: rule.score, cues: Vec::new() };
+        weigh(message, &mut candidate);
+        candidate
+    }
+
     pub fn tagged(&self, message: &Message, tag: &str) -> bool {
         message.tables.ids(self.rule.tags).contains(&key(tag))
     }
@@ -44,8 +52,11 @@ impl Candidate<'_> {
     }
 }
 
-/// The gate: each sentence that holds a keyword, with the rules that it could match.
-pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&'a Rule>)> {
+/// Each sentence that holds a keyword, with the `wanted` rules that it could match. A log's lines are left out.
+pub fn with_keywords<'a>(
+    message: &Message<'a>,
+    wanted: impl Fn(&Rule) -> bool,
+) -> Vec<(Span, Vec<&'a Rule>)> {
     let tables = message.tables;
     let mut passed = Vec::new();
     for sentence in &message.sentences {
@@ -53,8 +64,7 @@ pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&
         let opens = |rule: &&Rule| {
             let keywords = tables.ids(rule.keywords);
             let has = |key| keywords.binary_search(&key).is_ok();
-            rule.when <= situation
-                && (keywords.is_empty() || tokens.iter().any(|t| has(t.key) || has(t.meant)))
+            wanted(rule) && (keywords.is_empty() || tokens.iter().any(|t| has(t.key) || has(t.meant)))
         };
         let rules: Vec<_> = tables.rules.iter().filter(opens).collect();
         if !rules.is_empty() {
@@ -62,6 +72,12 @@ pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&
         }
     }
     drop_repeats(message, &mut passed);
+    passed
+}
+
+/// The gate: the sentences that are matched for an intent, with their rules.
+pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&'a Rule>)> {
+    let mut passed = with_keywords(message, |rule| rule.intent != Intent::None && rule.when <= situation);
     if passed.len() > 2 * SENTENCES {
         passed.drain(SENTENCES..passed.len() - SENTENCES);
     }
@@ -106,22 +122,17 @@ pub fn candidates<'a>(message: &Message<'a>, gated: &[(Span, Vec<&'a Rule>)]) ->
             if sentence.len() > WINDOW && found.len() == MATCHES_IN_A_SENTENCE {
                 continue;
             }
-            for found in found {
-                all.push(Candidate {
-                    rule,
-                    found,
-                    sentence: sentence.clone(),
-                    score: rule.score,
-                    cues: Vec::new(),
-                });
-            }
+            all.extend(found.into_iter().map(|found| (rule, found, sentence)));
         }
     }
-    let rules: Vec<_> = all.iter().map(|c| c.rule.node).collect();
-    all.retain(|c| {
-        c.rule.intent != Intent::Start || rules.iter().filter(|&&node| node == c.rule.node).count() < FLOOD
+    let nodes: Vec<_> = all.iter().map(|(rule, ..)| rule.node).collect();
+    all.retain(|(rule, ..)| {
+        rule.intent != Intent::Start || nodes.iter().filter(|&&node| node == rule.node).count() < FLOOD
     });
-    all.iter_mut().for_each(|candidate| weigh(message, candidate));
+    let mut all: Vec<_> = all
+        .into_iter()
+        .map(|(rule, found, sentence)| Candidate::new(message, rule, found, sentence))
+        .collect();
     all.sort_by_key(|c| (c.found.span.start, -c.rule.score, -c.score));
     all
 }
@@ -153,12 +164,14 @@ fn weigh<'a>(message: &Message<'a>, candidate: &mut Candidate<'a>) {
             Scope::Promise => promise.clone(),
             Scope::After => Some(span.end..sentence.end),
             Scope::Later => Some(sentence.end..message.tokens.len()),
+            Scope::Following => Some(span.end..message.tokens.len()),
             Scope::Sentence => Some(sentence.clone()),
             Scope::Message => Some(0..message.tokens.len()),
         };
         let Some(scope) = scope else { continue };
         let holds = |node| message.contains(node, &scope);
-        if cue.has.is_none_or(holds) && !cue.lacks.is_some_and(holds) {
+        let excepted = cue.except.is_some_and(|node| message.contains(node, span));
+        if !excepted && cue.has.is_none_or(holds) && !cue.lacks.is_some_and(holds) {
             candidate.score += cue.weight;
             candidate.cues.push(cue);
         }

@@ -39,6 +39,7 @@ impl Project {
         let resume = |record: &mut Record| {
             take_over(record, request);
             record.set_limits(request.limits(record.state.limits, request.frame.more));
+            request.note_limits(record);
             Ok(Change::Resumed)
         };
         self.change(live, resume)?.context(GONE)
@@ -90,6 +91,7 @@ impl Project {
         };
         take_over(&mut record, request);
         record.set_limits(request.limits(record.state.limits, false));
+        request.note_limits(&mut record);
         self.look_at_epic(&mut record);
         Ok(Done { change: Change::Resumed, record: self.begin(&request.caller, record)?.0 })
     }
@@ -129,6 +131,8 @@ impl Project {
                 record.amendment = Some(said.to_owned()).filter(|said| !by_agent && !said.trim().is_empty());
             }
             record.set_limits(limits);
+            request.note_limits(record);
+            record.declinable = None;
             Ok(Change::Amended { condition })
         };
         self.change(live, amend)?.context(GONE)

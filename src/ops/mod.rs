@@ -1,6 +1,8 @@
 //! What can be done to a loop. The hook, the command line, MCP and the outer loop are doors to these.
 
+mod ask;
 mod control;
+mod deadline;
 mod examine;
 mod plan;
 mod round;
@@ -49,6 +51,8 @@ pub enum Change {
     Resumed,
     /// Another round begins.
     Continued(Advice),
+    /// The agent found that no loop was asked for.
+    Declined,
     /// The record says how.
     Ended,
 }

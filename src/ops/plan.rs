@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use super::{Project, Request};
 use crate::evidence::runners::{self, Runner, Want};
 use crate::evidence::{checklist, tree};
-use crate::language::{Frame, Grammar, Kind, Part};
-use crate::rules::Goal;
+use crate::language::{Grammar, Kind, Part};
+use crate::rules::{DEFAULT_PROMISE, Goal};
 use crate::store::record::{Check, Checklist, Origin, UNCHECKABLE};
 
 /// What finishes a loop and what checks it.
@@ -19,31 +19,41 @@ pub struct Plan {
 }
 
 impl Project {
-    /// The plan for a new loop. Where the promise is a mere password, the task's own "until" says what to check.
+    /// The plan for a new loop, with the conditions in its prompt's body.
     pub(super) fn first_plan(&self, grammar: &Grammar, request: &Request) -> Plan {
         let (frame, task) = (&request.frame, request.frame.task.as_deref().unwrap_or_default());
-        let plan = self.plan(grammar, request, task);
-        let password =
-            frame.promise.as_deref().map_or(!request.agent_loop, |promise| !promise.trim().contains(' '));
-        if plan.check.label().is_some()
-            || !password
-            || frame.verify.is_some()
-            || request.caller.origin == Origin::Agent
-        {
+        let promise = frame.promise.as_deref().unwrap_or_default();
+        let mut parts = grammar.condition(promise, task);
+        let plan = self.plan_parts(grammar, request, &parts);
+        let counts_passes = request.agent_loop && frame.promise.is_none();
+        if counts_passes || request.explicit_verify || request.caller.origin == Origin::Agent {
             return plan;
         }
-        let inner = grammar.read_start(task).frame;
-        let task = inner.task.clone().unwrap_or_default();
-        let asked =
-            Request { frame: Frame { epic: None, ..inner }, explicit_verify: false, ..request.clone() };
-        Some(self.plan(grammar, &asked, &task)).filter(|inner| inner.check.label().is_some()).unwrap_or(plan)
+        // A password such as DONE says nothing itself, so the body says what it stands for.
+        let is_password = plan.check.label().is_none()
+            && (!promise.trim().contains(' ') || request.prompt.contains(&format!("<promise>{promise}")));
+        let password = is_password.then_some(frame.promise.as_deref().unwrap_or(DEFAULT_PROMISE));
+        let in_body = grammar.conditions_in(&request.prompt, password);
+        if in_body.is_empty() {
+            return plan;
+        }
+        if is_password {
+            parts = in_body;
+        } else {
+            parts.extend(in_body.into_iter().filter(|(_, part)| *part != Part::Other));
+        }
+        self.plan_parts(grammar, request, &parts)
     }
 
     /// `task` settles what "until they pass" refers to.
     pub(super) fn plan(&self, grammar: &Grammar, request: &Request, task: &str) -> Plan {
+        let promise = request.frame.promise.as_deref().unwrap_or_default();
+        self.plan_parts(grammar, request, &grammar.condition(promise, task))
+    }
+
+    fn plan_parts(&self, grammar: &Grammar, request: &Request, parts: &[(String, Part)]) -> Plan {
         let frame = &request.frame;
         let promise = frame.promise.as_deref().unwrap_or_default();
-        let parts = grammar.condition(promise, task);
         let (mut plan, mut doubts) = (Plan::default(), Vec::new());
 
         // A command given beside the condition, not inside it, stands for all of it.
@@ -54,7 +64,7 @@ impl Project {
         };
         let covered = whole.is_some();
         let mut found: Vec<_> = whole.into_iter().collect();
-        for (words, part) in &parts {
+        for (words, part) in parts {
             match part {
                 Part::Checklist(name) if plan.check.checklist.is_none() => {
                     doubts.extend(self.checklist(request, name, &mut plan).err());

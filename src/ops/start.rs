@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::control::BY_AGENT;
 use super::examine::Scope;
-use super::{Caller, Change, Done, Project};
+use super::{Caller, Change, Done, Project, deadline};
 use crate::evidence::tree::Baseline;
 use crate::language::{Form, Frame, Grammar, Reading};
 use crate::rules::{DEFAULT_PROMISE, Goal, Limits, Outcome};
@@ -31,8 +31,12 @@ pub struct Request {
     pub agent_loop: bool,
     /// The host is in plan mode.
     pub planning: bool,
-    /// A budget in money, or zero.
-    pub dollars: f64,
+    /// The agent reports what it costs, so a budget in dollars can be enforced.
+    pub sees_cost: bool,
+    /// What the reader of the message has to tell the user.
+    pub notes: Vec<String>,
+    /// The message was a plain phrase, which the agent may find to be no order.
+    pub plain_phrase: bool,
     /// Where the host's account of the session stands.
     pub watch: Watch,
 }
@@ -46,6 +50,7 @@ impl Request {
             dir: dir.canonicalize().unwrap_or(dir),
             explicit_verify: reading.explicit_verify,
             agent_loop: reading.form == Form::AgentLoop,
+            notes: reading.notes.clone(),
             ..Self::default()
         }
     }
@@ -65,8 +70,32 @@ impl Request {
             iterations: u32::try_from(iterations).unwrap_or(u32::MAX),
             seconds: merge(limits.seconds, self.frame.max_seconds),
             tokens: merge(limits.tokens, self.frame.max_tokens),
-            dollars: if self.dollars > 0.0 { self.dollars } else { limits.dollars },
+            dollars: self.frame.max_dollars.filter(|_| self.sees_cost).unwrap_or(limits.dollars),
         }
+    }
+
+    /// Takes in a time of day and any limit that cannot be enforced. The other limits are set first.
+    pub(super) fn note_limits(&self, record: &mut Record) {
+        let frame = &self.frame;
+        if frame.stop_at.is_some() || frame.max_seconds.is_some() {
+            record.deadline =
+                frame.stop_at.and_then(|time| deadline::next(time, &jiff::ZonedDateTime::now()));
+        }
+        if let Some(deadline) = record.deadline {
+            let left = u64::try_from(deadline.duration_since(jiff::Timestamp::now()).as_secs()).unwrap_or(0);
+            let by_then = (record.state.spent.millis / 1000 + left).max(1);
+            let sooner = frame.max_seconds.filter(|seconds| (1..by_then).contains(seconds));
+            record.state.limits.seconds = sooner.unwrap_or(by_then);
+            record.deadline.take_if(|_| sooner.is_some());
+        }
+        let money = frame.max_dollars.filter(|_| !self.sees_cost);
+        let money = money.map(|dollars| {
+            format!("${dollars}, since only `ralphloop run` with Claude Code is told the cost")
+        });
+        record.unenforced.extend(
+            money.into_iter().chain(frame.unenforced_limit.as_ref().map(|words| format!("\"{words}\""))),
+        );
+        record.unenforced.dedup();
     }
 }
 
@@ -81,17 +110,25 @@ impl Project {
         }
         let (mut record, mut notes) = self.compose(grammar, request)?;
         notes.extend(self.take_baseline(&mut record));
+        if request.plain_phrase && record.check.label().is_none() && !request.frame.has_limit() {
+            record.declinable = Some(request.frame.clone());
+        }
+        self.launch(&request.caller, record, notes)
+    }
+
+    /// Sets a composed loop going.
+    pub(super) fn launch(&self, caller: &Caller, mut record: Record, mut notes: Vec<String>) -> Result<Done> {
         notes.extend(self.look_at_epic(&mut record));
         let keep = self.place.keep(&record.id);
         let (record, replaced) =
-            self.begin(&request.caller, record).inspect_err(|_| drop(std::fs::remove_dir_all(keep)))?;
+            self.begin(caller, record).inspect_err(|_| drop(std::fs::remove_dir_all(keep)))?;
         if replaced {
             notes.insert(0, "This replaces the loop that was running.".into());
         }
         Ok(Done { change: Change::Started(notes), record })
     }
 
-    fn compose(&self, grammar: &Grammar, request: &Request) -> Result<(Record, Vec<String>)> {
+    pub(super) fn compose(&self, grammar: &Grammar, request: &Request) -> Result<(Record, Vec<String>)> {
         let (frame, caller) = (&request.frame, &request.caller);
         let plan = self.first_plan(grammar, request);
         let epic = frame.epic.as_ref().map(|id| format!("drain epic {id}"));
@@ -119,7 +156,8 @@ impl Project {
                 state.goal = Goal::Passes;
             }
         }
-        Ok((record, plan.notes))
+        request.note_limits(&mut record);
+        Ok((record, [request.notes.clone(), plan.notes].concat()))
     }
 
     /// The limits of a loop that states none, which are also the most that an agent may ask for.

@@ -329,9 +329,9 @@ fn allow(mut request: Request, budget: &Loop, before: Spent) -> Request {
     request.frame.max_seconds = budget.time_left().map(|left| seconds(left).try_into().unwrap_or(u64::MAX));
     request.frame.max_tokens =
         (limits.tokens > 0).then(|| (limits.tokens - spent.tokens).saturating_add(before.tokens));
-    request.dollars =
-        if limits.dollars > 0.0 { limits.dollars - spent.dollars + before.dollars } else { 0.0 };
-    request
+    request.frame.max_dollars =
+        (limits.dollars > 0.0).then_some(limits.dollars - spent.dollars + before.dollars);
+    Request { sees_cost: true, ..request }
 }
 
 #[cfg(test)]
@@ -356,8 +356,8 @@ mod tests {
         let limits = Limits { iterations: 0, seconds: 100, tokens: 1000, dollars: 20.0 };
         let given = |limits, before| {
             let budget = Loop { limits, spent: spent(99_500, 400, 15.0), ..Loop::default() };
-            let Request { frame, dollars, .. } = allow(Request::default(), &budget, before);
-            (frame.max_seconds, frame.max_tokens, dollars)
+            let Request { frame, .. } = allow(Request::default(), &budget, before);
+            (frame.max_seconds, frame.max_tokens, frame.max_dollars.unwrap_or(0.0))
         };
         assert_eq!(given(limits, Spent::default()), (Some(1), Some(600), 5.0));
         assert_eq!(given(limits, spent(7000, 50, 2.0)), (Some(8), Some(650), 7.0));

@@ -6,6 +6,7 @@ mod loops;
 mod mirror;
 mod offer;
 mod place;
+pub mod prompt_file;
 pub mod record;
 mod settings;
 mod state_file;

@@ -1,4 +1,4 @@
-//! The near miss that a session was last offered a loop for.
+//! A session's last message, when it started no loop but may have been an order.
 
 use std::path::PathBuf;
 
@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::record::Record;
 use super::{Place, disk, state_file};
 use crate::language::Frame;
 
@@ -17,6 +18,9 @@ const VERSION: u32 = 1;
 pub struct Offer {
     pub message: String,
     pub frame: Frame,
+    /// The loop that the agent's answer would start. It is kept until the turn ends.
+    #[serde(default)]
+    pub draft: Option<Box<Record>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,13 +46,15 @@ impl Place {
         )?)
     }
 
-    /// An offer stands for one message only.
-    pub fn take_offer(&self, session: &str) -> Option<Offer> {
-        let path = self.offer_path(session);
-        let text = crate::text::read(&path, 4 * state_file::LIMIT).ok()?;
-        disk::remove(&path).ok()?;
+    pub fn offer(&self, session: &str) -> Option<Offer> {
+        let text = crate::text::read(&self.offer_path(session), 4 * state_file::LIMIT).ok()?;
         let stored: Stored<Offer> = serde_json::from_str(&text).ok()?;
         (stored.version <= VERSION).then_some(stored.offer)
+    }
+
+    /// An offer stands for one message only.
+    pub fn take_offer(&self, session: &str) -> Option<Offer> {
+        self.offer(session).filter(|_| disk::remove(&self.offer_path(session)).is_ok())
     }
 }
 
@@ -59,8 +65,10 @@ mod tests {
     #[test]
     fn an_offer_is_taken_once_and_only_by_its_session() {
         let dir = tempfile::tempdir().unwrap();
-        let (place, offer) =
-            (Place::new(dir.path(), dir.path()), Offer { message: "x".into(), frame: Frame::default() });
+        let (place, offer) = (
+            Place::new(dir.path(), dir.path()),
+            Offer { message: "x".into(), frame: Frame::default(), draft: None },
+        );
         place.make_offer("../a", &offer).unwrap();
         assert_eq!(
             [place.take_offer("b"), place.take_offer("../a"), place.take_offer("../a")],

@@ -10,6 +10,7 @@ use super::Settings;
 use crate::evidence::checklist::Item;
 use crate::evidence::runners::Runner;
 use crate::evidence::tree::Baseline;
+use crate::language::Frame;
 use crate::platform;
 use crate::rules::{Ending, Goal, Limits, Loop, Round};
 
@@ -193,6 +194,12 @@ pub struct Record {
     /// What the outer loop hands from one round to the next.
     pub notes: Vec<String>,
     pub launch: Launch,
+    /// The time of day that the user named as a limit. The time budget is kept in step with it.
+    pub deadline: Option<Timestamp>,
+    /// Limits that the user stated and that cannot be enforced, each with why.
+    pub unenforced: Vec<String>,
+    /// What "ralph it" would start again, while the agent may still decline the loop.
+    pub declinable: Option<Frame>,
     pub end: Option<End>,
 }
 

@@ -227,6 +227,12 @@ impl Grammars {
         Self::from_files(&place.layers("grammar.yaml"))
     }
 
+    /// What the files name that only an earlier release had.
+    pub fn notes(&self) -> Vec<String> {
+        let notes = self.sources.iter().flat_map(|(name, source)| self.grammar.notes(name, source));
+        notes.map(|note| note.to_string()).collect()
+    }
+
     pub fn from_files(paths: &[std::path::PathBuf]) -> Self {
         let mut all = Self { grammar: Grammar::builtin(), sources: Vec::new(), faults: Vec::new() };
         for path in paths {

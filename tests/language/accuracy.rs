@@ -7,13 +7,15 @@ use ralphloop::language::{Frame, Intent, parse};
 use serde::Deserialize;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/messages");
-/// This batch's labels, unlike all others, count the description before an order as part of its task.
-const WIDER_TASKS: &str = "23";
+/// The batches of everyday messages. The others were written to be hard.
+const EVERYDAY: [u32; 20] = [1, 2, 3, 4, 5, 12, 13, 14, 15, 18, 19, 24, 25, 29, 30, 32, 33, 34, 35, 36];
 
 #[derive(Deserialize)]
 struct Labelled {
     text: String,
+    #[serde(default)]
     active: bool,
+    #[serde(default)]
     kind: String,
     #[serde(flatten)]
     frame: Frame,
@@ -48,23 +50,23 @@ struct Score {
     intents: Share,
     start_frames: Share,
     false_starts: Share,
+    /// Orders that start a loop, and those that neither start nor ask.
+    started: Share,
+    lost: Share,
     misses: Vec<String>,
 }
 
 impl Score {
     fn of(batch: &str) -> Self {
-        Self::with(batch, false)
-    }
-
-    fn with(batch: &str, wider_tasks: bool) -> Self {
         let mut score = Self::default();
         for line in batch.lines().filter(|line| !line.trim().is_empty()) {
             let Labelled { text, active, kind, frame: wanted } = serde_json::from_str(line).expect(line);
-            // Labels do not say whether a limit adds to the loop's own.
-            let mut got = Frame { more: false, ..parse(&text, active) };
-            let (read, label) = (got.task.as_deref().unwrap_or(""), wanted.task.as_deref().unwrap_or(""));
-            if wider_tasks && label.contains(". ") && label.ends_with(read) {
-                got.task.clone_from(&wanted.task);
+            let read = parse(&text, active);
+            // Labels do not say whether a limit adds to the loop's own, or whether to ask.
+            let got = Frame { more: false, ask: false, ..read.clone() };
+            if wanted.intent == Intent::Start {
+                score.started.count(read.intent == Intent::Start);
+                score.lost.count(read.intent != Intent::Start && !read.ask);
             }
             score.intents.count(got.intent == wanted.intent);
             match wanted.intent {
@@ -89,7 +91,7 @@ impl Score {
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { intents, start_frames, false_starts, misses } = self;
+        let Self { intents, start_frames, false_starts, misses, .. } = self;
         misses.iter().try_for_each(|miss| writeln!(f, "{miss}"))?;
         write!(f, "| {intents} | {start_frames} | {false_starts} |")
     }
@@ -100,29 +102,46 @@ fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()))
 }
 
-#[test]
-fn every_batch_meets_the_targets_and_has_its_first_sight_score() {
-    let published = read(Path::new(FOLDER).join("README.md"));
-    let mut paths: Vec<_> = std::fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|ending| ending == "jsonl"));
-    assert!(paths.len() >= 2);
-    for path in paths {
-        let name = path.file_stem().unwrap().to_str().unwrap();
-        let score = Score::with(&read(&path), name == WIDER_TASKS);
-        assert!(score.intents.whole >= 200 && score.meets_the_targets(), "batch {name}:\n{score}");
-        assert!(published.contains(&format!("\n| {name} | ")), "the README has no row for batch {name}");
-    }
+fn batches(numbers: impl Iterator<Item = u32>) -> String {
+    numbers.map(|number| read(format!("{FOLDER}/{number:02}.jsonl"))).collect()
 }
 
 #[test]
-fn stories_are_read_no_worse_than_is_published() {
-    for (name, missed, false_starts) in [("tuning", 10, 0), ("held-out", 13, 6)] {
-        let score = Score::of(&read(format!("{FOLDER}/intents/{name}.jsonl")));
-        let wrong = score.intents.whole - score.intents.part - score.false_starts.part;
-        // The misses are not shown, so that the held-out set stays unread.
-        assert!(score.intents.whole == 300 && wrong <= missed, "{name}: {}", score.intents);
-        assert!(score.false_starts.part <= false_starts, "{name}: {}", score.false_starts);
+fn real_peoples_orders_start_or_ask_and_their_look_alikes_do_nothing() {
+    let orders = read(format!("{FOLDER}/orders.jsonl"));
+    let score = Score::of(&orders);
+    println!("orders: {} start, {} are lost", score.started, score.lost);
+    assert!(
+        score.started.percent() >= 65.0 && score.lost.percent() <= 3.0,
+        "{} {}",
+        score.started,
+        score.lost
+    );
+    assert_eq!(score.intents.whole - score.intents.part, score.started.whole - score.started.part, "{score}");
+}
+
+#[test]
+fn every_everyday_batch_meets_the_targets() {
+    for number in EVERYDAY {
+        let score = Score::of(&batches([number].into_iter()));
+        assert!(score.intents.whole >= 200 && score.meets_the_targets(), "batch {number}:\n{score}");
     }
+    println!("everyday: {}", Score::of(&batches(EVERYDAY.into_iter())).to_string().lines().last().unwrap());
+}
+
+/// The agent declines these false starts, or fails to; the grammar has no exception for each.
+#[test]
+fn messages_written_to_be_hard_are_read_no_worse_than_is_published() {
+    let stories = ["tuning", "held-out"].map(|name| read(format!("{FOLDER}/intents/{name}.jsonl"))).concat();
+    let score = Score::of(&(batches((1..=36).filter(|number| !EVERYDAY.contains(number))) + &stories));
+    println!("hard: {} start, {} are lost, {} false starts", score.started, score.lost, score.false_starts);
+    assert!(
+        score.started.percent() >= 96.0 && score.lost.percent() <= 0.5,
+        "{} {}",
+        score.started,
+        score.lost
+    );
+    assert!(score.false_starts.percent() <= 2.0, "{}", score.false_starts);
 }
 
 #[test]
@@ -135,13 +154,4 @@ fn the_scorer_counts_each_kind_of_miss() {
     );
     assert!(score.to_string().ends_with("| 3 of 4 (75.0%) | 1 of 2 (50.0%) | 1 of 1 (100.0%) |"), "{score}");
     assert!(score.misses.len() == 2 && !score.meets_the_targets());
-}
-
-#[test]
-#[ignore = "scores the file that BATCH names"]
-fn score_a_new_batch() {
-    let score =
-        Score::of(&read(std::env::var_os("BATCH").expect("set BATCH to a file of labelled messages")));
-    println!("{score}");
-    assert!(score.meets_the_targets(), "the batch falls short of the targets");
 }

@@ -49,8 +49,8 @@ fn explain_opens_with_what_would_happen_under_the_setting() {
     let sandbox = Sandbox::new();
     for (detection, text, opening) in [
         ("on", "loop until it builds", "Starts a loop."),
-        ("on", "we should keep going until tests pass", "Starts nothing, and offers"),
-        ("named", "we should keep going until tests pass", "Starts nothing."),
+        ("on", "I want it to keep going until tests pass", "Starts nothing by itself. The agent is asked"),
+        ("named", "I want it to keep going until tests pass", "Starts nothing."),
         ("named", "loop until it builds", "Does nothing here: detection is `named`"),
         ("named", "run ralph", "Starts a loop."),
         ("off", "run ralph", "Does nothing here: detection is `off`"),

@@ -9,12 +9,16 @@ const JAPANESE: &str =
     "rules:\n  - name: tomete\n    intent: cancel\n    when: active\n    say: ループを止めて\n";
 const NEAR_MISS: &str = "update the palette until the mood is right";
 
-/// The hook says nothing to anyone, and no loop exists afterwards.
+/// The user is shown nothing, the agent is at most asked, and no loop exists afterwards.
 #[track_caller]
 fn ignores(sandbox: &Sandbox, messages: &[&str]) {
     for text in messages {
         let answer = sandbox.hook("UserPromptSubmit", "prompt", text);
-        assert!(answer.is_null(), "{text}: {answer}");
+        let told = answer["hookSpecificOutput"]["additionalContext"].as_str();
+        assert!(
+            answer["systemMessage"].is_null() && told.is_none_or(|note| note.contains("<loop>")),
+            "{text}: {answer}"
+        );
     }
     assert_eq!(sandbox.status()["state"], "none");
 }
@@ -143,10 +147,9 @@ fn in_named_mode_only_phrases_that_name_ralph_work() {
 }
 
 #[test]
-fn a_near_miss_is_offered_in_one_line_and_ralph_it_loops_on_it() {
+fn a_near_miss_shows_nothing_and_ralph_it_loops_on_it() {
     let sandbox = Sandbox::new();
-    let offer = sandbox.say(NEAR_MISS);
-    assert!(offer.contains("\"ralph it\"") && offer.lines().count() == 1, "{offer}");
+    assert_eq!(sandbox.say(NEAR_MISS), "");
     assert_eq!(sandbox.status()["state"], "none");
     sandbox.say("ralph it, 4 rounds max");
     let started = sandbox.the_loop();

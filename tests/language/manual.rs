@@ -1,6 +1,7 @@
 //! Holds `docs/grammar.md` to what the program does.
 
 use ralphloop::language::{Grammar, Intent, Kind, Part, Situation};
+use serde_json::Value;
 
 const PAGE: &str = include_str!("../../docs/grammar.md");
 
@@ -53,4 +54,20 @@ fn a_built_in_rule_can_be_turned_off() {
     let grammar = with("rules: [{name: iterate-on, intent: start, score: -99, say: iterate}]");
     let intent = |grammar: &Grammar| grammar.read("iterate on the logo", Situation::Idle).frame.intent;
     assert_eq!([intent(&Grammar::builtin()), intent(&grammar)], [Intent::Start, Intent::None]);
+}
+
+#[test]
+fn the_built_in_cues_are_few_short_and_each_has_an_example() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/grammar")).unwrap();
+    let read = |path| serde_saphyr::from_str::<Value>(&std::fs::read_to_string(path).unwrap()).unwrap();
+    let cues: Vec<_> = files
+        .flat_map(|file| read(file.unwrap().path())["cues"].as_array().cloned().unwrap_or_default())
+        .collect();
+    assert!((1..=70).contains(&cues.len()), "{} cues", cues.len());
+    for cue in cues {
+        assert!(cue["examples"].is_array() || cue["counter_examples"].is_array(), "{cue}");
+        let templates =
+            ["has", "lacks"].map(|key| cue[key].as_array().cloned().unwrap_or(vec![cue[key].clone()]));
+        assert!(templates.iter().flatten().filter_map(Value::as_str).all(|text| text.len() <= 160), "{cue}");
+    }
 }

@@ -23,10 +23,14 @@ fn intent(text: &str, active: bool) -> String {
 
 #[test]
 fn an_order_starts_a_loop_and_its_look_alikes_do_not() {
-    hold(include_str!("../../fixtures/messages/wordings/starts.yaml"), |_, text| intent(text, false));
+    let outcome = |heading: &str, text: &str| match heading {
+        "ask" if parse(text, false).ask => "ask".into(),
+        _ => intent(text, false),
+    };
+    hold(include_str!("../../fixtures/messages/wordings/starts.yaml"), outcome);
     hold(include_str!("../../fixtures/messages/wordings/near-misses.yaml"), |_, text| intent(text, false));
     hold(include_str!("../../fixtures/messages/wordings/ralph.yaml"), |_, text| intent(text, false));
-    hold(include_str!("../../fixtures/messages/wordings/statements.yaml"), |_, text| intent(text, false));
+    hold(include_str!("../../fixtures/messages/wordings/statements.yaml"), outcome);
 }
 
 #[test]
@@ -51,18 +55,48 @@ fn an_order_is_found_after_a_long_preamble_in_any_shape() {
 }
 
 #[test]
-fn a_doubtful_order_is_offered_and_a_plain_message_is_not() {
-    for (text, offered) in [
+fn a_doubtful_order_is_asked_about_and_a_plain_message_is_not() {
+    for (text, asked) in [
         ("I want it to keep going until tests pass", true),
         ("loop until the queue is empty", true),
         ("retry until the server is up", true),
-        ("fix the tests and keep going", true),
         ("keep going until", true),
+        ("make the worker loop until the queue is empty", true),
+        ("fix the tests and keep going", false),
         ("keep going", false),
-        ("make the worker loop until the queue is empty", false),
         ("why does it loop until tests pass?", false),
     ] {
-        assert_eq!(Grammar::builtin().read(text, Situation::Idle).offer.is_some(), offered, "{text}");
+        let reading = Grammar::builtin().read(text, Situation::Idle);
+        assert_eq!([reading.offer.is_some(), reading.frame.ask], [asked; 2], "{text}");
+    }
+}
+
+#[test]
+fn plain_orders_start_with_no_model() {
+    for lead in ["y ", "we should ", "yes, and make sure you ", "/plan.run ", "3 and 4 "] {
+        let frame = parse(&format!("{lead}keep going until pytest -k metric passes"), false);
+        assert_eq!((frame.promise.as_deref(), frame.task), (Some("pytest -k metric passes"), None), "{lead}");
+    }
+    for text in [
+        "Fix the leak. Stop when valgrind is quiet",
+        "only come back when it builds",
+        "keep going till the end",
+    ] {
+        assert_eq!(intent(text, false), "start", "{text}");
+    }
+}
+
+#[test]
+fn stop_ralph_cancels_whatever_follows() {
+    for rest in [
+        " and write the changelog",
+        " it is lost",
+        "?",
+        ". What does that mean?",
+        "\n```\nlog\n```",
+        " from this",
+    ] {
+        assert_eq!(intent(&format!("stop ralph{rest}"), true), "cancel", "{rest}");
     }
 }
 

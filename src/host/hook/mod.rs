@@ -2,6 +2,7 @@
 
 mod answer;
 mod event;
+mod order;
 mod prompt;
 mod session;
 mod stop;
@@ -9,7 +10,7 @@ mod stop;
 mod testing;
 mod tools;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::io::Write;
 use std::path::Path;
 
@@ -34,6 +35,8 @@ struct Hook {
     caller: Caller,
     project: OnceCell<Project>,
     grammars: OnceCell<Grammars>,
+    /// This event started a loop, and could not tell the agent its rules.
+    unbriefed: Cell<bool>,
 }
 
 /// Reads an event from stdin and answers on stdout.
@@ -75,13 +78,27 @@ impl Hook {
     fn new(event: Event, place: Place, host: Option<u32>) -> Self {
         let session = Some(event.session_id.clone()).filter(|id| !id.is_empty()).or(Some("unnamed".into()));
         let caller = Caller { origin: Origin::Chat, session, host };
-        Self { event, place, caller, project: OnceCell::new(), grammars: OnceCell::new() }
+        Self {
+            event,
+            place,
+            caller,
+            project: OnceCell::new(),
+            grammars: OnceCell::new(),
+            unbriefed: Cell::new(false),
+        }
     }
 
     fn handle(&self, answer: &mut Answer) -> Result<()> {
         // What the agent did through MCP. A subagent's hooks do not speak to the user.
         if matches!(&*self.event.hook_event_name, "PostToolBatch" | "Stop") && self.event.agent_id.is_none() {
             Done::take_unshown(&self.place, &self.caller).iter().for_each(|done| self.show(done, answer));
+        }
+        if matches!(&*self.event.hook_event_name, "PreToolUse" | "PostToolBatch" | "Stop") {
+            self.hear_the_agent(answer)?;
+        }
+        let turn_is_over = matches!(&*self.event.hook_event_name, "Stop" | "StopFailure" | "SessionEnd");
+        if turn_is_over && self.place.offer(&self.event.session_id).is_some() {
+            self.project().drop_ask(&self.event.session_id)?;
         }
         match self.event.hook_event_name.as_str() {
             "UserPromptSubmit" => self.prompt(answer),
@@ -134,7 +151,10 @@ impl Hook {
         if let Some(end) = &done.record.end {
             log(&format!("{}: {}", end.ending.name(), end.reason));
             // A user who has just typed is looking already.
-            if self.project().settings.notify && self.event.hook_event_name != "UserPromptSubmit" {
+            if self.project().settings.notify
+                && self.event.hook_event_name != "UserPromptSubmit"
+                && done.change != Change::Declined
+            {
                 answer.notification =
                     Some(format!("Ralph loop {}: {}", end.ending.name(), banner::task(&done.record)));
             }

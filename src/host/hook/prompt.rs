@@ -9,7 +9,7 @@ use crate::host::transcript;
 use crate::language::{Form, Intent, Reading, Situation};
 use crate::ops::{Change, Done, Request};
 use crate::rules::Ending;
-use crate::store::{Detection, Live, Offer};
+use crate::store::{Detection, Live, Offer, prompt_file};
 
 /// Narrow enough for a terminal of 50 columns.
 const HELP: &str = "To start a loop, say or type:
@@ -18,6 +18,7 @@ const HELP: &str = "To start a loop, say or type:
     [--max-iterations N] [--max-time 2h]
     [--max-tokens 500k] [--verify CMD]
     [--completion-promise TEXT]
+  /ralph-loop @PROMPT.md
 To steer it:
   ralph status, make it 40 rounds,
   pause ralph, resume ralph
@@ -40,7 +41,7 @@ impl Hook {
                 .push(format!("The user has been shown this help; offer in one line to say more.\n{HELP}"));
             return Ok(());
         }
-        let offer = self.place.take_offer(&self.event.session_id);
+        let offer = self.last_offer()?;
         let mut loops = self.loops();
         let mut own = loops.iter().position(|live| self.caller.owns(&live.record)).map(|at| loops.remove(at));
         if let Some(faulty) = own.take_if(|live| live.fault.is_some()) {
@@ -57,8 +58,15 @@ impl Hook {
         };
 
         let mut reading = self.grammars().grammar.read(text, situation);
+        if reading.prompt_file.is_some() {
+            let dirs = [self.event.cwd.as_ref(), self.place.root.as_path()];
+            reading =
+                prompt_file::resolve(&self.grammars().grammar, reading, &dirs).unwrap_or_else(|cause| {
+                    Reading { form: Form::Command, error: Some(format!("{cause:#}")), ..Reading::default() }
+                });
+        }
         let understood = reading.frame.intent != Intent::None || reading.error.is_some();
-        if understood || reading.offer.is_some() || self.is_in_a_broken_grammar() {
+        if understood || self.is_in_a_broken_grammar() {
             self.report_faults(answer);
         }
         if reading.frame.intent != Intent::None && !self.heeds(&reading, situation) {
@@ -93,16 +101,33 @@ impl Hook {
                     .context
                     .push(format!("No loop was started: {error}. Tell the user so, and do nothing else."));
             }
-        } else if let Some(frame) = reading.offer.take().filter(|_| own.is_none()) {
+        } else if let Some(frame) = reading.offer.take() {
             if self.project().settings.detection == Detection::On {
-                self.place.make_offer(&self.event.session_id, &Offer { message: text.clone(), frame })?;
-                answer.note("no loop was started. Say \"ralph it\" to loop on that message.");
+                let request = Request { frame, ..self.request(&reading, None) };
+                // Most such messages are no order, so the user is not troubled with a fault here.
+                match self.project().ask(&self.grammars().grammar, &self.event.session_id, &request) {
+                    Ok(()) => answer.context.push(brief::ASK.into()),
+                    Err(cause) => super::log(&format!("the agent is not asked: {cause:#}")),
+                }
             }
         } else if intent != Intent::None {
+            self.project().drop_ask(&self.event.session_id)?;
             let request = self.request(&reading, offer.filter(|_| reading.accepts));
             self.obey(&request, own, loops, answer)?;
         }
         Ok(())
+    }
+
+    /// Takes the offer of the last message. A message that is typed during that turn leaves its ask standing.
+    fn last_offer(&self) -> Result<Option<Offer>> {
+        let session = &self.event.session_id;
+        let Some(offer) = self.place.offer(session) else { return Ok(None) };
+        let asked_in = offer.draft.as_ref().and_then(|draft| draft.watch.unanswered.as_ref());
+        if asked_in.is_some_and(|turn| !turn.is_empty() && *turn == self.event.prompt_id) {
+            return Ok(Some(offer));
+        }
+        self.project().drop_ask(session)?;
+        Ok(self.place.take_offer(session))
     }
 
     /// A grammar that did not load cannot match, so its owner is told when a message opens with words from it.
@@ -131,11 +156,9 @@ impl Hook {
         let dir =
             if self.event.cwd.is_empty() { self.place.root.clone() } else { self.event.cwd.clone().into() };
         let mut request = Request::new(self.caller.clone(), &self.event.prompt, reading, dir);
-        if let Some(Offer { message, mut frame }) = offer {
-            frame.max_iterations = reading.frame.max_iterations.or(frame.max_iterations);
-            frame.max_seconds = reading.frame.max_seconds.or(frame.max_seconds);
-            frame.max_tokens = reading.frame.max_tokens.or(frame.max_tokens);
-            (request.prompt, request.frame) = (message, frame);
+        request.plain_phrase = reading.form == Form::Phrase;
+        if let Some(Offer { message, frame, .. }) = offer {
+            (request.prompt, request.frame) = (message, reading.frame.clone().or(frame));
         }
         request.planning = self.event.is_planning();
         request.watch = transcript::from_now(self.transcript());
@@ -209,7 +232,7 @@ impl Hook {
         self.show(done, answer);
         let record = &done.record;
         answer.context.push(match done.change {
-            Change::Ended => {
+            Change::Ended | Change::Declined => {
                 "The ralph loop has ended. Do no more for it; answer only what this message asks.".into()
             }
             Change::Paused => {

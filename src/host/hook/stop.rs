@@ -64,7 +64,7 @@ impl Hook {
         {
             Some(done) => self.go_on(
                 &done,
-                live.record.session.is_none() && live.record.state.spent.rounds == 0,
+                live.record.session.is_none() && live.record.state.spent.rounds == 0 || self.unbriefed.get(),
                 answer,
             ),
             None => self.obey_what_interrupted(&record.id, answer)?,

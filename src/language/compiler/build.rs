@@ -3,8 +3,8 @@
 use serde_saphyr::Spanned;
 
 use super::keywords::Finder;
-use super::schema::{File, Mistake, Templates};
-use super::tables::{Cue, List, Rule, Run, Tables, Value};
+use super::schema::{self, File, Mistake, Templates};
+use super::tables::{Cue, Intent, List, Rule, Run, Tables, Value};
 use super::template::{any_of, parse};
 use super::token::key;
 
@@ -39,6 +39,19 @@ pub fn extend(mut tables: Tables, files: &[File]) -> Result<Tables, Mistake> {
     tables.known.to_mut().sort();
     tables.known.to_mut().dedup();
     Ok(tables)
+}
+
+/// The tags that a rule has without naming them. They bring it the standard cues.
+fn implied_tags(rule: &schema::Rule) -> Vec<String> {
+    let intent = format!("{:?}", rule.intent);
+    let standard = match rule.intent {
+        Intent::None => "ask",
+        _ if rule.tags.iter().any(|tag| tag == "named") => "named",
+        Intent::Start => "implicit",
+        Intent::Status => "asking",
+        _ => "unnamed",
+    };
+    [&rule.name.value, &intent, standard, "all"].map(Into::into).into()
 }
 
 struct Layer<'a, 'f> {
@@ -84,11 +97,10 @@ impl Layer<'_, '_> {
                     .file
                     .mistake(rule.name.referenced.line(), format!("two rules are called `{name}`")));
             }
-            let implied = [name.clone(), format!("{:?}", rule.intent), "all".into()];
             let compiled = Rule {
                 node: self.compile(&rule.say)?,
                 name: self.tables.add_text(name),
-                tags: self.tags(&[&rule.tags[..], &implied].concat()),
+                tags: self.tags(&[rule.tags.clone(), implied_tags(rule)].concat()),
                 intent: rule.intent,
                 when: rule.when,
                 score: rule.score.map_or(1, i32::from),
@@ -106,22 +118,24 @@ impl Layer<'_, '_> {
             let compiled = Cue {
                 has: cue.has.as_ref().map(|templates| self.compile(templates)).transpose()?,
                 lacks: cue.lacks.as_ref().map(|templates| self.compile(templates)).transpose()?,
-                name: self.tables.add_text(&cue.name),
+                except: cue.except.as_ref().map(|templates| self.compile(templates)).transpose()?,
+                name: self.tables.add_text(&cue.name.value),
                 why: self.tables.add_text(&cue.why),
                 tags: self.tags(&cue.tags),
                 scope: cue.scope,
                 weight: cue.weight.into(),
             };
             let Tables { cues, text, .. } = &mut *self.tables;
-            cues.to_mut().retain(|old| text[old.name.0 as usize..old.name.1 as usize] != cue.name);
+            cues.to_mut().retain(|old| text[old.name.0 as usize..old.name.1 as usize] != cue.name.value);
             cues.to_mut().push(compiled);
         }
         Ok(())
     }
 
-    /// Number words, and words whose typos are forgiven.
+    /// Number words, words whose typos are forgiven, and retired names.
     fn words(&mut self) {
         let file = self.file;
+        self.tables.retired.to_mut().extend(file.retired.iter().map(|name| key(name)));
         let kinds = [
             (&file.numbers, Value::Count as fn(f64) -> Value),
             (&file.scales, Value::Scale),

@@ -44,6 +44,7 @@ pub struct File {
     pub scales: BTreeMap<String, f64>,
     pub seconds: BTreeMap<String, f64>,
     pub typos: Vec<String>,
+    pub retired: Vec<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -66,7 +67,7 @@ pub struct Rule {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Cue {
-    pub name: String,
+    pub name: Spanned<String>,
     pub why: String,
     #[serde(rename = "for")]
     pub tags: Vec<String>,
@@ -74,7 +75,10 @@ pub struct Cue {
     pub scope: Scope,
     pub has: Option<Spanned<Templates>>,
     pub lacks: Option<Spanned<Templates>>,
+    pub except: Option<Spanned<Templates>>,
     pub weight: i8,
+    #[serde(default)]
+    pub examples: Vec<Spanned<String>>,
     #[serde(default)]
     pub counter_examples: Vec<Spanned<String>>,
 }
@@ -98,6 +102,7 @@ pub struct Slots {
     pub max_iterations: Option<u32>,
     pub max_seconds: Option<u64>,
     pub max_tokens: Option<u64>,
+    pub max_dollars: Option<f64>,
 }
 
 /// One template, or a list of them that each know their line.

@@ -14,8 +14,9 @@ use super::token::key;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Intent {
-    /// Nothing: an ordinary message.
+    /// Nothing: an ordinary message. In a grammar, `intent: ask` is a rule that starts nothing and has the agent asked.
     #[default]
+    #[serde(alias = "ask")]
     None,
     /// Report on the loop.
     Status,
@@ -58,6 +59,8 @@ pub enum Scope {
     Promise,
     After,
     Later,
+    /// `After` and `Later` together.
+    Following,
     Sentence,
     Message,
 }
@@ -71,6 +74,9 @@ pub enum Slot {
     Rounds,
     Time,
     Tokens,
+    Dollars,
+    Clock,
+    Unenforced,
     Unlimited,
     More,
     Tool,
@@ -78,7 +84,7 @@ pub enum Slot {
 }
 
 impl Slot {
-    pub const NAMES: [(&str, Slot); 11] = [
+    pub const NAMES: [(&str, Slot); 14] = [
         ("task", Slot::Task),
         ("promise", Slot::Promise),
         ("verify", Slot::Verify),
@@ -86,6 +92,9 @@ impl Slot {
         ("rounds", Slot::Rounds),
         ("time", Slot::Time),
         ("tokens", Slot::Tokens),
+        ("dollars", Slot::Dollars),
+        ("clock", Slot::Clock),
+        ("unenforced", Slot::Unenforced),
         ("unlimited", Slot::Unlimited),
         ("more", Slot::More),
         ("tool", Slot::Tool),
@@ -154,6 +163,8 @@ pub struct Cue {
     pub scope: Scope,
     pub has: Option<u32>,
     pub lacks: Option<u32>,
+    /// The cue passes over a match whose own words hold this.
+    pub except: Option<u32>,
     pub weight: i32,
 }
 
@@ -177,6 +188,8 @@ pub struct Tables {
     pub forgiven: Cow<'static, [Run]>,
     /// The sorted key of every word in the grammar. None of them is a typo.
     pub known: Cow<'static, [u32]>,
+    /// The keys of lists and tags that an earlier release had.
+    pub retired: Cow<'static, [u32]>,
 }
 
 impl Tables {

@@ -1,8 +1,8 @@
 //! Parses the template notation of `docs/grammar.md` into nodes.
 
 use super::index;
-use super::tables::{Node, Slot, Tables};
-use super::token::{class, tokenize};
+use super::tables::{Node, Run, Slot, Tables};
+use super::token::{class, key, tokenize};
 
 const DEEPEST: usize = 16;
 const RESERVED: &str = "()[]{}<>|*!&^$@~\\";
@@ -124,7 +124,11 @@ impl<'a> Parser<'a> {
         } else if self.eat("<") {
             let name = self.name();
             self.close("<", ">")?;
-            Node::List(self.tables.list(name).ok_or_else(|| format!("there is no list <{name}>"))? as u32)
+            match self.tables.list(name) {
+                Some(list) => Node::List(list as u32),
+                None if self.tables.retired.contains(&key(name)) => Node::Alt(Run::default()),
+                None => return Err(format!("there is no list <{name}>")),
+            }
         } else if self.eat("{") {
             self.capture()?
         } else if self.eat("@") {
@@ -191,7 +195,8 @@ impl<'a> Parser<'a> {
 /// What a slot holds when its template does not say.
 fn slot_default(slot: Slot) -> &'static str {
     match slot {
-        Slot::Rounds | Slot::Tokens => "<amount>",
+        Slot::Rounds | Slot::Tokens | Slot::Dollars => "<amount>",
+        Slot::Clock => "<time_of_day>",
         Slot::Time => "<duration>",
         Slot::Verify => "@command",
         Slot::Epic => "@id | @code",

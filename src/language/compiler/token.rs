@@ -27,8 +27,10 @@ pub mod class {
     /// Part of a limit on the loop.
     pub const LIMIT: u16 = 1 << 13;
     pub const NEWLINE: u16 = 1 << 14;
+    /// Hours and minutes, as in 6:15.
+    pub const CLOCK: u16 = 1 << 15;
 
-    pub const NAMES: [(&str, u16); 15] = [
+    pub const NAMES: [(&str, u16); 16] = [
         ("word", WORD),
         ("number", NUMBER),
         ("code", CODE),
@@ -44,6 +46,7 @@ pub mod class {
         ("block", BLOCK),
         ("limit", LIMIT),
         ("newline", NEWLINE),
+        ("clock", CLOCK),
     ];
 }
 
@@ -80,13 +83,13 @@ pub fn folded(word: &str) -> impl Iterator<Item = char> {
     word.chars().filter(|&c| !is_apostrophe(c)).flat_map(char::to_lowercase)
 }
 
-/// Apostrophes count here. An ending of letters alone needs two more before it, so that "red" has no "ed".
+/// Apostrophes count here. An ending of English letters needs two more before it, so that "red" has no "ed".
 pub fn has_ending(word: &str, ending: &str) -> bool {
     let mut letters = word.trim_end_matches('`').chars().rev();
     let same =
         |wanted: char, c: char| c.to_lowercase().eq([wanted]) || is_apostrophe(c) && is_apostrophe(wanted);
     ending.chars().rev().all(|wanted| letters.next().is_some_and(|c| same(wanted, c)))
-        && (letters.nth(1).is_some() || !ending.chars().all(char::is_alphabetic))
+        && (letters.nth(1).is_some() || !ending.bytes().all(|byte| byte.is_ascii_alphabetic()))
 }
 
 /// FNV-1a. With hashes for words, a user's grammar needs no shared dictionary.
@@ -133,6 +136,8 @@ pub fn tokenize(text: &str, span: Range<usize>, out: &mut Vec<Token>) {
             }
         } else if stands_alone(c) {
             push(c.len_utf8(), key(&rest[..c.len_utf8()]), class::WORD)
+        } else if let Some(len) = short_flag(&text[..at], rest).filter(|_| !opens_line) {
+            push(len, key(&rest[..len]), class::WORD | class::IDENT)
         } else if let Some(len) = word_len(rest) {
             word(&rest[..len], at, out);
             len
@@ -215,12 +220,19 @@ fn is_command(code: &str) -> bool {
     (plain || script || with_arguments || capitalised) && !code.contains('\n')
 }
 
+/// The length of the "-k" in "pytest -k auth", whose dash is no pause.
+fn short_flag(before: &str, rest: &str) -> Option<usize> {
+    let name = rest.strip_prefix('-').filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))?;
+    before.ends_with(' ').then(|| word_len(name).map(|len| len + 1))?
+}
+
 /// Paths, dotted names and flags are one token, so that no trigger is found inside them.
 fn word_len(rest: &str) -> Option<usize> {
     let lead = ["--", "../", "./", "~/", "/", ".", "@", "#", "$"].iter().find(|p| rest.starts_with(**p));
     let mut end = lead.map_or(0, |p| p.len());
     let numeric = rest.starts_with(|c: char| c.is_ascii_digit());
-    if !rest[end..].starts_with(in_word) {
+    let is_price = rest.starts_with('$') && rest[1..].starts_with(|c: char| c.is_ascii_digit());
+    if is_price || !rest[end..].starts_with(in_word) {
         return None;
     }
     loop {
@@ -244,7 +256,22 @@ fn word_len(rest: &str) -> Option<usize> {
     }
 }
 
+/// The length of the "6:15" in a word such as "6:15am".
+fn clock_len(text: &str) -> Option<usize> {
+    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '.');
+    let (hour, minute) = digits.split_once(':')?;
+    (hour.parse::<u8>().ok()? <= 24 && minute.len() == 2 && minute.parse::<u8>().ok()? < 60)
+        .then_some(digits.len())
+}
+
 fn word(text: &str, at: usize, out: &mut Vec<Token>) {
+    if let Some(len) = clock_len(text) {
+        out.push(Token::new(at..at + len, key(&text[..len]), class::CLOCK | class::IDENT));
+        out.extend(
+            (len < text.len()).then(|| Token::new(at + len..at + text.len(), key(&text[len..]), class::WORD)),
+        );
+        return;
+    }
     let numeric = |c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '_');
     if text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains(['/', ':']) {
         // "500k", "1h30m" and "30-minute" are numbers with units.
@@ -336,8 +363,8 @@ mod tests {
 
     #[test]
     fn numbers_part_from_their_units() {
-        let words: Vec<_> = split("1h30m 1,500k 30-minute").iter().map(|t| t.0).collect();
-        assert_eq!(words, ["1", "h", "30", "m", "1,500", "k", "30", "minute"]);
+        let words: Vec<_> = split("1h30m 1,500k 30-minute $2.50 6:15am").iter().map(|t| t.0).collect();
+        assert_eq!(words, ["1", "h", "30", "m", "1,500", "k", "30", "minute", "$", "2.50", "6:15", "am"]);
     }
 
     #[test]

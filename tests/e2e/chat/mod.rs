@@ -2,6 +2,8 @@
 
 mod conditions;
 mod input;
+mod orders;
+mod prompts;
 mod sessions;
 mod state_file;
 
@@ -127,7 +129,7 @@ fn an_agent_that_only_talks_is_stopped_by_us_and_not_by_the_client() {
 #[test]
 fn an_ordinary_chat_is_left_alone() {
     let world = World::new(|number, _| if number == 1 { bash("true") } else { text("Here.") }).installed();
-    let turn = world.say("make the worker loop until the queue is empty");
+    let turn = world.say("make the worker loop over the queue");
     assert_eq!((turn.shown().len(), world.requests().len()), (0, 2));
     assert!(!world.told(1).to_lowercase().contains("ralph loop"));
     assert!(!world.project.join(".claude").exists() && !world.config.join("ralphloop/projects").exists());

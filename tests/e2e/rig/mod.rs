@@ -3,6 +3,7 @@
 mod database;
 mod model;
 mod product;
+mod session;
 mod terminal;
 mod world;
 
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 pub use database::Database;
 pub use model::{Reply, bash, text, tool};
 pub use product::{Answer, flat};
+pub use session::{GO, MAKEFILE, Session};
 pub use world::{World, inside, stdout};
 
 /// Generous, since only a failing test waits this long.

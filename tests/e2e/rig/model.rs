@@ -13,6 +13,8 @@ pub enum Reply {
     Text(String),
     /// Calls the tool of this name with this input.
     Tool(String, Value),
+    /// Says this, and goes on in the same message.
+    Saying(String, Box<Reply>),
     /// Fails with this HTTP status; the client is told not to try again.
     Error(u16),
     /// Fails as a subscription's usage limit does, until this Unix time.
@@ -24,6 +26,10 @@ pub enum Reply {
 impl Reply {
     pub fn after(self, delay: Duration) -> Self {
         Self::Late(delay, Box::new(self))
+    }
+
+    pub fn saying(self, text: &str) -> Self {
+        Self::Saying(text.into(), Box::new(self))
     }
 }
 
@@ -106,7 +112,13 @@ fn serve(mut request: Request, script: &Script, requests: &Mutex<Vec<Value>>) {
 }
 
 fn render(number: usize, reply: Reply) -> (u16, String) {
+    let words = |text| (json!({ "type": "text", "text": "" }), json!({ "type": "text_delta", "text": text }));
+    let (first, reply) = match reply {
+        Reply::Saying(text, reply) => (Some(words(text)), *reply),
+        reply => (None, reply),
+    };
     let (opening, delta, stop_reason) = match reply {
+        Reply::Saying(..) => panic!("a message has one opening"),
         Reply::Late(delay, reply) => {
             thread::sleep(delay);
             return render(number, *reply);
@@ -118,7 +130,8 @@ fn render(number: usize, reply: Reply) -> (u16, String) {
             return (status, error.to_string());
         }
         Reply::Text(text) => {
-            (json!({ "type": "text", "text": "" }), json!({ "type": "text_delta", "text": text }), "end_turn")
+            let (opening, delta) = words(text);
+            (opening, delta, "end_turn")
         }
         Reply::Tool(name, input) => (
             json!({ "type": "tool_use", "id": format!("toolu_{number}"), "name": name, "input": {} }),
@@ -135,11 +148,14 @@ fn render(number: usize, reply: Reply) -> (u16, String) {
         data["type"] = kind.into();
         format!("event: {kind}\ndata: {data}\n\n")
     };
+    let block = |(index, (opening, delta)): (usize, (Value, Value))| {
+        event("content_block_start", json!({ "index": index, "content_block": opening }))
+            + &event("content_block_delta", json!({ "index": index, "delta": delta }))
+            + &event("content_block_stop", json!({ "index": index }))
+    };
     let events = [
         event("message_start", json!({ "message": message })),
-        event("content_block_start", json!({ "index": 0, "content_block": opening })),
-        event("content_block_delta", json!({ "index": 0, "delta": delta })),
-        event("content_block_stop", json!({ "index": 0 })),
+        first.into_iter().chain([(opening, delta)]).enumerate().map(block).collect(),
         event("message_delta", json!({ "delta": { "stop_reason": stop_reason }, "usage": usage })),
         event("message_stop", json!({})),
     ];

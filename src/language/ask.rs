@@ -1,0 +1,64 @@
+//! The wide net: finds what may be an order, in a message that no rule for a start could read.
+
+use super::compiler::tables::{Intent, Rule};
+use super::message::{Message, REACH, Span};
+use super::weigh::{self, Candidate, OBEY};
+
+/// The net reads this much prose from each end of a message.
+pub const EDGE: usize = 64 * 1024;
+/// The pieces of a long sentence share this many tokens, so that no phrase falls between two.
+const OVERLAP: usize = 32;
+/// So many matches are weighed. A text in which all of them are vetoed is no order.
+const WEIGHED: usize = 64;
+
+/// The first match of an `ask` rule that its cues let stand, or else the first that they do not.
+pub fn catch<'a>(message: &Message<'a>) -> Option<Candidate<'a>> {
+    let sentences = weigh::with_keywords(message, |rule| rule.intent == Intent::None);
+    let in_sentence = |sentence: &Span, rule: &'a Rule| {
+        let found = pieces(sentence.clone()).flat_map(move |piece| message.matches(rule.node, &piece));
+        let sentence = sentence.clone();
+        found.map(move |found| Candidate::new(message, rule, found, &sentence))
+    };
+    let candidates = sentences
+        .iter()
+        .flat_map(|(sentence, rules)| rules.iter().flat_map(|rule| in_sentence(sentence, rule)));
+    let mut candidates = candidates.take(WEIGHED);
+    let first = candidates.next()?;
+    if first.score >= OBEY {
+        return Some(first);
+    }
+    Some(candidates.find(|candidate| candidate.score >= OBEY).unwrap_or(first))
+}
+
+/// A sentence in pieces that are short enough to be searched whole.
+fn pieces(sentence: Span) -> impl Iterator<Item = Span> {
+    let starts = sentence.start..sentence.end.saturating_sub(OVERLAP).max(sentence.start + 1);
+    starts.step_by(2 * REACH - OVERLAP).map(move |start| start..sentence.end.min(start + 2 * REACH))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::language::parse;
+
+    #[test]
+    fn an_order_is_found_deep_in_a_long_message_and_a_long_sentence() {
+        let order = "wiggle the cable til the light comes on";
+        let lines: String = (0..600).map(|n| format!("The page p{n} has a footer of its own.\n")).collect();
+        let run_on = "and the page has a footer ".repeat(200);
+        for filler in [lines, run_on] {
+            assert!(parse(&format!("{filler}{order}, {filler}"), false).ask);
+            assert!(!parse(&format!("{filler}{filler}"), false).ask);
+        }
+    }
+
+    #[test]
+    fn nobody_is_asked_about_masked_text_or_while_a_loop_exists() {
+        let order = "wiggle the cable til the light comes on";
+        for masked in
+            ["```\nX\n```", "> X", "what does \"X\" mean", "<pasted_content id=\"1\">X</pasted_content>"]
+        {
+            assert!(!parse(&masked.replace('X', order), false).ask, "{masked}");
+        }
+        assert_eq!([false, true].map(|active| parse(order, active).ask), [true, false]);
+    }
+}

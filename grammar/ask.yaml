@@ -17,22 +17,27 @@ lists:
     - (work | run | go | do (it | this)) in [a] loop/s | again and again | over and over !(again)
     - <new_clause> (iterate | loop) !(over | through | <copula>) | repeat (as | if | for each | while)
     - (retry | rerun | re-run | again) <phrase> (each | every) time
-    - (each | every) time (it | they) fail/s <clause> (fix | again | retry) | no matter how (long | many)
+    - (each | every) time (it | they) fail/s <clause> (fix | again | retry)
+    - (repeat | redo | rerun | again) <phrase> (as | so) long as | (rerun | re-run | again | repeat) [,] and so on
+    - repeat <phrase> (cycle | loop)
+    - no matter how (long | many)
     - as many (times | rounds | iterations | tries | passes) as | (as long as | whatever | however long) it takes
   without_a_break:
     - (dont | do not | never) (ever | you dare | even)* (stop/ping !(the | it | them | ~ing) | quit | give up | come back)
     - without (stopping | pausing | a break | interruption) | non-stop | nonstop | non stop | no stopping | unattended
     - autonomously
     - (to | through) (completion | the [very] end &(<edge> | and | without | of (the (plan | list | spec))))
-    - all night | overnight | (dont | do not | no need to) (wait for | check in with | come back to) me
-    - (dont | do not) (pause | ask me) (for | between | again) | without (asking | waiting for | checking with) me
+    - all night | overnight | (dont | do not | no need to) (wait for | come back to) me
+    - (dont | do not) (pause | ask me) (for | between | again) | only stop | stop only
+    - when i (wake up | get back | come back) | (dont | do not) ask me (<edge> | anything | questions)
+    - without (asking | waiting for | checking with) me
     - while (im | i am) (away | asleep | gone | out | afk) | while i sleep
     - before you (stop | come back | report back | call it done)
     - (youre | you are) (not | only) (done | finished | allowed to stop)
     - (keep | continue) (going | working | at it | on) <phrase> (as long as | while | unless | when | once | all | every/thing)
 
   chinese: >-
-    直到 | 直至 | 为止 | 為止 | 不要停 | 别停 | 別停 | 不准停 | 不许停 | 不能停 | 不停 | 不断 | 不斷 | 不中断 | 再停 | 才停 | 才能停 | 才算 | 才结束
+    直到 | 直至 | 为止 | 為止 | 不要停 | 别停 | 別停 | 不准停 | 不许停 | 不能停 | 不停 | 不要问我 | 不用问我 | 别问我 | 不断 | 不斷 | 不中断 | 再停 | 才停 | 才能停 | 才算 | 才结束
     | (反复 | 反覆 | 循环 | 循環 | 重复 | 持续 | 持續) (执行 | 运行 | 测试 | 修 | 迭代 | 验证 | 检查 | 尝试 | 优化 | 这 | 以上 | 上述)
     | 一直 (做 | 跑 | 改 | 修 | 试 | 到 | 继续 | 执行 | 迭代 | 循环 | 工作) | (做 | 改 | 修 | 跑 | 调) 到
     | 知道 <phrase> (通过 | 完成 | 成功 | 跑通 | 做完 | 解决 | 没有问题 | 没问题 | 正常)

@@ -12,7 +12,9 @@ lists:
     - (the | this | that | your | my | our) [<loop_adjective> | agent] (loop | looping | iterations | iterating)
     - looping | iterating | loop
   any_loop: <named_loop> | <the_loop>
-  names_the_loop: <ralph_name> | loop/s | looping | iterating | (change | update | set | switch) the (stop condition | completion promise)
+  names_the_loop:
+    - <ralph_name> | loop/s | looping | iterating
+    - (change | update | set | switch) the (stop condition | completion promise)
   stop_ralph: ^ (stop | cancel) [the] (ralph | ralph-loop | ralphloop)
   asks_to_see: >-
     (whats | what is | hows | show [me] | (give | tell | remind | send) me | gimme | check | get | any | let me know

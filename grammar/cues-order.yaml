@@ -72,7 +72,8 @@ cues:
       - >-
         (saw | seen | watched | watching | heard | helped | made | had | let/s | has the !([_] <a_fault>
         | same)) [<determiner>] [_] !<lead> @word $
-      - <determiner> (whole | old | usual | entire) $ | (called | titled | named) [<launch>] $ | ^ (name | call | title) the _ $ | ~-m $
+      - <determiner> (whole | old | usual | entire) $ | (called | titled | named) [<launch>] $
+      - ^ (name | call | title) the _ $ | ~-m $
     lacks: <clause_opens>
     weight: -9
     counter_examples:

@@ -311,8 +311,10 @@ lists:
     , | ; | : | - | \( | \[ | \| | @stop | and | then | but | so | or | just | please | pls | plz | thanks | thx | ta
     | ty | cheers [mate] | thank you | bye | p.s [.] | ps | oh | each time | every time | alright | , go | so do that
     | ok | okay | \> | (and | , | :) you | you (can | may | should) | for me | for us | now | also | with [a] | for
-    | <polite> | uh | um | yeah | you know | go ahead | lets | (i want | i need | id like) you to | (make | be) sure [you | to] | we should | will you | would you | lol | ffs | if (needed | necessary) | (and | then | so | but) <lead>* | \& | + | / | comma | full stop | instead
-    | over and over | repeatedly | in a loop | again and again | as needed | overnight | tonight | @bullet $
+    | <polite> | uh | um | yeah | you know | go ahead | lets | (i want | i need | id like) you to | (make
+    | be) sure [you | to] | we should | will you | would you | lol | ffs | if (needed | necessary) | (and | then | so
+    | but) <lead>* | \& | + | / | comma | full stop | instead | over and over | repeatedly | in a loop | again and again
+    | as needed | overnight | tonight | @bullet $
   dangling: >-
     <loose_end>* $
   ends_whole: >-

@@ -195,6 +195,13 @@ mod tests {
             "Start with the parser: what are the errors, and how many of them are in your code?",
         ] {
             assert_eq!(gated(text), 0, "{text}");
+            let message = Message::new(&TABLES, text, 0..text.len());
+            let caught = with_keywords(&message, |rule| {
+                rule.intent == Intent::None && rule.keywords.0 < rule.keywords.1
+            });
+            let names: Vec<_> =
+                caught.iter().flat_map(|(_, rules)| rules).map(|rule| TABLES.text(rule.name)).collect();
+            assert_eq!(names, [""; 0], "{text}");
         }
         assert_eq!(gated("Fix it. Loop until it works."), 1);
     }

@@ -3,17 +3,19 @@
 //! The library's promised interface is [`language`], which reads a message for a request to loop.
 
 mod cli;
+mod conditions;
 mod display;
-mod evidence;
-mod host;
+mod engine;
+mod guard;
+mod hosts;
 pub mod language;
 mod mcp;
-mod ops;
-mod outer;
 mod platform;
 mod rules;
 mod store;
 mod text;
+mod toolchains;
+mod workspace;
 
 #[doc(hidden)]
 pub use cli::main;
@@ -21,8 +23,8 @@ pub use cli::main;
 /// For this crate's own tests and fuzzers. Nothing here is promised.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::evidence::{beads, process};
-    pub use crate::platform::is_alive;
+    pub use crate::conditions::beads;
+    pub use crate::platform::{is_alive, process};
 
     /// Saves each loop whose state file opens, and describes it as it read before and after.
     pub fn save_and_reread(project: &std::path::Path) -> anyhow::Result<Vec<[String; 2]>> {

@@ -1,8 +1,10 @@
-//! Reads text files however an editor saved them.
+//! Text from outside: reading it from a file, and making it safe and short.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark; anything else is Windows-1252.
 pub fn decode(bytes: &[u8]) -> String {
@@ -28,6 +30,39 @@ pub fn read(path: &Path, limit: u64) -> io::Result<String> {
     let mut bytes = Vec::with_capacity(meta.len() as usize);
     File::open(path)?.take(limit).read_to_end(&mut bytes)?;
     Ok(decode(&bytes))
+}
+
+/// Controls, and the marks that reorder a line or break it.
+pub fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+}
+
+/// The text with each character that a terminal would act on spelled out. Line breaks and tabs stay.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        match !is_unsafe(c) || matches!(c, '\n' | '\t') || text[at..].starts_with("\r\n") {
+            true => shown.push(c),
+            false => shown.extend(c.escape_unicode()),
+        }
+    }
+    shown
+}
+
+/// The text on one safe line of at most `columns`.
+pub fn line(text: &str, columns: usize) -> String {
+    // Marks take no room, so the bytes are bounded too.
+    let opening = &text[..text.floor_char_boundary(columns.saturating_mul(16))];
+    let joined = visible(&opening.split_whitespace().collect::<Vec<_>>().join(" "));
+    if joined.width() <= columns && opening.len() == text.len() {
+        return joined;
+    }
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used < columns
+    };
+    joined.chars().take_while(fits).collect::<String>().trim_end().to_owned() + "…"
 }
 
 /// True or false, in any of the ways that people write them in YAML.

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::ops::{Caller, Project};
+use crate::engine::{Caller, Project};
 
 /// End the loop, and any check that it is running
 #[derive(clap::Args)]

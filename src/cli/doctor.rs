@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::display::{banner, words};
-use crate::host::install::{Finding, bad, good};
-use crate::host::{self, install};
+use crate::hosts::claude::install::{Finding, bad, good};
+use crate::hosts::claude::{self, install};
 use crate::store::record::Origin;
 use crate::store::{Detection, Grammars, Place, Settings, journal};
 
@@ -19,7 +19,7 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let place = super::place()?;
         let findings =
-            [install::inspect(&host::config_dir()?, &place.root), files(&place), loops(&place)].concat();
+            [install::inspect(&claude::config_dir()?, &place.root), files(&place), loops(&place)].concat();
         let fill = |mark, text: &str| super::say(&words::fill(text, super::screen().columns, mark, "      "));
         for finding in &findings {
             fill(if finding.ok { "ok    " } else { "FAULT " }, &finding.what)?;
@@ -95,7 +95,7 @@ fn loops(place: &Place) -> Vec<Finding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ops::testing::Scratch;
+    use crate::engine::testing::Scratch;
 
     #[test]
     fn a_bad_setting_and_a_left_over_loop_each_get_a_fix() {
@@ -105,7 +105,7 @@ mod tests {
         std::fs::write(place.home.join("config.yaml"), "max_iterations: lots").unwrap();
         let leave = |record: &mut crate::store::record::Record| {
             record.shelve();
-            Ok(crate::ops::Change::Paused)
+            Ok(crate::engine::Change::Paused)
         };
         scratch.project.change(&live, leave).unwrap();
         assert!(

@@ -7,10 +7,11 @@ use anyhow::Result;
 use super::run::Options;
 use super::start::{Limits, filled, rounds};
 use crate::display::progress::Event;
+use crate::engine::Request;
+use crate::engine::outer;
+use crate::engine::outer::drain::{self, Drain};
 use crate::language::Frame;
-use crate::ops::Request;
-use crate::outer::drain::{self, Drain};
-use crate::{outer, rules};
+use crate::rules;
 
 /// Work through the ready beads epics, one after another
 #[derive(clap::Args)]

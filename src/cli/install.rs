@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::say;
-use crate::host::{self, install};
+use crate::hosts::claude::{self, install};
 
 /// Install the plugin for this user, and try it in a scratch folder
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let installed = install::install(&host::config_dir()?, self.mcp)?;
+        let installed = install::install(&claude::config_dir()?, self.mcp)?;
         say(&format!("Self-check, in a scratch folder:\n> {}", install::SENTENCE))?;
         say(&install::trial(&installed.binary).context("the self-check failed")?.join("\n"))?;
         say("The self-check passed: a false promise was refused, and a true one proven.")?;

@@ -4,9 +4,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::ops::Caller;
+use crate::engine::Caller;
+use crate::hosts::claude;
+use crate::mcp;
 use crate::store::record::Origin;
-use crate::{host, mcp};
 
 /// Serve the MCP tools on stdio; `install --mcp` has the plugin start this
 #[derive(clap::Args)]
@@ -15,12 +16,12 @@ pub struct Args {}
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let (project, grammars) = super::project_at(host::session_place(&super::here()?)?);
+        let (project, grammars) = super::project_at(claude::session_place(&super::here()?)?);
         mcp::serve(mcp::Door {
             project,
             grammar: grammars.grammar,
-            caller: Caller { origin: Origin::Agent, session: None, host: host::server_client_id() },
-            unserved: host::is_switched_off(),
+            caller: Caller { origin: Origin::Agent, session: None, host: claude::server_client_id() },
+            unserved: claude::is_switched_off(),
         })?;
         Ok(ExitCode::SUCCESS)
     }

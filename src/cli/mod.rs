@@ -25,8 +25,8 @@ use clap::Parser;
 use clap::error::{ContextKind, ContextValue};
 
 use crate::display::{Screen, banner, words};
-use crate::host;
-use crate::ops::{Done, Project};
+use crate::engine::{Done, Project};
+use crate::hosts::claude;
 use crate::store::{Grammars, Live, Place, journal};
 
 /// Keep Claude Code working until a condition holds, and have the condition checked.
@@ -103,7 +103,7 @@ fn run(command: Command) -> ExitCode {
         Command::Grammar(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::Hook => {
-            host::hook::serve();
+            claude::hook::serve();
             Ok(ExitCode::SUCCESS)
         }
     };
@@ -141,7 +141,7 @@ fn here() -> Result<std::path::PathBuf> {
 }
 
 fn place() -> Result<Place> {
-    let place = Place::around(&host::config_dir()?, &here()?);
+    let place = Place::around(&claude::config_dir()?, &here()?);
     journal::of_newer_versions(&place).for_each(|(_, why)| warn(&why));
     Ok(place)
 }

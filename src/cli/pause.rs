@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use crate::ops::Project;
+use crate::engine::Project;
 
 /// Let the agent stop after this round, and keep the loop for later
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::ops::{Caller, Project, Request};
+use crate::engine::{Caller, Project, Request};
 use crate::store::record::Origin;
 
 /// Go on with a paused loop, or with one that ended as limit, stalled or blocked

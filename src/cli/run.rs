@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::start::{Wish, filled, seconds};
 use crate::display::progress::Progress;
+use crate::engine::outer::{self, Agent, Policy, Runner};
+use crate::engine::{Project, Request};
 use crate::language::Grammar;
-use crate::ops::{Project, Request};
-use crate::outer::{self, Agent, Policy, Runner};
 use crate::platform::Stop;
 use crate::store::Live;
 use crate::store::record::{Launch, Origin, Record};

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 
+use crate::engine::{Caller, Request};
 use crate::language::{Grammar, Intent, LONGEST_MESSAGE};
-use crate::ops::{Caller, Request};
 use crate::store::prompt_file;
 
 /// Start a loop for the next Claude Code session that stops in this project

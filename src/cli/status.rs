@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::display::report::{self, Status};
 use crate::display::words;
-use crate::host::{self, status_line::Asker};
+use crate::hosts::claude::{self, status_line::Asker};
 use crate::store::Place;
 
 /// Show where the loop stands, or how the last one ended
@@ -33,7 +33,7 @@ impl Args {
 
 fn line(asker: &Asker) -> Result<ExitCode> {
     let place = match &asker.project {
-        Some(root) => Place::new(&host::config_dir()?, root),
+        Some(root) => Place::new(&claude::config_dir()?, root),
         None => super::place()?,
     };
     let shown = report::concerning(asker.session.as_deref(), place.loops());

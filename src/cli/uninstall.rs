@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::host::{self, install};
+use crate::hosts::claude::{self, install};
 
 /// Remove the plugin; journals, settings and grammars are kept
 #[derive(clap::Args)]
@@ -13,6 +13,6 @@ pub struct Args {}
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        super::say(&install::uninstall(&host::config_dir()?)?.join("\n"))
+        super::say(&install::uninstall(&claude::config_dir()?)?.join("\n"))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::panel::{DOUBLE, Panel, SINGLE};
 use super::{Screen, words};
-use crate::ops::{Change, Done};
+use crate::engine::{Change, Done};
 use crate::rules::{Advice, Ending, Goal, Outcome, Round, Spent};
 use crate::store::record::{Origin, Record, UNCHECKABLE};
 
@@ -261,7 +261,7 @@ pub fn closing(record: &Record, screen: Screen) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ops::testing::Scratch;
+    use crate::engine::testing::Scratch;
 
     const CHAT: Screen = Screen { columns: 72, chat: true, commands_only: false };
 

@@ -190,7 +190,7 @@ pub fn history(record: &Record, screen: Screen) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ops::testing::Scratch;
+    use crate::engine::testing::Scratch;
 
     #[test]
     fn a_removed_state_file_shows_as_ended_at_once() {

@@ -1,44 +1,10 @@
 //! Puts figures into words, and makes outside text safe for a terminal.
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-
-pub use crate::text::time;
+use crate::text::is_unsafe;
+pub use crate::text::{line, time, visible};
 
 /// A space at which no line is broken.
 const BOUND: &str = "\u{a0}";
-
-/// Controls, and the marks that reorder a line or break it.
-fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
-}
-
-/// The text with each character that a terminal would act on spelled out. Line breaks and tabs stay.
-pub fn visible(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for (at, c) in text.char_indices() {
-        match !is_unsafe(c) || matches!(c, '\n' | '\t') || text[at..].starts_with("\r\n") {
-            true => shown.push(c),
-            false => shown.extend(c.escape_unicode()),
-        }
-    }
-    shown
-}
-
-/// The text on one safe line of at most `columns`.
-pub fn line(text: &str, columns: usize) -> String {
-    // Marks take no room, so the bytes are bounded too.
-    let opening = &text[..text.floor_char_boundary(columns.saturating_mul(16))];
-    let joined = visible(&opening.split_whitespace().collect::<Vec<_>>().join(" "));
-    if joined.width() <= columns && opening.len() == text.len() {
-        return joined;
-    }
-    let mut used = 0;
-    let fits = |c: &char| {
-        used += c.width().unwrap_or(0);
-        used < columns
-    };
-    joined.chars().take_while(fits).collect::<String>().trim_end().to_owned() + "…"
-}
 
 /// The rows of one line. A word that is too long is broken.
 pub fn wrap(line: &str, columns: usize, hanging: &str) -> Vec<String> {

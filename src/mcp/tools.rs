@@ -5,8 +5,8 @@ use anyhow::{Context, Result, ensure};
 use super::arguments::{ALL, Argument};
 use crate::display::report::Status;
 use crate::display::{brief, words};
+use crate::engine::{Caller, Change, Done, Project, Request};
 use crate::language::{Frame, Grammar};
-use crate::ops::{Caller, Change, Done, Project, Request};
 use crate::store::Live;
 
 /// A description costs context in every chat, so it is short.

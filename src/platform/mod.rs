@@ -1,5 +1,6 @@
 //! The one seam for code that differs between operating systems.
 
+pub mod process;
 mod signals;
 #[cfg(unix)]
 mod table;

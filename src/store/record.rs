@@ -7,12 +7,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
-use crate::evidence::checklist::Item;
-use crate::evidence::runners::Runner;
-use crate::evidence::tree::Baseline;
+use crate::conditions::checklist::Item;
 use crate::language::Frame;
 use crate::platform;
 use crate::rules::{Ending, Goal, Limits, Loop, Round};
+use crate::toolchains::Runner;
+use crate::workspace::Baseline;
 
 /// The format of records that this program writes.
 pub const VERSION: u32 = 1;

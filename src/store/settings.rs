@@ -1,4 +1,4 @@
-//! The user's and the project's `config.yaml` and `grammar.yaml`.
+//! The user's and the project's `config.yaml`.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -90,7 +90,7 @@ impl Default for Settings {
 }
 
 /// The file's text; `None` if there is no such file.
-fn source(path: &Path) -> Option<Result<String, String>> {
+pub(super) fn source(path: &Path) -> Option<Result<String, String>> {
     match crate::text::read(path, LIMIT) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
         read => Some(read.map_err(|error| format!("{}: {error}", crate::text::path(path)))),
@@ -105,7 +105,7 @@ fn misnamed(path: &Path) -> Option<String> {
 }
 
 /// Words that are to match a message. A keyboard sends an accent joined to its letter; a file may hold them apart.
-fn as_typed(words: String) -> String {
+pub(super) fn as_typed(words: String) -> String {
     if words.is_ascii() { words } else { words.nfc().collect() }
 }
 
@@ -211,46 +211,6 @@ impl Settings {
 fn nearest(key: &str) -> Option<&'static str> {
     let scored = KEYS.into_iter().map(|known| (strsim::jaro_winkler(key, known), known));
     scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, known)| known)
-}
-
-/// The grammar in force, and the files that went into it.
-pub struct Grammars {
-    pub grammar: Grammar,
-    /// The name and text of each file that could be read.
-    pub sources: Vec<(String, String)>,
-    /// A file with a mistake is left out whole.
-    pub faults: Vec<String>,
-}
-
-impl Grammars {
-    pub fn load(place: &Place) -> Self {
-        Self::from_files(&place.layers("grammar.yaml"))
-    }
-
-    /// What the files name that only an earlier release had.
-    pub fn notes(&self) -> Vec<String> {
-        let notes = self.sources.iter().flat_map(|(name, source)| self.grammar.notes(name, source));
-        notes.map(|note| note.to_string()).collect()
-    }
-
-    pub fn from_files(paths: &[std::path::PathBuf]) -> Self {
-        let mut all = Self { grammar: Grammar::builtin(), sources: Vec::new(), faults: Vec::new() };
-        for path in paths {
-            let name = || crate::text::path(path);
-            match source(path).map(|read| read.map(as_typed)) {
-                Some(Ok(text)) => {
-                    match all.grammar.overlay(&name(), &text) {
-                        Ok(grammar) => all.grammar = grammar,
-                        Err(mistake) => all.faults.push(mistake.to_string()),
-                    }
-                    all.sources.push((name(), text));
-                }
-                Some(Err(fault)) => all.faults.push(fault),
-                None => {}
-            }
-        }
-        all
-    }
 }
 
 #[cfg(test)]

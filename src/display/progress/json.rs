@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::Event;
 use crate::display::report;
-use crate::ops::Change;
-use crate::outer::Halt;
-use crate::outer::drain::{Planned, Row};
+use crate::engine::Change;
+use crate::engine::outer::Halt;
+use crate::engine::outer::drain::{Planned, Row};
 use crate::store::record::Record;
 
 pub fn of(event: &Event) -> Value {
@@ -94,10 +94,10 @@ fn row(row: &Row) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::evidence::beads::{Epic, Issue};
-    use crate::ops::Done;
-    use crate::outer::Outcome;
-    use crate::outer::drain::{Report, Step};
+    use crate::conditions::beads::{Epic, Issue};
+    use crate::engine::Done;
+    use crate::engine::outer::Outcome;
+    use crate::engine::outer::drain::{Report, Step};
     use crate::rules::Ending;
 
     #[test]

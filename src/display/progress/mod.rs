@@ -10,9 +10,9 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use jiff::Timestamp;
 
 use super::{Screen, banner, words};
-use crate::ops::{Change, Done};
-use crate::outer::drain::{Planned, Report, Row};
-use crate::outer::{Halt, Outcome};
+use crate::engine::outer::drain::{Planned, Report, Row};
+use crate::engine::outer::{Halt, Outcome};
+use crate::engine::{Change, Done};
 use crate::platform::Stop;
 use crate::rules::Ending;
 use crate::store::record::Record;
@@ -202,7 +202,7 @@ fn lines(event: &Event) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ops::testing::Scratch;
+    use crate::engine::testing::Scratch;
 
     #[test]
     fn plain_lines_say_what_will_run_and_whether_the_loop_can_go_on() {

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::display::{Screen, words};
-use crate::outer::drain::{Planned, Report, Row, Step};
+use crate::engine::outer::drain::{Planned, Report, Row, Step};
 
 const NOTHING: &str = "No epic is ready.";
 const LEAST_TITLE: usize = 12;

@@ -16,8 +16,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::record::{Origin, Record};
 use super::state_file::{self, StateFile};
 use super::{Place, Settings, disk, journal, mirror};
-use crate::evidence::tree;
 use crate::rules::Ending;
+use crate::workspace;
 
 const REPLACED: &str = "a new loop replaced it";
 
@@ -173,7 +173,7 @@ impl Place {
         let written = path.symlink_metadata().and_then(|meta| meta.modified()).ok();
         live.record.id = format!("{:08x}", xxh3_64(format!("{name}{written:?}").as_bytes()) as u32);
         // One that came with a clone is nobody's loop.
-        Some(live).filter(|live| live.record.session.is_some() || !tree::is_tracked(&self.root, &path))
+        Some(live).filter(|live| live.record.session.is_some() || !workspace::is_tracked(&self.root, &path))
     }
 
     /// Takes the project's lock, and finishes whatever a killed process left half done.

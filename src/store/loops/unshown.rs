@@ -52,7 +52,7 @@ impl Place {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ops::testing::Scratch;
+    use crate::engine::testing::Scratch;
 
     #[test]
     fn the_latest_deeds_are_handed_once_to_their_own_client() {

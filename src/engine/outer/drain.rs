@@ -1,0 +1,373 @@
+//! Takes the ready epics one after another, and runs each as a loop of its own.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+
+use super::claims::Claim;
+use super::{Halt, Runner, caller, is_left};
+use crate::conditions::beads::{self, Epic, Issue};
+use crate::display::progress::Event;
+use crate::display::words;
+use crate::engine::{Change, Done, Project, Request};
+use crate::rules::{Ending, Limits, Loop, Spent};
+use crate::store::record::Record;
+use crate::store::{Live, journal};
+
+/// What is to be done with an epic.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    Run,
+    /// Its loop was left by an earlier drain.
+    Resume,
+    /// Everything under it is closed already.
+    Close,
+    /// It has no issues, so nothing could prove it done.
+    Empty,
+    Stuck,
+    /// Another loop in this project is on it.
+    Busy,
+}
+
+/// An epic as it stands, and what is to be done with it.
+pub struct Planned {
+    pub issue: Issue,
+    pub epic: Epic,
+    pub step: Step,
+}
+
+/// What became of an epic.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub issue: Issue,
+    /// `None` if it was passed over.
+    pub halt: Option<Halt>,
+    pub reason: String,
+    pub spent: Spent,
+    /// The first of its issues that are still open.
+    pub left: Vec<String>,
+}
+
+/// What a drain did.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub rows: Vec<Row>,
+    /// Why it stopped while epics may have been ready.
+    pub stopped: Option<(Halt, String)>,
+}
+
+pub struct Drain<'a> {
+    pub runner: &'a Runner<'a>,
+    /// What holds for every epic: the user's words, a check, and a limit on rounds.
+    pub request: Request,
+    /// The time, tokens and dollars of the whole drain.
+    pub budget: Limits,
+    /// An agent can make epics faster than it finishes them. Zero means no limit.
+    pub most: u32,
+}
+
+impl Step {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Run => "run",
+            Self::Resume => "resume",
+            Self::Close => "close",
+            Self::Empty | Self::Stuck | Self::Busy => "skip",
+        }
+    }
+
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Run => "it is ready",
+            Self::Resume => "its loop was interrupted",
+            Self::Close => "every issue was closed already",
+            Self::Empty => "it has no issues under it",
+            Self::Stuck => "every open issue is blocked or deferred",
+            Self::Busy => "another loop is working on it",
+        }
+    }
+}
+
+impl Report {
+    /// That of what stopped the drain, or else of the first epic that was not finished.
+    pub fn code(&self) -> u8 {
+        let halts =
+            self.stopped.iter().map(|(halt, _)| halt).chain(self.rows.iter().flat_map(|row| &row.halt));
+        halts.map(Halt::code).find(|&code| code != 0).unwrap_or(0)
+    }
+}
+
+impl Row {
+    fn new(issue: &Issue, halt: Option<Halt>, reason: &str) -> Self {
+        Self { issue: issue.clone(), halt, reason: reason.into(), spent: Spent::default(), left: Vec::new() }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.halt == Some(Halt::Ended(Ending::Proven))
+    }
+}
+
+/// What a drain would do now. It changes nothing. `checked` says that a command must pass too.
+pub fn plan(project: &Project, checked: bool) -> Result<Vec<Planned>> {
+    let ready = beads::ready_epics(&project.place.root)?;
+    let held = Claim::orphans(&project.place).into_iter().filter_map(|claim| claim.epic.clone());
+    // One that cannot be read has been deleted since.
+    let held = held.filter(|id| ready.iter().all(|issue| issue.id != *id)).filter_map(|id| {
+        let (title, status) = ("(held by a drain that was killed)".into(), "in_progress".into());
+        examine(project, &Issue { id, title, status }, checked).ok()
+    });
+    held.map(Ok).chain(ready.iter().map(|issue| examine(project, issue, checked))).collect()
+}
+
+fn examine(project: &Project, issue: &Issue, checked: bool) -> Result<Planned> {
+    let epic = beads::survey(&project.place.root, &issue.id, &mut || false)?;
+    let step = match loop_on(project, &issue.id) {
+        Some(live) if is_left(&live.record) => Step::Resume,
+        Some(live) if !live.record.is_abandoned() => Step::Busy,
+        _ if epic.open.is_empty() && epic.closed == 0 => Step::Empty,
+        _ if epic.open.is_empty() && !checked => Step::Close,
+        _ if epic.stuck => Step::Stuck,
+        _ => Step::Run,
+    };
+    Ok(Planned { issue: issue.clone(), epic, step })
+}
+
+/// A user may have named the epic without its prefix.
+fn is_on(record: &Record, id: &str) -> bool {
+    record.check.epic.as_ref().is_some_and(|named| id == named || id.ends_with(&format!("-{named}")))
+}
+
+fn loop_on(project: &Project, id: &str) -> Option<Live> {
+    project.place.loops().into_iter().find(|live| live.fault.is_none() && is_on(&live.record, id))
+}
+
+impl Drain<'_> {
+    /// Whatever goes wrong, the report tells what was done until then.
+    pub fn run(&self) -> Report {
+        let mut report = Report::default();
+        if let Err(cause) = self.work(&mut report) {
+            report.stopped = Some((Halt::Ended(Ending::Error), format!("{cause:#}")));
+        }
+        report
+    }
+
+    fn work(&self, report: &mut Report) -> Result<()> {
+        let (place, began) = (&self.runner.project.place, Timestamp::now());
+        let (mut passed, mut waiting) = (HashSet::new(), Vec::<Issue>::new());
+        loop {
+            self.recover();
+            // Listed anew each time, since a finished epic may free another.
+            let ready = beads::ready_epics(&place.root)?;
+            // One that has left the list, or had a loop meanwhile, was another drain's. It is not tried again.
+            passed.extend(
+                waiting.iter().map(|old| old.id.clone()).filter(|id| ready.iter().all(|new| new.id != *id)),
+            );
+            let is_new = |record: &Record| record.end.as_ref().is_some_and(|end| end.at >= began);
+            let ended: Vec<_> = journal::past(place).flatten().take_while(is_new).collect();
+            waiting = ready;
+            waiting.retain(|issue| {
+                !passed.contains(&issue.id) && !ended.iter().any(|old| is_on(old, &issue.id))
+            });
+            let Some(issue) = waiting.first() else { return Ok(()) };
+
+            let budget = self.account(report, began);
+            report.stopped = self.reason_to_stop(report, &budget);
+            if report.stopped.is_none() {
+                passed.insert(issue.id.clone());
+                let mut claim = Claim::new(place)?;
+                let row = self.take(issue, &budget, &mut claim).unwrap_or_else(|cause| {
+                    Some(Row::new(issue, Some(Halt::Ended(Ending::Error)), &format!("{cause:#}")))
+                });
+                self.give_back(&mut claim);
+                let Some(row) = row else { continue };
+                self.runner.progress.tell(&Event::EpicEnded(&row));
+                // What is wrong with the agent or the tracker would be wrong for the next epic too.
+                let stops = |halt: &Halt| {
+                    matches!(
+                        halt,
+                        Halt::Paused | Halt::Signal(_) | Halt::Ended(Ending::Error | Ending::Cancelled)
+                    )
+                };
+                report.stopped = row.halt.clone().filter(stops).map(|halt| (halt, row.reason.clone()));
+                report.rows.push(row);
+            }
+            if report.stopped.is_some() {
+                waiting.retain(|issue| !passed.contains(&issue.id));
+                report
+                    .rows
+                    .extend(waiting.iter().map(|issue| Row::new(issue, None, "the drain stopped first")));
+                return Ok(());
+            }
+        }
+    }
+
+    /// The drain's budget and what it has spent, in the shape that the rules know.
+    fn account(&self, report: &Report, began: Timestamp) -> Loop {
+        let spent = Spent {
+            rounds: 0,
+            millis: Timestamp::now().duration_since(began).as_millis().try_into().unwrap_or(0),
+            tokens: report.rows.iter().map(|row| row.spent.tokens).fold(0, u64::saturating_add),
+            dollars: report.rows.iter().map(|row| row.spent.dollars).sum(),
+        };
+        Loop { limits: self.budget, spent, ..Loop::default() }
+    }
+
+    fn reason_to_stop(&self, report: &Report, budget: &Loop) -> Option<(Halt, String)> {
+        if let Some(signal) = self.runner.stop.signal() {
+            return Some((Halt::Signal(signal), "it was interrupted".into()));
+        }
+        let run = report.rows.iter().filter(|row| row.spent.rounds > 0).count();
+        let enough = (self.most > 0 && run >= self.most as usize).then_some("it reached --max-epics");
+        budget.exhausted().or(enough).map(|why| (Halt::Ended(Ending::Limit), why.into()))
+    }
+
+    /// `None` if someone else was quicker.
+    fn take(&self, issue: &Issue, budget: &Loop, claim: &mut Claim) -> Result<Option<Row>> {
+        let project = self.runner.project;
+        let planned = examine(project, issue, self.request.frame.verify.is_some())?;
+        let row = |ending: Option<Ending>| Row::new(issue, ending.map(Halt::Ended), planned.step.reason());
+        let mut row = match planned.step {
+            Step::Busy => return Ok(None),
+            Step::Empty => row(None),
+            Step::Stuck => {
+                let named = planned.epic.open.iter().map(ToString::to_string);
+                Row { left: named.take(10).collect(), ..row(Some(Ending::Blocked)) }
+            }
+            _ if !claim.take(&issue.id)? => return Ok(None),
+            Step::Close => row(Some(Ending::Proven)),
+            Step::Run | Step::Resume => self.run_loop(&planned, budget)?,
+        };
+        if row.is_finished() {
+            let reason = format!("ralphloop drain: {}", words::line(&row.reason, 200));
+            match beads::close(&project.place.root, &issue.id, &reason) {
+                Ok(()) => claim.forget()?,
+                // An issue may have been added since, or the epic may now wait for another.
+                Err(cause) => {
+                    (row.halt, row.reason) =
+                        (Some(Halt::Ended(Ending::Blocked)), format!("it cannot be closed: {cause:#}"));
+                }
+            }
+        }
+        Ok(Some(row))
+    }
+
+    fn run_loop(&self, planned: &Planned, budget: &Loop) -> Result<Row> {
+        self.runner.progress.tell(&Event::EpicStarted(planned));
+        let (project, request) = (self.runner.project, self.request(&planned.issue));
+        let (begun, before) = match loop_on(project, &planned.issue.id).filter(|live| is_left(&live.record)) {
+            Some(live) => self.resume(&live, request, budget)?,
+            None => {
+                let request = allow(request, budget, Spent::default());
+                (
+                    project.start(self.runner.grammar, &request).context("cannot start its loop")?,
+                    Spent::default(),
+                )
+            }
+        };
+        let outcome = self.runner.drive(begun)?;
+        let now = outcome.record.state.spent;
+        let spent = Spent {
+            rounds: now.rounds.saturating_sub(before.rounds),
+            millis: now.millis.saturating_sub(before.millis),
+            tokens: now.tokens.saturating_sub(before.tokens),
+            dollars: now.dollars - before.dollars,
+        };
+        let left = outcome.record.finding.map(|finding| finding.left).unwrap_or_default();
+        Ok(Row { spent, left, ..Row::new(&planned.issue, Some(outcome.halt), &outcome.reason) })
+    }
+
+    /// Goes on with a loop under this drain's terms. Returns what it had spent before, too.
+    fn resume(&self, live: &Live, request: Request, budget: &Loop) -> Result<(Done, Spent)> {
+        let project = self.runner.project;
+        // Taken over first, since that gives back the time in which nobody worked on it.
+        let old = project.resume(live, &Request { caller: caller(), ..Request::default() })?.record;
+        if request.frame.verify.as_ref().is_some_and(|line| !old.check.lines().contains(line)) {
+            project.amend(self.runner.grammar, live, &request)?;
+        }
+        if !old.prompt.contains(&self.request.prompt) {
+            project.change(live, |record| {
+                record.prompt = format!("{}\n\n{}", record.prompt.trim_end(), self.request.prompt);
+                Ok(Change::Kept)
+            })?;
+        }
+        Ok((project.resume(live, &allow(request, budget, old.state.spent))?, old.state.spent))
+    }
+
+    fn request(&self, issue: &Issue) -> Request {
+        let mut request = self.request.clone();
+        let task = format!("drain epic {}: {}", issue.id, words::line(&issue.title, 200));
+        request.prompt = format!("{task}\n\n{}", request.prompt).trim_end().into();
+        (request.frame.task, request.frame.epic) = (Some(task), Some(issue.id.clone()));
+        request
+    }
+
+    fn recover(&self) {
+        for mut orphan in Claim::orphans(&self.runner.project.place) {
+            let epic = orphan.epic.clone().unwrap_or_default();
+            if self.give_back(&mut orphan) {
+                self.runner.progress.tell(&Event::Note(&format!("{epic} was held by a drain that is gone.")));
+            }
+        }
+    }
+
+    /// A claim that cannot be given back stays written down, for the next drain.
+    fn give_back(&self, claim: &mut Claim) -> bool {
+        claim.release().unwrap_or_else(|cause| {
+            let epic = claim.epic.as_deref().unwrap_or_default();
+            self.runner.progress.tell(&Event::Note(&format!("{epic} may still be claimed: {cause:#}")));
+            false
+        })
+    }
+}
+
+/// A loop that has spent `before` may spend what the drain has left, on top of that.
+fn allow(mut request: Request, budget: &Loop, before: Spent) -> Request {
+    let Loop { limits, spent, .. } = budget;
+    let seconds = |left: Duration| (left.as_millis() + u128::from(before.millis)).div_ceil(1000);
+    request.frame.max_seconds = budget.time_left().map(|left| seconds(left).try_into().unwrap_or(u64::MAX));
+    request.frame.max_tokens =
+        (limits.tokens > 0).then(|| (limits.tokens - spent.tokens).saturating_add(before.tokens));
+    request.frame.max_dollars =
+        (limits.dollars > 0.0).then_some(limits.dollars - spent.dollars + before.dollars);
+    Request { sees_cost: true, ..request }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_exit_code_is_that_of_the_stop_or_of_the_first_unfinished_epic() {
+        let issue = Issue { id: "t-1".into(), title: String::new(), status: String::new() };
+        let row = |ending: Option<Ending>| Row::new(&issue, ending.map(Halt::Ended), "");
+        let mut report = Report { rows: [Some(Ending::Proven), None].map(row).into(), stopped: None };
+        assert_eq!(report.code(), 0);
+        report.rows.extend([Some(Ending::Blocked), Some(Ending::Limit)].map(row));
+        assert_eq!(report.code(), 6);
+        report.stopped = Some((Halt::Signal(2), String::new()));
+        assert_eq!(report.code(), 130);
+    }
+
+    #[test]
+    fn an_epic_gets_what_the_drain_has_left() {
+        let spent = |millis, tokens, dollars| Spent { rounds: 0, millis, tokens, dollars };
+        let limits = Limits { iterations: 0, seconds: 100, tokens: 1000, dollars: 20.0 };
+        let given = |limits, before| {
+            let budget = Loop { limits, spent: spent(99_500, 400, 15.0), ..Loop::default() };
+            let Request { frame, .. } = allow(Request::default(), &budget, before);
+            (frame.max_seconds, frame.max_tokens, frame.max_dollars.unwrap_or(0.0))
+        };
+        assert_eq!(given(limits, Spent::default()), (Some(1), Some(600), 5.0));
+        assert_eq!(given(limits, spent(7000, 50, 2.0)), (Some(8), Some(650), 7.0));
+        assert_eq!(given(Limits::default(), spent(7000, 50, 2.0)), (None, None, 0.0));
+    }
+
+    #[test]
+    fn an_epic_is_known_by_its_short_id_too() {
+        let mut record = Record::default();
+        record.check.epic = Some("a3f".into());
+        assert_eq!(["t-a3f", "t-ba3f", "t-a3f.1"].map(|id| is_on(&record, id)), [true, false, false]);
+    }
+}

@@ -1,0 +1,247 @@
+//! Works out how a condition will be checked.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::{Project, Request};
+use crate::conditions::checklist;
+use crate::language::{Grammar, Kind, Part};
+use crate::rules::{DEFAULT_PROMISE, Goal};
+use crate::store::record::{Check, Checklist, Origin, UNCHECKABLE};
+use crate::toolchains::{self as runners, Runner, Want};
+use crate::workspace as tree;
+
+/// What finishes a loop and what checks it.
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub goal: Goal,
+    pub check: Check,
+    /// What the user should know.
+    pub notes: Vec<String>,
+}
+
+impl Project {
+    /// The plan for a new loop, with the conditions in its prompt's body.
+    pub(super) fn first_plan(&self, grammar: &Grammar, request: &Request) -> Plan {
+        let (frame, task) = (&request.frame, request.frame.task.as_deref().unwrap_or_default());
+        let promise = frame.promise.as_deref().unwrap_or_default();
+        let mut parts = grammar.condition(promise, task);
+        let plan = self.plan_parts(grammar, request, &parts);
+        let counts_passes = request.agent_loop && frame.promise.is_none();
+        if counts_passes || request.explicit_verify || request.caller.origin == Origin::Agent {
+            return plan;
+        }
+        // A password such as DONE says nothing itself, so the body says what it stands for.
+        let is_password = plan.check.label().is_none()
+            && (!promise.trim().contains(' ') || request.prompt.contains(&format!("<promise>{promise}")));
+        let password = is_password.then_some(frame.promise.as_deref().unwrap_or(DEFAULT_PROMISE));
+        let in_body = grammar.conditions_in(&request.prompt, password);
+        if in_body.is_empty() {
+            return plan;
+        }
+        if is_password {
+            parts = in_body;
+        } else {
+            parts.extend(in_body.into_iter().filter(|(_, part)| *part != Part::Other));
+        }
+        self.plan_parts(grammar, request, &parts)
+    }
+
+    /// `task` settles what "until they pass" refers to.
+    pub(super) fn plan(&self, grammar: &Grammar, request: &Request, task: &str) -> Plan {
+        let promise = request.frame.promise.as_deref().unwrap_or_default();
+        self.plan_parts(grammar, request, &grammar.condition(promise, task))
+    }
+
+    fn plan_parts(&self, grammar: &Grammar, request: &Request, parts: &[(String, Part)]) -> Plan {
+        let frame = &request.frame;
+        let promise = frame.promise.as_deref().unwrap_or_default();
+        let (mut plan, mut doubts) = (Plan::default(), Vec::new());
+
+        // A command given beside the condition, not inside it, stands for all of it.
+        let inside = parts.iter().any(|(_, part)| matches!(part, Part::Command(_)));
+        let whole = match frame.verify.as_deref().filter(|_| request.explicit_verify || !inside) {
+            Some(line) => Some(self.given(request, line)),
+            None => self.mapped(|key| same_words(key, promise)).map(Ok),
+        };
+        let covered = whole.is_some();
+        let mut found: Vec<_> = whole.into_iter().collect();
+        for (words, part) in parts {
+            match part {
+                Part::Checklist(name) if plan.check.checklist.is_none() => {
+                    doubts.extend(self.checklist(request, name, &mut plan).err());
+                }
+                _ if covered => {}
+                // Beside an epic, such words only say that it is to be finished.
+                Part::Other if frame.epic.is_some() => {}
+                _ => {
+                    plan.check.runs_tests |= matches!(part, Part::Usual(Kind::Tests, _));
+                    found.push(self.runner(grammar, request, words, part, parts.len() == 1));
+                }
+            }
+        }
+        for runner in found {
+            match runner {
+                Ok(runner) if plan.check.runners.contains(&runner) => {}
+                Ok(runner) => plan.check.runners.push(runner),
+                Err(doubt) => doubts.push(doubt),
+            }
+        }
+        doubts.dedup();
+        plan.check.doubt = Some(doubts.join("; ")).filter(|doubt| !doubt.is_empty());
+        plan.check.epic.clone_from(&frame.epic);
+        plan.goal = match &plan.check {
+            Check { epic: Some(_), .. } => Goal::Epic,
+            Check { checklist: Some(_), doubt: None, .. } => Goal::Checklist,
+            _ => Goal::Promise,
+        };
+        plan.notes.extend(plan.check.runners.iter().filter_map(|runner| self.whereabouts(runner)));
+        if request.planning && !plan.check.runners.is_empty() {
+            plan.notes
+                .push("No check runs in plan mode; until you leave it, the agent's word is taken.".into());
+        }
+        plan
+    }
+
+    /// `npm test` means another thing in each folder, so any but the project's own is named.
+    fn whereabouts(&self, Runner { line, dir }: &Runner) -> Option<String> {
+        let root = &self.place.root;
+        let folder = match root.strip_prefix(dir) {
+            Ok(below) => below.iter().map(|_| "..").collect(),
+            Err(_) => dir.strip_prefix(root).unwrap_or(dir).to_owned(),
+        };
+        (dir != root).then(|| format!("`{line}` runs in {}", folder.display()))
+    }
+
+    /// How far up a manifest or lock file is looked for. A session may start deep inside its repository.
+    fn ceiling(&self, dir: &Path) -> PathBuf {
+        let root = &self.place.root;
+        // A repository of dotfiles is nobody's project.
+        let top = tree::top_of(dir).filter(|top| root.starts_with(top) && Some(top) != home().as_ref());
+        top.unwrap_or_else(|| root.clone())
+    }
+
+    /// The command for one part of the condition, or why there is none.
+    fn runner(
+        &self,
+        grammar: &Grammar,
+        request: &Request,
+        words: &str,
+        part: &Part,
+        alone: bool,
+    ) -> Result<Runner, String> {
+        let means_the_same = |key: &str| matches!((&grammar.condition(key, "")[..], part), ([(_, meant)], Part::Usual(..)) if meant == part);
+        if let Some(runner) =
+            self.mapped(|key| same_words(key, words)).or_else(|| self.mapped(means_the_same))
+        {
+            return Ok(runner);
+        }
+        match part {
+            Part::Command(line) => self.given(request, line),
+            Part::Usual(..) if !self.settings.detect_checks => Err("detected checks are turned off".into()),
+            Part::Usual(kind, tool) => runners::detect(
+                &Want { kind: *kind, tool: tool.clone() },
+                &request.dir,
+                &self.ceiling(&request.dir),
+            ),
+            Part::Checklist(_) | Part::Other if alone => Err(UNCHECKABLE.into()),
+            Part::Checklist(_) | Part::Other => Err(format!("no command checks \"{words}\"")),
+        }
+    }
+
+    fn mapped(&self, is_meant: impl Fn(&str) -> bool) -> Option<Runner> {
+        let (_, line) = self.settings.checks.iter().find(|(key, _)| is_meant(key))?;
+        Some(Runner { line: line.clone(), dir: self.place.root.clone() })
+    }
+
+    fn given(&self, request: &Request, line: &str) -> Result<Runner, String> {
+        match request.caller.origin {
+            Origin::Agent | Origin::File => Err("only the user can name a command to run".into()),
+            _ if !request.explicit_verify && runners::acts_on_the_world(line) => {
+                Err(format!("`{line}` acts on the outside world, so it runs only after --verify"))
+            }
+            // In a chat the current folder is the agent's, and the user may not know where that is.
+            Origin::Chat => Ok(Runner { line: line.into(), dir: self.place.root.clone() }),
+            Origin::Terminal | Origin::Run => Ok(Runner { line: line.into(), dir: request.dir.clone() }),
+        }
+    }
+
+    fn checklist(&self, request: &Request, name: &str, plan: &mut Plan) -> Result<(), String> {
+        let inside =
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        if request.caller.origin == Origin::Agent && !inside {
+            return Err("only the user can name a checklist outside the project".into());
+        }
+        let path =
+            Some(request.dir.join(name)).filter(|path| path.exists()).unwrap_or(self.place.root.join(name));
+        // Writing the list may be the first part of the task.
+        let at_start = checklist::read(&path)
+            .inspect_err(|cause| plan.notes.push(format!("The list is not there yet: {cause}.")));
+        plan.check.checklist =
+            Some(Checklist { name: name.into(), path, at_start: at_start.unwrap_or_default() });
+        Ok(())
+    }
+}
+
+fn home() -> Option<PathBuf> {
+    std::env::home_dir()?.canonicalize().ok()
+}
+
+pub(super) fn same_words(one: &str, other: &str) -> bool {
+    let words = |text: &str| text.split_whitespace().map(str::to_lowercase).collect::<Vec<_>>();
+    !one.trim().is_empty() && words(one) == words(other)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::Scratch;
+    use super::*;
+
+    fn planned(scratch: &Scratch, text: &str) -> (Vec<String>, bool) {
+        let plan = scratch.project.plan(&Grammar::builtin(), &scratch.request(text), "");
+        (plan.check.lines(), plan.check.doubt.is_some())
+    }
+
+    fn with_make() -> Scratch {
+        let scratch = Scratch::new();
+        scratch.write("Makefile", "test:\n\t./t\nlint:\n\t./l\n");
+        scratch
+    }
+
+    #[test]
+    fn a_condition_gets_neither_a_wider_nor_a_narrower_check() {
+        let scratch = with_make();
+        assert_eq!(
+            planned(&scratch, "loop until tests and lint pass"),
+            (vec!["make test".into(), "make lint".into()], false)
+        );
+        assert_eq!(planned(&scratch, "loop until the auth tests pass"), (vec![], true));
+        assert_eq!(
+            planned(&scratch, "loop until tests pass and the docs are nice"),
+            (vec!["make test".into()], true)
+        );
+        assert_eq!(planned(&scratch, "loop until tests pass --verify ./ci"), (vec!["./ci".into()], false));
+    }
+
+    #[test]
+    fn a_command_that_acts_on_the_world_needs_the_flag_and_an_agent_gets_none() {
+        let scratch = Scratch::new();
+        assert_eq!(planned(&scratch, "loop until `git push` succeeds"), (vec![], true));
+        assert_eq!(planned(&scratch, "run ralph --verify \"git push\""), (vec!["git push".into()], false));
+        let mut request = scratch.request("loop until `true` passes --verify true");
+        request.caller.origin = Origin::Agent;
+        assert!(scratch.project.plan(&Grammar::builtin(), &request, "").check.runners.is_empty());
+    }
+
+    #[test]
+    fn settings_outrank_detection_and_outlive_it() {
+        let mut scratch = with_make();
+        let checks = [("tests pass", "./t"), ("the Auth tests pass", "./auth")];
+        scratch.project.settings.checks = checks.map(|(key, line)| (key.into(), line.into())).into();
+        scratch.project.settings.detect_checks = false;
+        assert_eq!(planned(&scratch, "loop until the suite is green"), (vec!["./t".into()], false));
+        assert_eq!(
+            planned(&scratch, "loop until the auth tests pass and lint is clean"),
+            (vec!["./auth".into()], true)
+        );
+    }
+}

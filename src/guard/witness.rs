@@ -1,0 +1,129 @@
+//! Holds a green run to what the runner itself reported in earlier rounds.
+//!
+//! This sees a test that stops running in a way that no pattern knows, and guards tests that were written after the
+//! start. A red run may have stopped early, so its counts are only ever a lower bound.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::suite::{Census, Suites};
+use super::{Change, MAX_TEXT, languages, reach::Selection};
+use crate::toolchains::Runner;
+use crate::toolchains::report::Report;
+
+/// The most text that is kept of one round, and the most names of failing tests.
+const MAX_KEPT: usize = 4 << 20;
+const MAX_NAMES: usize = 1000;
+
+/// One run of the check.
+#[derive(Clone, Serialize, Deserialize)]
+struct Run {
+    ran: u32,
+    skipped: u32,
+    /// The source files that differed from the start; `None` for one that was deleted.
+    files: BTreeMap<String, Option<String>>,
+}
+
+/// What is remembered of a check's earlier runs.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Witness {
+    /// The run with the most tests.
+    fullest: Option<Run>,
+    /// The latest run that named a failing test.
+    red: Option<Run>,
+    failed: BTreeSet<String>,
+}
+
+fn place(keep: &Path, runners: &[Runner]) -> PathBuf {
+    keep.join(format!("runs-{:016x}.json", xxhash_rust::xxh3::xxh3_64(format!("{runners:?}").as_bytes())))
+}
+
+impl Witness {
+    pub fn load(keep: &Path, runners: &[Runner]) -> Witness {
+        let bytes = std::fs::read(place(keep, runners)).unwrap_or_default();
+        serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    /// Remembers a run, if the runner's counts could be read.
+    pub fn note(
+        changed: &[String],
+        root: &Path,
+        keep: &Path,
+        runners: &[Runner],
+        report: &Report,
+    ) -> Option<()> {
+        let skipped = report.counts?.skipped;
+        let mut witness = Witness::load(keep, runners);
+        let fuller = witness.fullest.as_ref().is_none_or(|run| report.ran > run.ran);
+        (fuller || !report.failing.is_empty()).then_some(())?;
+        let (mut files, mut size) = (BTreeMap::new(), 0);
+        for path in changed.iter().filter(|path| languages::of(path).is_some()) {
+            let text = crate::text::read(&root.join(path), MAX_TEXT).ok();
+            size += text.as_ref().map_or(0, String::len);
+            (size <= MAX_KEPT).then_some(())?;
+            files.insert(path.clone(), text);
+        }
+        let run = Run { ran: report.ran, skipped, files };
+        if !report.failing.is_empty() {
+            witness.red = Some(run.clone());
+            let room = MAX_NAMES.saturating_sub(witness.failed.len());
+            witness.failed.extend(report.failing.iter().take(room).cloned());
+        }
+        if fuller {
+            witness.fullest = Some(run);
+        }
+        std::fs::create_dir_all(keep).ok()?;
+        // A temporary file is readable by its owner alone.
+        let mut file = tempfile::NamedTempFile::new_in(keep).ok()?;
+        std::io::Write::write_all(&mut file, &serde_json::to_vec(&witness).ok()?).ok()?;
+        file.persist(place(keep, runners)).ok().map(drop)
+    }
+
+    /// Tests that failed and were then weakened; or else how the counts fall short.
+    pub fn findings(&self, change: &Change, selection: &Selection, report: &Report) -> Vec<String> {
+        let (mut named, mut counted) = (Vec::new(), None);
+        for run in self.fullest.iter().chain(&self.red) {
+            let mut then = change.before.changed.clone();
+            then.extend(run.files.clone());
+            let suites = Suites::of(&Change::new(change.now.root, then));
+            named.extend(suites.findings(selection, |name| self.has_failed(name)));
+            counted = counted.or_else(|| shortfall(run, suites.census(), report));
+        }
+        if named.is_empty() { counted.into_iter().collect() } else { named }
+    }
+
+    fn has_failed(&self, name: &str) -> bool {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        self.failed.iter().any(|full| {
+            let mut places = full.match_indices(name);
+            places.any(|(at, _)| {
+                !full[..at].ends_with(is_word) && !full[at + name.len()..].starts_with(is_word)
+            })
+        })
+    }
+}
+
+/// How the counts fall short of an earlier run's, beyond what merging tests and adding skipped ones explains.
+fn shortfall(run: &Run, [then, now]: [Census; 2], report: &Report) -> Option<String> {
+    let (ran, skipped) = (report.ran, report.counts?.skipped);
+    // There is no telling how many rows a table had.
+    if now.tables < then.tables {
+        return None;
+    }
+    let merged = then.plain.saturating_sub(now.plain) + then.marked.saturating_sub(now.marked);
+    let due = run.ran.saturating_sub(merged);
+    let added = now.plain.saturating_sub(then.plain);
+    let excused = run.skipped.saturating_add(now.marked.saturating_sub(then.marked));
+    if skipped > excused && ran < due.saturating_add(added) {
+        Some(format!(
+            "the runner skips more tests than in an earlier round: {skipped}, up from {}",
+            run.skipped
+        ))
+    } else {
+        (ran < due).then(|| {
+            format!("the runner ran fewer tests than in an earlier round: {ran}, down from {}", run.ran)
+        })
+    }
+}

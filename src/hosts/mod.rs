@@ -1,0 +1,3 @@
+//! The coding agents that ralphloop serves.
+
+pub mod claude;

@@ -28,17 +28,19 @@ pub mod internal {
 
     /// Saves each loop whose state file opens, and describes it as it read before and after.
     pub fn save_and_reread(project: &std::path::Path) -> anyhow::Result<Vec<[String; 2]>> {
-        let place = crate::store::Place::new(project, project);
-        let describe = |live: &crate::store::Live| {
-            let (record, state) = (&live.record, &live.record.state);
-            let stand = (&record.session, record.paused, state.iteration, state.limits, state.open);
-            format!("{:?}", (&live.fault, &record.prompt, record.promise(), record.is_edited(), stand))
+        let paths =
+            crate::store::ProjectPaths::new(&crate::hosts::claude::folders_in(project.into()), project);
+        let describe = |live: &crate::store::OpenLoop| {
+            let crate::store::record::Record { order, holder, progress, .. } = &live.record;
+            let stand =
+                (&holder.session, holder.is_paused(), progress.iteration, progress.limits, progress.open);
+            format!("{:?}", (&live.fault, &order.prompt, order.promise(), order.is_edited(), stand))
         };
-        let round_trip = |mut live: crate::store::Live| {
+        let round_trip = |mut live: crate::store::OpenLoop| {
             let read = describe(&live);
-            place.lock()?.save(&mut live)?;
-            Ok([read, place.reload(&live.record.id).as_ref().map(describe).unwrap_or_default()])
+            paths.lock()?.save(&mut live)?;
+            Ok([read, paths.reload(&live.record.id).as_ref().map(describe).unwrap_or_default()])
         };
-        place.loops().into_iter().filter(|live| live.fault.is_none()).map(round_trip).collect()
+        paths.loops().into_iter().filter(|live| live.fault.is_none()).map(round_trip).collect()
     }
 }

@@ -6,19 +6,25 @@ use std::path::Path;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark; anything else is Windows-1252.
+/// Decodes text in the encoding that a browser would take it to have.
 pub fn decode(bytes: &[u8]) -> String {
-    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
-        [1..=255, 0, 1..=255, 0, ..] => (encoding_rs::UTF_16LE, 0),
-        [0, 1..=255, 0, 1..=255, ..] => (encoding_rs::UTF_16BE, 0),
-        _ if str::from_utf8(bytes).is_ok() => (encoding_rs::UTF_8, 0),
-        _ => (encoding_rs::WINDOWS_1252, 0),
-    });
-    encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
+    decode_with_encoding(bytes).0
+}
+
+pub fn decode_with_encoding(bytes: &[u8]) -> (String, &'static encoding_rs::Encoding) {
+    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, _) = detector.guess(None, chardetng::Utf8Detection::Allow).decode(bytes);
+    (text.into_owned(), encoding)
+}
+
+/// The text of a file; see [`read_bytes`].
+pub fn read(path: &Path, limit: u64) -> io::Result<String> {
+    read_bytes(path, limit).map(|bytes| decode(&bytes))
 }
 
 /// Reads a regular file of at most `limit` bytes. A pipe or a device is refused, since it could hang a hook.
-pub fn read(path: &Path, limit: u64) -> io::Result<String> {
+pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let meta = path.metadata()?;
     if !meta.is_file() {
         return Err(io::Error::other("not a regular file"));
@@ -29,7 +35,7 @@ pub fn read(path: &Path, limit: u64) -> io::Result<String> {
     }
     let mut bytes = Vec::with_capacity(meta.len() as usize);
     File::open(path)?.take(limit).read_to_end(&mut bytes)?;
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
 /// Controls, and the marks that reorder a line or break it.
@@ -115,8 +121,6 @@ mod tests {
             [b"\xEF\xBB\xBF", text.as_bytes()].concat(),
             [b"\xFF\xFE", &little[..]].concat(),
             [b"\xFE\xFF", &big[..]].concat(),
-            little,
-            big,
             b"a: caf\xE9".to_vec(),
         ];
         for bytes in forms {

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/formats/v1");
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/formats");
 /// Where the samples say that their project is.
 const SAMPLE_ROOT: &str = "/home/me/cafe";
 const STATE: &str = "cafe/.claude/ralph-loop.local.md";
@@ -53,17 +53,23 @@ impl Scratch {
         text
     }
 
-    /// Puts the paused loop in place with its state file and baseline. Returns the record's path and content.
-    fn put_loop(&self) -> (PathBuf, Value) {
-        let record: Value = serde_json::from_str(&self.put("live.json", "record")).unwrap();
+    /// Puts the loop of a folder of samples in place, with its state file and baseline. Returns the record's path and content.
+    fn put_loop(&self, folder: &str) -> (PathBuf, Value) {
+        let record: Value =
+            serde_json::from_str(&self.put(&format!("{folder}/live.json"), "record")).unwrap();
         let id = record["id"].as_str().unwrap();
         let path = self.own.join(format!("live/{id}.json"));
-        self.put("live.json", &path);
-        self.put("ralph-loop.local.md", STATE);
-        for name in fs::read_dir(format!("{SAMPLES}/baseline")).unwrap().map(|file| file.unwrap().file_name())
+        self.put(&format!("{folder}/live.json"), &path);
+        self.put(&format!("{folder}/ralph-loop.local.md"), STATE);
+        let baseline = Path::new(SAMPLES).join(folder).join("baseline");
+        for file in
+            walkdir::WalkDir::new(&baseline).into_iter().flatten().filter(|file| file.path().is_file())
         {
-            self.put(&format!("baseline/{}", name.display()), self.own.join("baselines").join(id).join(name));
+            let copy = self.own.join("baselines").join(id).join(file.path().strip_prefix(&baseline).unwrap());
+            fs::create_dir_all(copy.parent().unwrap()).unwrap();
+            fs::copy(file.path(), &copy).unwrap();
         }
+        fs::create_dir_all(self.own.join("baselines").join(id).join("refs")).unwrap();
         (path, record)
     }
 
@@ -146,7 +152,7 @@ fn every_kind_of_state_file_opens() {
         ("bd-epic-loop", "bd-epic-loop", epic, "last_open_count: 7\n"),
     ] {
         let (scratch, path) = (Scratch::new(), format!("cafe/.claude/{name}.local.md"));
-        scratch.put(&format!("{sample}.local.md"), &path);
+        scratch.put(&format!("v1/{sample}.local.md"), &path);
         assert_holds(&scratch.status()["loops"][0], &expected, sample);
         scratch.run(&["pause"]);
         assert!(
@@ -159,40 +165,99 @@ fn every_kind_of_state_file_opens() {
 #[test]
 fn a_loop_that_the_official_plugin_started_runs_to_its_end() {
     let scratch = Scratch::new();
-    scratch.put("official.local.md", STATE);
+    scratch.put("v1/official.local.md", STATE);
     assert_says(&scratch.hook("Stop", "Working."), &["Iteration 4", "Port the café's price list"]);
     assert_says(&scratch.hook("Stop", "<promise>DONE</promise>"), &["ENDED: claimed"]);
     assert!(!scratch.at(STATE).exists());
 }
 
+/// Where each field of format 1 is now.
+fn moved(old: &Value) -> Value {
+    let pick =
+        |from: &Value, keys: &str| Value::from_iter(keys.split(' ').map(|key| (key, from[key].clone())));
+    let mut new = pick(old, "id resumes replaces file started_at");
+    new["order"] = pick(old, "dir prompt task foreign_task promise edited_promise launch");
+    new["order"]["conditions"] = json!([pick(&old["check"], "runners runs_tests")]);
+    new["order"]["baseline"]["v1"] = old["baseline"].clone();
+    new["holder"] = pick(old, "origin session");
+    new["holder"]["process"]["id"] = old["host"].clone();
+    new["holder"]["turn"] = pick(&old["watch"], "unanswered used_tools continuations waited free_stops");
+    new["holder"]["turn"]["cursor"] = old["watch"]["read"].clone();
+    new["progress"] = pick(old, "iteration limits spent agent_sets_limit open rounds changed notes");
+    new["progress"]["observations"] = json!([pick(&old["finding"], "detail left items")]);
+    new["progress"]["tree_after_check"] = old["finding"]["tree_after"].clone();
+    new
+}
+
 #[test]
 fn a_live_record_and_its_state_file_are_written_back_whole() {
-    let scratch = Scratch::new();
-    let (path, mut sample) = scratch.put_loop();
-    let state = scratch.read(STATE);
-    scratch.run(&["pause"]);
-    assert_eq!(scratch.read(STATE), state.replace("active: true", "active: false"));
-    let written: Value = serde_json::from_str(&scratch.read(path)).unwrap();
-    for changes in ["clock", "staged"] {
-        assert_ne!(sample[changes], written[changes]);
-        sample[changes] = written[changes].clone();
+    for version in ["v1", "v2"] {
+        let scratch = Scratch::new();
+        let (path, sample) = scratch.put_loop(version);
+        let state = scratch.read(STATE);
+        scratch.run(&["pause"]);
+        assert_eq!(scratch.read(STATE), state.replace("active: true", "active: false"));
+        let written: Value = serde_json::from_str(&scratch.read(path)).unwrap();
+        let mut expected = if version == "v1" { moved(&sample) } else { sample };
+        for changes in ["clock", "staged", "file_stamp"] {
+            expected[changes] = written[changes].clone();
+        }
+        assert_holds(&written, &expected, version);
     }
-    assert_holds(&written, &sample, "record");
 }
 
 #[test]
 fn a_baseline_still_knows_its_files_and_their_text() {
-    let pack =
-        fs::read_dir(format!("{SAMPLES}/baseline")).unwrap().map(|file| file.unwrap().path()).max().unwrap();
+    let pack = fs::read_dir(format!("{SAMPLES}/v1/baseline"))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .max()
+        .unwrap();
     let tests = fs::read_to_string(pack).unwrap();
-    for (now, expected) in
-        [(tests.as_str(), "ENDED: proven"), (tests.split("\n\n").next().unwrap(), "test_special")]
+    for version in ["v1", "v2"] {
+        for (now, expected) in
+            [(tests.as_str(), "ENDED: proven"), (tests.split("\n\n").next().unwrap(), "test_special")]
+        {
+            let scratch = Scratch::new();
+            scratch.put_loop(version);
+            scratch.run(&["resume"]);
+            scratch.write("cafe/tests/test_menu.py", now);
+            scratch.write("cafe/open/sign", "");
+            assert_says(&scratch.hook("Stop", "<promise>the café's tests pass</promise>"), &[expected]);
+        }
+    }
+}
+
+#[test]
+fn a_loop_of_format_1_in_a_repository_is_compared_with_its_commit_and_its_loose_files() {
+    for (gutted, expected) in
+        [("none", "ENDED: proven"), ("tea", "`test_tea` was deleted"), ("cake", "`test_cake` was deleted")]
     {
         let scratch = Scratch::new();
-        scratch.put_loop();
-        scratch.write("cafe/tests/test_menu.py", now);
+        let write = |name| {
+            scratch.write(
+                format!("cafe/tests/test_{name}.py"),
+                &format!("def test_{name}():\n    assert {name}()\n"),
+            )
+        };
+        write("tea");
+        // With this author and time, the commit is the one that the sample names.
+        for args in ["init -q --object-format=sha1", "add -A", "commit -qm start"] {
+            let mut git = Command::new("git");
+            git.args(args.split(' '))
+                .current_dir(scratch.at("cafe"))
+                .env("GIT_CONFIG_GLOBAL", scratch.at("none"));
+            for who in ["AUTHOR", "COMMITTER"] {
+                let facts = [("NAME", "a"), ("EMAIL", "a@example.com"), ("DATE", "2026-01-02T09:00:00Z")];
+                git.envs(facts.map(|(what, value)| (format!("GIT_{who}_{what}"), value)));
+            }
+            assert!(git.status().unwrap().success());
+        }
+        write("cake");
+        scratch.put_loop("v1/in-git");
+        scratch.write(format!("cafe/tests/test_{gutted}.py"), "");
         scratch.write("cafe/open/sign", "");
-        assert_says(&scratch.hook("Stop", "<promise>the café's tests pass</promise>"), &[expected]);
+        assert_says(&scratch.hook("Stop", "<promise>`cd open` passes</promise>"), &[expected]);
     }
 }
 
@@ -200,7 +265,7 @@ fn a_baseline_still_knows_its_files_and_their_text() {
 fn a_journal_entry_is_reported_and_can_be_resumed() {
     let scratch = Scratch::new();
     let sample: Value =
-        serde_json::from_str(&scratch.put("journal.json", scratch.own.join("journal/00000001-a.json")))
+        serde_json::from_str(&scratch.put("v1/journal.json", scratch.own.join("journal/00000001-a.json")))
             .unwrap();
     let expected = json!({
         "ending": "blocked", "reason": "I need the supplier's number", "ended_at": "2026-01-02T10:01:30Z",
@@ -213,9 +278,23 @@ fn a_journal_entry_is_reported_and_can_be_resumed() {
     let id = scratch.status()["loops"][0]["id"].as_str().unwrap().to_owned();
     let resumed: Value =
         serde_json::from_str(&scratch.read(scratch.own.join(format!("live/{id}.json")))).unwrap();
-    for key in ["prompt", "promise", "goal", "check", "baseline", "limits"] {
-        assert_holds(&resumed[key], &sample[key], key);
-    }
+    let list = &sample["check"]["checklist"];
+    let expected = json!({
+        "order": {
+            "prompt": sample["prompt"], "promise": sample["promise"], "baseline": { "v1": sample["baseline"] },
+            "conditions": [{ "name": list["name"], "path": list["path"], "seen": list["at_start"] }],
+        },
+        "progress": { "limits": sample["limits"] },
+    });
+    assert_holds(&resumed, &expected, "resumed");
+
+    scratch.put("v2/journal.json", scratch.own.join("journal/00000002-b.json"));
+    let expected = json!({ "ending": "cancelled", "check": "cd open", "rounds": 2, "tokens": 1200 });
+    assert_holds(
+        &serde_json::from_str(&scratch.run(&["log", "2757b45f", "--json"])).unwrap(),
+        &expected,
+        "log",
+    );
 }
 
 fn offer_path(scratch: &Scratch) -> PathBuf {
@@ -225,7 +304,7 @@ fn offer_path(scratch: &Scratch) -> PathBuf {
 #[test]
 fn an_offer_is_taken_up() {
     let scratch = Scratch::new();
-    let sample: Value = serde_json::from_str(&scratch.put("offer.json", offer_path(&scratch))).unwrap();
+    let sample: Value = serde_json::from_str(&scratch.put("v1/offer.json", offer_path(&scratch))).unwrap();
     scratch.hook("UserPromptSubmit", "ralph it");
     assert_eq!(scratch.status()["loops"][0]["promise"], sample["offer"]["frame"]["promise"]);
     assert!(scratch.read(STATE).contains(sample["offer"]["message"].as_str().unwrap()));
@@ -234,8 +313,8 @@ fn an_offer_is_taken_up() {
 #[test]
 fn settings_and_a_grammar_take_effect_with_no_fault() {
     let scratch = Scratch::new();
-    scratch.put("config.yaml", "config/ralphloop/config.yaml");
-    scratch.put("grammar.yaml", "config/ralphloop/grammar.yaml");
+    scratch.put("v1/config.yaml", "config/ralphloop/config.yaml");
+    scratch.put("v1/grammar.yaml", "config/ralphloop/grammar.yaml");
     assert_says(&scratch.run(&["doctor"]), &["ok Settings and grammars load. Detection is `named`"]);
     assert_says(&scratch.run(&["grammar", "check"]), &["grammar.yaml: 3 examples, 0 failing"]);
     assert_says(
@@ -249,7 +328,7 @@ fn a_pulse_tells_that_the_hook_has_fired() {
     let scratch = Scratch::new();
     scratch.write(format!("config/ralphloop/plugin/bin/ralphloop{}", std::env::consts::EXE_SUFFIX), "");
     let path = "config/ralphloop/last-session";
-    let sample = scratch.put("last-session", path);
+    let sample = scratch.put("v1/last-session", path);
     assert_says(&scratch.run(&["doctor"]), &["The hook has fired"]);
     scratch.hook("SessionStart", "");
     let [old, new] = [sample, scratch.read(path)].map(|text| text.trim().parse::<jiff::Timestamp>().unwrap());
@@ -258,18 +337,18 @@ fn a_pulse_tells_that_the_hook_has_fired() {
 
 /// A later version may change the shape of anything but `version` and `file`.
 fn from_the_future(mut record: Value) -> String {
-    (record["version"], record["limits"]) = (2.into(), "of another shape".into());
+    (record["version"], record["limits"]) = (3.into(), "of another shape".into());
     record.to_string()
 }
 
 #[test]
 fn a_loop_of_a_newer_version_is_named_and_left_alone() {
     let scratch = Scratch::new();
-    let (path, record) = scratch.put_loop();
+    let (path, record) = scratch.put_loop("v1");
     scratch.write(&path, &from_the_future(record));
     let before = (scratch.read(&path), scratch.read(STATE));
     for output in [scratch.hook("SessionStart", ""), scratch.run(&["doctor"]), scratch.run(&["cancel"])] {
-        assert_says(&output, &["is version 2, which needs a newer ralphloop"]);
+        assert_says(&output, &["is version 3, which needs a newer ralphloop"]);
     }
     assert!(!scratch.hook("Stop", "Working.").contains("additionalContext"));
     assert_says(&scratch.hook("UserPromptSubmit", "run ralph"), &["ACTIVE"]);
@@ -280,7 +359,7 @@ fn a_loop_of_a_newer_version_is_named_and_left_alone() {
 #[test]
 fn a_damaged_record_is_named_and_its_loop_can_no_longer_be_proven() {
     let scratch = Scratch::new();
-    scratch.write(scratch.put_loop().0, "");
+    scratch.write(scratch.put_loop("v1").0, "");
     scratch.write("cafe/open/sign", "");
     assert_says(&scratch.run(&["doctor"]), &["FAULT A loop has lost its check", "is broken", "Fix: delete"]);
     assert_says(&scratch.hook("Stop", "<promise>the café's tests pass</promise>"), &["ENDED: claimed"]);
@@ -290,11 +369,16 @@ fn a_damaged_record_is_named_and_its_loop_can_no_longer_be_proven() {
 fn a_newer_journal_entry_setting_or_grammar_is_named_and_kept() {
     let scratch = Scratch::new();
     let entry = scratch.own.join("journal/00000001-a.json");
-    let mut files =
-        vec![(from_the_future(serde_json::from_str(&scratch.put("journal.json", &entry)).unwrap()), entry)];
+    let mut files = vec![(
+        from_the_future(serde_json::from_str(&scratch.put("v1/journal.json", &entry)).unwrap()),
+        entry,
+    )];
     for name in ["config.yaml", "grammar.yaml"] {
         let path = scratch.at("config/ralphloop").join(name);
-        files.push((scratch.put(name, &path).replace("version: 1", "version: 2\nnew_key: [1]"), path));
+        files.push((
+            scratch.put(&format!("v1/{name}"), &path).replace("version: 1", "version: 2\nnew_key: [1]"),
+            path,
+        ));
     }
     files.iter().for_each(|(text, path)| scratch.write(path, text));
     let newer =
@@ -303,7 +387,7 @@ fn a_newer_journal_entry_setting_or_grammar_is_named_and_kept() {
     scratch.run(&["cancel"]);
     assert_says(
         &scratch.run(&["log"]),
-        &["00000001-a.json is version 2, which needs a newer ralphloop", "cancelled"],
+        &["00000001-a.json is version 3, which needs a newer ralphloop", "cancelled"],
     );
     files.iter().for_each(|(text, path)| assert_eq!(scratch.read(path), *text));
 }

@@ -7,19 +7,19 @@ use anyhow::Result;
 use crate::display::{banner, words};
 use crate::hosts::claude::install::{Finding, bad, good};
 use crate::hosts::claude::{self, install};
-use crate::store::record::Origin;
-use crate::store::{Detection, Grammars, Place, Settings, journal};
+use crate::store::holder::Origin;
+use crate::store::{Detection, Grammars, ProjectPaths, Settings, journal};
 
 /// Find what keeps loops from working here, each with its fix
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ralphloop doctor")]
-pub struct Args {}
+pub struct DoctorArgs {}
 
-impl Args {
+impl DoctorArgs {
     pub fn run(self) -> Result<ExitCode> {
-        let place = super::place()?;
+        let paths = super::paths()?;
         let findings =
-            [install::inspect(&claude::config_dir()?, &place.root), files(&place), loops(&place)].concat();
+            [install::inspect(&claude::config_dir()?, &paths.root), files(&paths), loops(&paths)].concat();
         let fill = |mark, text: &str| super::say(&words::fill(text, super::screen().columns, mark, "      "));
         for finding in &findings {
             fill(if finding.ok { "ok    " } else { "FAULT " }, &finding.what)?;
@@ -29,8 +29,8 @@ impl Args {
     }
 }
 
-fn files(place: &Place) -> Vec<Finding> {
-    let (settings, grammars) = (Settings::load(place), Grammars::load(place));
+fn files(paths: &ProjectPaths) -> Vec<Finding> {
+    let (settings, grammars) = (Settings::load(paths), Grammars::load(paths));
     let notes = grammars.notes();
     let Grammars { grammar, sources, mut faults } = grammars;
     if faults.is_empty() {
@@ -57,11 +57,11 @@ fn files(place: &Place) -> Vec<Finding> {
     findings
 }
 
-fn loops(place: &Place) -> Vec<Finding> {
-    let judge = |live: crate::store::Live| {
+fn loops(paths: &ProjectPaths) -> Vec<Finding> {
+    let judge = |live: crate::store::OpenLoop| {
         let (record, id) = (&live.record, &live.record.id);
         let task = words::line(banner::task(record), 60);
-        let resume = if record.origin == Origin::Run {
+        let resume = if record.holder.origin == Origin::Run {
             "run `ralphloop run --resume`"
         } else {
             "say \"resume ralph\""
@@ -71,25 +71,26 @@ fn loops(place: &Place) -> Vec<Finding> {
                 format!("A loop cannot go on: {fault}"),
                 format!("mend .claude/{}, or run `ralphloop cancel {id}`", record.file),
             ),
-            None if record.is_abandoned() => bad(
+            None if record.holder.is_abandoned() => bad(
                 format!("A loop is left over from a session that has ended: \"{task}\""),
                 format!("to go on, {resume}. To drop it, run `ralphloop cancel {id}`"),
             ),
-            None if record.session.is_none() && record.origin != Origin::Run => bad(
+            None if record.holder.session.is_none() && record.holder.origin != Origin::Run => bad(
                 format!("A loop has no session, and will take over the next one that stops here: \"{task}\""),
                 format!("if that is not meant, run `ralphloop cancel {id}`"),
             ),
-            None => {
-                good(format!("A loop is {}: \"{task}\"", if record.paused { "paused" } else { "running" }))
-            }
+            None => good(format!(
+                "A loop is {}: \"{task}\"",
+                if record.holder.is_paused() { "paused" } else { "running" }
+            )),
         }
     };
-    let newer = journal::of_newer_versions(place)
+    let newer = journal::of_newer_versions(paths)
         .map(|(_, why)| bad(why, "install that version again, or delete the file and its state file"));
-    let damaged = journal::damaged(place).map(|cause| {
+    let damaged = journal::damaged(paths).map(|cause| {
         bad(format!("A loop has lost its check: {cause:#}"), "delete that file, and start the loop again")
     });
-    place.loops().into_iter().map(judge).chain(newer).chain(damaged).collect()
+    paths.loops().into_iter().map(judge).chain(newer).chain(damaged).collect()
 }
 
 #[cfg(test)]
@@ -100,17 +101,17 @@ mod tests {
     #[test]
     fn a_bad_setting_and_a_left_over_loop_each_get_a_fix() {
         let scratch = Scratch::new();
-        let (live, place) = (scratch.start("run ralph"), &scratch.project.place);
-        assert!(files(place)[0].ok && loops(place)[0].ok);
-        std::fs::write(place.home.join("config.yaml"), "max_iterations: lots").unwrap();
+        let (live, paths) = (scratch.start("run ralph"), &scratch.project.paths);
+        assert!(files(paths)[0].ok && loops(paths)[0].ok);
+        std::fs::write(paths.home.join("config.yaml"), "max_iterations: lots").unwrap();
         let leave = |record: &mut crate::store::record::Record| {
             record.shelve();
-            Ok(crate::engine::Change::Paused)
+            Ok(crate::store::record::LoopChange::Paused)
         };
         scratch.project.change(&live, leave).unwrap();
         assert!(
-            files(place)[0].what.contains("config.yaml:1")
-                && loops(place)[0].fix.as_ref().unwrap().contains("resume ralph")
+            files(paths)[0].what.contains("config.yaml:1")
+                && loops(paths)[0].fix.as_ref().unwrap().contains("resume ralph")
         );
     }
 }

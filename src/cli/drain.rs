@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::run::Options;
-use super::start::{Limits, filled, rounds};
-use crate::display::progress::Event;
+use super::run::AgentOptions;
+use super::start::{LimitFlags, filled, rounds};
 use crate::engine::Request;
 use crate::engine::outer;
 use crate::engine::outer::drain::{self, Drain};
+use crate::engine::outer::{Observer, RunEvent};
 use crate::language::Frame;
 use crate::rules;
 
@@ -21,7 +21,7 @@ use crate::rules;
     Time, tokens and dollars are budgets for the whole drain.",
     mut_arg("max_iterations", |arg| arg.help("For each epic, rounds without progress; 0 means no limit"))
 )]
-pub struct Args {
+pub struct DrainArgs {
     /// Instructions that the agent gets with every epic
     instructions: Vec<String>,
     /// Show the plan, and change nothing
@@ -34,17 +34,17 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = rounds, default_value = "50", allow_negative_numbers = true)]
     max_epics: u32,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
     #[command(flatten)]
-    options: Options,
+    options: AgentOptions,
 }
 
-impl Args {
+impl DrainArgs {
     pub fn run(self) -> Result<ExitCode> {
         let (project, grammars) = super::project()?;
         if self.dry_run {
             let plan = drain::plan(&project, self.verify.is_some())?;
-            self.options.progress(Default::default()).tell(&Event::Plan(&plan));
+            self.options.progress(Default::default()).tell(&RunEvent::Plan(&plan));
             return Ok(ExitCode::SUCCESS);
         }
         let request = Request {
@@ -67,7 +67,7 @@ impl Args {
         };
         let runner = self.options.runner(&project, &grammars.grammar, &Default::default())?;
         let report = Drain { runner: &runner, request, budget, most: self.max_epics }.run();
-        runner.progress.tell(&Event::Drained(&report));
+        runner.progress.tell(&RunEvent::Drained(&report));
         Ok(report.code().into())
     }
 }
@@ -76,12 +76,14 @@ impl Args {
 mod tests {
     use clap::Parser;
 
-    use crate::cli::Command;
+    use crate::cli::Subcommand;
 
     #[test]
     fn words_before_the_dashes_are_the_agents_and_a_budget_needs_figures() {
-        let parse = |line: &str| Command::try_parse_from(line.split(' '));
-        let Ok(Command::Drain(args)) = parse("ralphloop drain commit often -- --model m") else { panic!() };
+        let parse = |line: &str| Subcommand::try_parse_from(line.split(' '));
+        let Ok(Subcommand::Drain(args)) = parse("ralphloop drain commit often -- --model m") else {
+            panic!()
+        };
         assert_eq!(args.instructions, ["commit", "often"]);
         for flags in ["--max-dollars 1", "--max-tokens 9", "-- --model m"] {
             assert!(parse(&format!("ralphloop drain --agent a {flags}")).is_err(), "{flags}");

@@ -10,7 +10,7 @@ use crate::language::{Intent, Situation};
 /// Show how a message is read, and why
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ralphloop explain \"keep going until tests pass\"")]
-pub struct Args {
+pub struct ExplainArgs {
     /// Read it as if a loop were running
     #[arg(long)]
     active: bool,
@@ -19,7 +19,7 @@ pub struct Args {
     message: Vec<String>,
 }
 
-impl Args {
+impl ExplainArgs {
     pub fn run(self) -> Result<ExitCode> {
         let ((project, grammars), text) = (super::project()?, self.message.join(" "));
         let read = |situation| grammars.grammar.read(&text, situation);

@@ -13,7 +13,7 @@ const EXAMPLE: &str = "Example:\n  ralphloop grammar check";
 /// Work with your own phrases
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct GrammarArgs {
     #[command(subcommand)]
     action: Action,
 }
@@ -28,14 +28,14 @@ enum Action {
     },
 }
 
-impl Args {
+impl GrammarArgs {
     pub fn run(self) -> Result<ExitCode> {
         let Action::Check { files } = self.action;
         for file in &files {
             ensure!(file.exists(), "{} does not exist", file.display());
         }
         let grammars =
-            if files.is_empty() { Grammars::load(&super::place()?) } else { Grammars::from_files(&files) };
+            if files.is_empty() { Grammars::load(&super::paths()?) } else { Grammars::from_files(&files) };
         for note in grammars.notes() {
             super::say(&format!("note: {note}"))?;
         }

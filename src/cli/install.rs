@@ -10,13 +10,13 @@ use crate::hosts::claude::{self, install};
 /// Install the plugin for this user, and try it in a scratch folder
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ralphloop install")]
-pub struct Args {
+pub struct InstallArgs {
     /// Also turn on the MCP server, which lets the agent start loops and costs context in every chat
     #[arg(long)]
     mcp: bool,
 }
 
-impl Args {
+impl InstallArgs {
     pub fn run(self) -> Result<ExitCode> {
         let installed = install::install(&claude::config_dir()?, self.mcp)?;
         say(&format!("Self-check, in a scratch folder:\n> {}", install::SENTENCE))?;

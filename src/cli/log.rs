@@ -10,7 +10,7 @@ use crate::store::journal;
 /// List this project's loops, or show one round by round
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ralphloop log\n  ralphloop log last")]
-pub struct Args {
+pub struct LogArgs {
     /// A loop's id or its first characters, or `last`
     id: Option<String>,
     /// A JSON array, the latest first; with an id, one object
@@ -18,12 +18,12 @@ pub struct Args {
     json: bool,
 }
 
-impl Args {
+impl LogArgs {
     pub fn run(self) -> Result<ExitCode> {
-        let place = super::place()?;
+        let paths = super::paths()?;
         let live =
-            place.loops().into_iter().rev().filter(|live| live.fault.is_none()).map(|live| live.record);
-        let past = journal::past(&place)
+            paths.loops().into_iter().rev().filter(|live| live.fault.is_none()).map(|live| live.record);
+        let past = journal::past(&paths)
             .filter_map(|entry| entry.inspect_err(|cause| super::warn(&format!("{cause:#}"))).ok());
         let mut records = live.chain(past);
         if let Some(id) = &self.id {

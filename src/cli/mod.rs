@@ -11,6 +11,7 @@ mod log;
 mod mcp;
 mod parse;
 mod pause;
+mod progress;
 mod resume;
 mod run;
 mod start;
@@ -25,9 +26,10 @@ use clap::Parser;
 use clap::error::{ContextKind, ContextValue};
 
 use crate::display::{Screen, banner, words};
-use crate::engine::{Done, Project};
+use crate::engine::Project;
 use crate::hosts::claude;
-use crate::store::{Grammars, Live, Place, journal};
+use crate::store::record::Update;
+use crate::store::{Grammars, OpenLoop, ProjectPaths, journal};
 
 /// Keep Claude Code working until a condition holds, and have the condition checked.
 #[derive(Parser)]
@@ -37,29 +39,35 @@ use crate::store::{Grammars, Live, Place, journal};
     after_help = "Example:\n  ralphloop install\n\n\
     Then, in Claude Code:\n  fix the auth bugs and keep going until tests pass"
 )]
-enum Command {
-    Install(install::Args),
-    Uninstall(uninstall::Args),
-    Doctor(doctor::Args),
-    Start(start::Args),
-    Run(run::Args),
-    Drain(drain::Args),
-    Status(status::Args),
-    Pause(pause::Args),
-    Resume(resume::Args),
+enum Subcommand {
+    Install(install::InstallArgs),
+    Uninstall(uninstall::UninstallArgs),
+    Doctor(doctor::DoctorArgs),
+    Start(start::StartArgs),
+    Run(run::RunArgs),
+    Drain(drain::DrainArgs),
+    Status(status::StatusArgs),
+    Pause(pause::PauseArgs),
+    Resume(resume::ResumeArgs),
     #[command(alias = "stop")]
-    Cancel(cancel::Args),
-    Log(log::Args),
-    Explain(explain::Args),
-    Parse(parse::Args),
-    Grammar(grammar::Args),
-    Completions(completions::Args),
-    Mcp(mcp::Args),
+    Cancel(cancel::CancelArgs),
+    Log(log::LogArgs),
+    Explain(explain::ExplainArgs),
+    Parse(parse::ParseArgs),
+    Grammar(grammar::GrammarArgs),
+    Completions(completions::CompletionsArgs),
+    Mcp(mcp::McpArgs),
     /// Serve one Claude Code event from stdin; the plugin calls this
     #[command(
         after_help = "Example:\n  echo '{\"hook_event_name\": \"Stop\", \"session_id\": \"s\"}' | ralphloop hook"
     )]
     Hook,
+    /// Do the slow part of a loop's start; ralphloop calls this itself
+    #[command(hide = true)]
+    Prepare {
+        project: std::path::PathBuf,
+        id: String,
+    },
 }
 
 /// Runs the program.
@@ -67,9 +75,9 @@ pub fn main() -> ExitCode {
     // The hook starts on every message, and must never exit with the 2 that the client takes as "block".
     let mut args = std::env::args_os().skip(1);
     if args.next().is_some_and(|name| name == "hook") && !args.any(|flag| flag == "--help" || flag == "-h") {
-        return run(Command::Hook);
+        return run(Subcommand::Hook);
     }
-    let parsed = Command::try_parse_from(start::shield_prompts(std::env::args_os()));
+    let parsed = Subcommand::try_parse_from(start::shield_prompts(std::env::args_os()));
     run(parsed.unwrap_or_else(|error| with_hint(error, std::env::args_os().nth(1)).exit()))
 }
 
@@ -84,26 +92,29 @@ fn with_hint(mut error: clap::Error, command: Option<std::ffi::OsString>) -> cla
     error
 }
 
-fn run(command: Command) -> ExitCode {
+fn run(command: Subcommand) -> ExitCode {
     let result = match command {
-        Command::Install(args) => args.run(),
-        Command::Uninstall(args) => args.run(),
-        Command::Doctor(args) => args.run(),
-        Command::Start(args) => args.run(),
-        Command::Run(args) => args.run(),
-        Command::Drain(args) => args.run(),
-        Command::Mcp(args) => args.run(),
-        Command::Status(args) => args.run(),
-        Command::Pause(args) => args.run(),
-        Command::Resume(args) => args.run(),
-        Command::Cancel(args) => args.run(),
-        Command::Log(args) => args.run(),
-        Command::Explain(args) => args.run(),
-        Command::Parse(args) => args.run(),
-        Command::Grammar(args) => args.run(),
-        Command::Completions(args) => args.run(),
-        Command::Hook => {
-            claude::hook::serve();
+        Subcommand::Install(args) => args.run(),
+        Subcommand::Uninstall(args) => args.run(),
+        Subcommand::Doctor(args) => args.run(),
+        Subcommand::Start(args) => args.run(),
+        Subcommand::Run(args) => args.run(),
+        Subcommand::Drain(args) => args.run(),
+        Subcommand::Mcp(args) => args.run(),
+        Subcommand::Status(args) => args.run(),
+        Subcommand::Pause(args) => args.run(),
+        Subcommand::Resume(args) => args.run(),
+        Subcommand::Cancel(args) => args.run(),
+        Subcommand::Log(args) => args.run(),
+        Subcommand::Explain(args) => args.run(),
+        Subcommand::Parse(args) => args.run(),
+        Subcommand::Grammar(args) => args.run(),
+        Subcommand::Completions(args) => args.run(),
+        Subcommand::Prepare { project, id } => claude::folders()
+            .and_then(|folders| Project::open(ProjectPaths::new(&folders, &project)).prepare(&id))
+            .map(|()| ExitCode::SUCCESS),
+        Subcommand::Hook => {
+            crate::hosts::serve(&claude::ClaudeCode);
             Ok(ExitCode::SUCCESS)
         }
     };
@@ -126,7 +137,7 @@ fn warn(text: &str) {
     let _ = writeln!(std::io::stderr(), "ralphloop: {}", words::visible(text));
 }
 
-fn show(done: &Done) -> Result<ExitCode> {
+fn show(done: &Update) -> Result<ExitCode> {
     say(&banner::of(done, screen()))
 }
 
@@ -140,20 +151,20 @@ fn here() -> Result<std::path::PathBuf> {
     std::env::current_dir().context("cannot find the current folder")
 }
 
-fn place() -> Result<Place> {
-    let place = Place::around(&claude::config_dir()?, &here()?);
-    journal::of_newer_versions(&place).for_each(|(_, why)| warn(&why));
-    Ok(place)
+fn paths() -> Result<ProjectPaths> {
+    let paths = ProjectPaths::around(&claude::folders()?, &here()?);
+    journal::of_newer_versions(&paths).for_each(|(_, why)| warn(&why));
+    Ok(paths)
 }
 
 /// The project around the current folder, with its grammar. Faults in either are named, and the rest holds.
 fn project() -> Result<(Project, Grammars)> {
-    place().map(project_at)
+    paths().map(project_at)
 }
 
-fn project_at(place: Place) -> (Project, Grammars) {
-    let project = Project::open(place);
-    let grammars = Grammars::load(&project.place);
+fn project_at(paths: ProjectPaths) -> (Project, Grammars) {
+    let project = Project::open(paths);
+    let grammars = Grammars::load(&project.paths);
     project.settings.faults.iter().chain(&grammars.faults).for_each(|fault| warn(fault));
     (project, grammars)
 }
@@ -169,7 +180,7 @@ struct Which {
 }
 
 impl Which {
-    fn pick(&self, mut loops: Vec<Live>) -> Result<Vec<Live>> {
+    fn pick(&self, mut loops: Vec<OpenLoop>) -> Result<Vec<OpenLoop>> {
         if let Some(id) = &self.id {
             loops.retain(|live| live.record.id.starts_with(id));
             anyhow::ensure!(
@@ -178,7 +189,7 @@ impl Which {
             );
         }
         if loops.len() > 1 && !self.all {
-            let row = |live: &Live| {
+            let row = |live: &OpenLoop| {
                 format!("\n  {}  {}", live.record.id, words::line(banner::task(&live.record), 60))
             };
             bail!(
@@ -198,20 +209,21 @@ mod tests {
 
     #[test]
     fn a_client_flag_in_the_wrong_place_is_pointed_to_the_right_one() {
-        let error = Command::try_parse_from(["ralphloop", "run", "fix it", "--model", "opus"]).err().unwrap();
+        let error =
+            Subcommand::try_parse_from(["ralphloop", "run", "fix it", "--model", "opus"]).err().unwrap();
         assert!(with_hint(error, Some("run".into())).to_string().contains("after `--`"));
     }
 
     #[test]
     fn every_command_has_an_example_that_parses() {
-        for command in Command::command().get_subcommands() {
+        for command in Subcommand::command().get_subcommands().filter(|command| !command.is_hide_set()) {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let examples: Vec<_> = help.lines().filter_map(|line| line.split_once("ralphloop ")).collect();
             assert!(!examples.is_empty(), "{} has no example", command.get_name());
             for (_, example) in examples {
                 let words = shlex::split(example.split(" >").next().unwrap()).unwrap();
                 assert!(
-                    Command::try_parse_from(["ralphloop".into()].into_iter().chain(words)).is_ok(),
+                    Subcommand::try_parse_from(["ralphloop".into()].into_iter().chain(words)).is_ok(),
                     "{example}"
                 );
             }

@@ -17,23 +17,23 @@ const LONGEST_LINE: u64 = 2 * LONGEST_MESSAGE as u64;
 /// Read messages as JSON lines {"text", "active"}, and write one frame a line
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo '{\"text\": \"loop until it builds\"}' | ralphloop parse --jsonl")]
-pub struct Args {
+pub struct ParseArgs {
     /// The format of both input and output
     #[arg(long, required = true)]
     jsonl: bool,
 }
 
 #[derive(Deserialize)]
-struct Line {
+struct InputLine {
     text: String,
     active: Option<bool>,
 }
 
-impl Args {
+impl ParseArgs {
     pub fn run(self) -> Result<ExitCode> {
         // It needs no home or project, but takes their grammars where there are any.
         let grammars =
-            super::place().map_or_else(|_| Grammars::from_files(&[]), |place| Grammars::load(&place));
+            super::paths().map_or_else(|_| Grammars::from_files(&[]), |paths| Grammars::load(&paths));
         grammars.faults.iter().for_each(|fault| super::warn(fault));
         let all_read = frames(&grammars.grammar, std::io::stdin(), std::io::stdout().lock())?;
         Ok(if all_read { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -54,7 +54,7 @@ fn frames(grammar: &Grammar, input: impl Read, output: impl Write) -> Result<boo
         } else if bytes.trim_ascii().is_empty() {
             continue;
         } else {
-            serde_json::from_str::<Line>(&crate::text::decode(&bytes))
+            serde_json::from_str::<InputLine>(&crate::text::decode(&bytes))
                 .map_err(|cause| cause.to_string().replace("line 1 ", ""))
         };
         let frame = match line {

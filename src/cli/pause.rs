@@ -9,15 +9,15 @@ use crate::engine::Project;
 /// Let the agent stop after this round, and keep the loop for later
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ralphloop pause")]
-pub struct Args {
+pub struct PauseArgs {
     #[command(flatten)]
     which: super::Which,
 }
 
-impl Args {
+impl PauseArgs {
     pub fn run(self) -> Result<ExitCode> {
-        let project = Project::open(super::place()?);
-        let loops = self.which.pick(project.place.loops())?;
+        let project = Project::open(super::paths()?);
+        let loops = self.which.pick(project.paths.loops())?;
         ensure!(!loops.is_empty(), "no loop is running");
         for live in &loops {
             super::show(&project.pause(live)?)?;

@@ -4,14 +4,17 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::progress::ProgressDisplay;
 use super::start::{Wish, filled, seconds};
-use crate::display::progress::Progress;
-use crate::engine::outer::{self, Agent, Policy, Runner};
+use crate::engine::outer::{self, Driver, RetryPolicy, ShellAgent};
 use crate::engine::{Project, Request};
+use crate::hosts::Host;
+use crate::hosts::claude::ClaudeCode;
 use crate::language::Grammar;
 use crate::platform::Stop;
-use crate::store::Live;
-use crate::store::record::{Launch, Origin, Record};
+use crate::store::OpenLoop;
+use crate::store::holder::Origin;
+use crate::store::record::{Launch, Record};
 
 /// Loop from the terminal, with a fresh context each round
 #[derive(clap::Args)]
@@ -19,19 +22,19 @@ use crate::store::record::{Launch, Origin, Record};
     ralphloop run \"fix the parser until tests pass, 2 hours max\" -- --permission-mode acceptEdits\n  \
     ralphloop run --resume\n\n\
     Exit codes: 0 proven, 1 error, 3 claimed, 4 limit, 5 stalled, 6 blocked, 7 cancelled, 8 paused")]
-pub struct Args {
+pub struct RunArgs {
     #[command(flatten)]
     wish: Wish,
     /// Go on with a loop that was interrupted, paused or unfinished; the id is needed only when there are several
     #[arg(long, value_name = "ID", conflicts_with_all = ["prompt", "prompt_file", "completion_promise", "verify", "epic"])]
     resume: Option<Option<String>>,
     #[command(flatten)]
-    options: Options,
+    options: AgentOptions,
 }
 
 /// Which agent is started, and how much trouble is borne.
 #[derive(clap::Args)]
-pub struct Options {
+pub struct AgentOptions {
     /// The budget in dollars, by the client's own figures
     #[arg(long, value_name = "N", value_parser = dollars, allow_negative_numbers = true)]
     #[arg(conflicts_with = "agent")]
@@ -63,15 +66,15 @@ fn dollars(text: &str) -> Result<f64, &'static str> {
     crate::language::dollars(text).ok_or("it must be an amount above 0, such as 20")
 }
 
-impl Options {
+impl AgentOptions {
     /// The request with its budget in dollars. Only the client says what it costs.
     fn priced(&self, mut request: Request) -> Request {
         request.frame.max_dollars = self.max_dollars.or(request.frame.max_dollars);
         Request { sees_cost: self.agent.is_none(), ..request }
     }
 
-    pub fn progress(&self, stop: Stop) -> Progress {
-        Progress::new(self.json, super::screen(), stop)
+    pub fn progress(&self, stop: Stop) -> ProgressDisplay {
+        ProgressDisplay::new(self.json, super::screen(), stop)
     }
 
     /// `earlier` is how the loop's agent was last started, which holds unless the user says otherwise.
@@ -80,40 +83,44 @@ impl Options {
         project: &'a Project,
         grammar: &'a Grammar,
         earlier: &Launch,
-    ) -> Result<Runner<'a>> {
+    ) -> Result<Driver<'a>> {
         let given = Launch { agent: self.agent.clone(), flags: self.flags.clone() };
         let launch = if given == Launch::default() { earlier.clone() } else { given };
-        let agent = Agent::new(&launch)?;
+        let agent = match &launch.agent {
+            Some(line) => Box::new(ShellAgent(line.clone())),
+            None => ClaudeCode.agent(&launch.flags)?,
+        };
         let stop = Stop::on_signals().context("cannot watch for Ctrl-C")?;
-        let policy = Policy {
+        let policy = RetryPolicy {
             errors: self.max_errors,
             delay: self.retry_delay,
             wait: self.max_wait,
             round: self.max_round_time,
         };
-        let progress = self.progress(stop.clone());
-        Ok(Runner { project, grammar, agent, launch, policy, progress, stop, launched: false.into() })
+        let progress = Box::new(self.progress(stop.clone()));
+        Ok(Driver { project, grammar, agent, launch, policy, progress, stop, launched: false.into() })
     }
 }
 
 /// A loop that can go on.
 enum Unfinished {
-    Left(Box<Live>),
+    Left(Box<OpenLoop>),
     Ended(Box<Record>),
 }
 
 fn unfinished(project: &Project, id: Option<String>) -> Result<Unfinished> {
-    let is_meant =
-        |record: &Record| id.as_ref().map_or(record.origin == Origin::Run, |id| record.id.starts_with(id));
+    let is_meant = |record: &Record| {
+        id.as_ref().map_or(record.holder.origin == Origin::Run, |id| record.id.starts_with(id))
+    };
     let loops =
-        project.place.loops().into_iter().filter(|live| live.fault.is_none() && is_meant(&live.record));
-    let (idle, busy): (Vec<_>, Vec<_>) = loops.partition(|live| live.record.is_idle());
+        project.paths.loops().into_iter().filter(|live| live.fault.is_none() && is_meant(&live.record));
+    let (idle, busy): (Vec<_>, Vec<_>) = loops.partition(|live| live.record.holder.is_idle());
     let ids: Vec<_> = idle.iter().map(|live| live.record.id.as_str()).collect();
     ensure!(ids.len() <= 1, "several loops can go on; name one after --resume: {}", ids.join(", "));
     if let Some(live) = idle.into_iter().next() {
         return Ok(Unfinished::Left(live.into()));
     }
-    if let Some(Live { record, .. }) = busy.first() {
+    if let Some(OpenLoop { record, .. }) = busy.first() {
         bail!("loop {0} is still running; `ralphloop pause {0}` lets it be taken over", record.id);
     }
     let ended = project.resumable(&outer::caller()).filter(is_meant);
@@ -122,7 +129,7 @@ fn unfinished(project: &Project, id: Option<String>) -> Result<Unfinished> {
     ))
 }
 
-impl Args {
+impl RunArgs {
     pub fn run(self) -> Result<ExitCode> {
         let (project, grammars) = super::project()?;
         let grammar = &grammars.grammar;
@@ -132,9 +139,11 @@ impl Args {
         self.wish.limits.apply(&mut request);
         let (old, new) = (self.resume.map(|id| unfinished(&project, id)).transpose()?, Launch::default());
         let (runner, begun) = match &old {
-            Some(Unfinished::Left(live)) => (runner(&live.record.launch)?, project.resume(live, &request)?),
+            Some(Unfinished::Left(live)) => {
+                (runner(&live.record.order.launch)?, project.resume(live, &request)?)
+            }
             Some(Unfinished::Ended(record)) => {
-                (runner(&record.launch)?, project.revive(*record.clone(), &request)?)
+                (runner(&record.order.launch)?, project.revive(*record.clone(), &request)?)
             }
             None => {
                 let request = self.options.priced(self.wish.request(outer::caller(), grammar)?);

@@ -8,12 +8,13 @@ use anyhow::{Result, bail, ensure};
 
 use crate::engine::{Caller, Request};
 use crate::language::{Grammar, Intent, LONGEST_MESSAGE};
+use crate::store::holder::Origin;
 use crate::store::prompt_file;
 
 /// Start a loop for the next Claude Code session that stops in this project
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ralphloop start \"fix the parser until tests pass\" --max-iterations 20")]
-pub struct Args {
+pub struct StartArgs {
     #[command(flatten)]
     wish: Wish,
 }
@@ -36,12 +37,12 @@ pub struct Wish {
     #[arg(long, value_name = "ID", value_parser = filled)]
     pub epic: Option<String>,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: LimitFlags,
 }
 
 /// Limits that outrank the sentence and the settings.
 #[derive(clap::Args, Default)]
-pub struct Limits {
+pub struct LimitFlags {
     /// Rounds in all; 0 means no limit
     #[arg(long, value_name = "N", value_parser = rounds, allow_negative_numbers = true)]
     pub max_iterations: Option<u32>,
@@ -97,7 +98,7 @@ fn standard_input() -> Result<String> {
     Ok(crate::text::decode(&bytes))
 }
 
-impl Limits {
+impl LimitFlags {
     pub fn apply(&self, request: &mut Request) {
         let frame = &mut request.frame;
         frame.max_iterations = self.max_iterations.or(frame.max_iterations);
@@ -139,10 +140,10 @@ impl Wish {
     }
 }
 
-impl Args {
+impl StartArgs {
     pub fn run(self) -> Result<ExitCode> {
         let (project, grammars) = super::project()?;
-        let request = self.wish.request(Caller::terminal(), &grammars.grammar)?;
+        let request = self.wish.request(Caller::new(Origin::Terminal, None), &grammars.grammar)?;
         super::show(&project.start(&grammars.grammar, &request)?)?;
         super::say("The next Claude Code session that stops in this project takes it up.")
     }
@@ -154,17 +155,17 @@ mod tests {
 
     #[test]
     fn flags_outrank_the_sentence() {
-        let limits = Limits { max_iterations: rounds("010").ok(), ..Limits::default() };
+        let limits = LimitFlags { max_iterations: rounds("010").ok(), ..LimitFlags::default() };
         let wish = Wish {
             prompt: vec!["fix it until it is fast, max 3 iterations, 2 hours max".into()],
             limits,
             ..Wish::default()
         };
-        let frame = wish.request(Caller::terminal(), &Grammar::builtin()).unwrap().frame;
+        let frame = wish.request(Caller::new(Origin::Terminal, None), &Grammar::builtin()).unwrap().frame;
         assert_eq!((frame.max_iterations, frame.max_seconds), (Some(10), Some(7200)));
         assert!(
             rounds("-1").is_err()
-                && Wish::default().request(Caller::terminal(), &Grammar::builtin()).is_err()
+                && Wish::default().request(Caller::new(Origin::Terminal, None), &Grammar::builtin()).is_err()
         );
     }
 }

@@ -7,12 +7,12 @@ use anyhow::Result;
 use crate::display::report::{self, Status};
 use crate::display::words;
 use crate::hosts::claude::{self, status_line::Asker};
-use crate::store::Place;
+use crate::store::ProjectPaths;
 
 /// Show where the loop stands, or how the last one ended
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ralphloop status --json")]
-pub struct Args {
+pub struct StatusArgs {
     /// One JSON object
     #[arg(long)]
     json: bool,
@@ -21,21 +21,21 @@ pub struct Args {
     line: bool,
 }
 
-impl Args {
+impl StatusArgs {
     pub fn run(self) -> Result<ExitCode> {
         if self.line {
             return line(&Asker::on_stdin());
         }
-        let status = Status::of(&super::place()?);
+        let status = Status::of(&super::paths()?);
         super::say(&if self.json { words::json(&status.json()) } else { status.text(super::screen()) })
     }
 }
 
 fn line(asker: &Asker) -> Result<ExitCode> {
-    let place = match &asker.project {
-        Some(root) => Place::new(&claude::config_dir()?, root),
-        None => super::place()?,
+    let paths = match &asker.project {
+        Some(root) => ProjectPaths::new(&claude::folders()?, root),
+        None => super::paths()?,
     };
-    let shown = report::concerning(asker.session.as_deref(), place.loops());
+    let shown = report::concerning(asker.session.as_deref(), paths.loops());
     shown.map_or(Ok(ExitCode::SUCCESS), |record| super::say(&report::line(&record)))
 }

@@ -1,4 +1,253 @@
-//! The kinds of condition that a loop can hold.
+//! The kinds of condition that a loop can hold. Each looks at the world and gives an [`Observation`].
 
 pub mod beads;
 pub mod checklist;
+mod command;
+mod epic;
+mod ticks;
+mod unchecked;
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use command::CommandCondition;
+pub use epic::EpicCondition;
+pub use ticks::ChecklistCondition;
+pub use unchecked::{PassesCondition, WordsCondition};
+
+use crate::rules::{Caveat, CheckStatus, Finish, Observation, Terms};
+use crate::toolchains::Runner;
+use crate::workspace::{Diff, Snapshot, Workspace};
+
+/// How many failures or open items are named, and in how many columns each.
+const NAMED: usize = 10;
+const NAME_WIDTH: usize = 120;
+
+/// One kind of condition.
+pub trait Check {
+    /// What is run or read, for people. `None` if nothing is.
+    fn label(&self) -> Option<String>;
+
+    /// Looks at the world. `None` if the look was cancelled.
+    fn observe(&mut self, scene: &mut Scene) -> Option<Observation>;
+
+    /// What it means for how the loop is judged.
+    fn terms(&self) -> Terms {
+        Terms::default()
+    }
+
+    /// What the agent is told, where the loop does not end by a promise. `label` is that of all conditions.
+    fn instruction(&self, _label: &str) -> Option<String> {
+        None
+    }
+}
+
+/// A condition as it is stored. They are looked at in this order, the cheap ones first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Condition {
+    Epic(EpicCondition),
+    Checklist(ChecklistCondition),
+    Command(CommandCondition),
+    Words(WordsCondition),
+    Passes(PassesCondition),
+}
+
+/// The one place that lists the kinds, for both forms of reference.
+macro_rules! as_check {
+    ($condition:expr) => {
+        match $condition {
+            Condition::Epic(check) => check,
+            Condition::Checklist(check) => check,
+            Condition::Command(check) => check,
+            Condition::Words(check) => check,
+            Condition::Passes(check) => check,
+        }
+    };
+}
+
+/// What a condition may look at, and how it is stopped.
+pub struct Scene<'a> {
+    pub project: &'a Path,
+    /// The loop's private folder.
+    pub store: &'a Path,
+    pub changes: Option<&'a Changes>,
+    /// The agent has promised, or need not.
+    pub may_end: bool,
+    /// The agent called no tool this round.
+    pub idle: bool,
+    /// False in plan mode.
+    pub may_run: bool,
+    pub time_limit: Duration,
+    pub cancelled: &'a mut dyn FnMut() -> bool,
+    /// Set by a condition that ran a command, which may have written files: the tree's fingerprint after it.
+    pub tree_after: Option<u64>,
+}
+
+impl<'a> Scene<'a> {
+    /// A scene with no tree, in which no command may run.
+    pub fn new(
+        project: &'a Path,
+        store: &'a Path,
+        time_limit: Duration,
+        cancelled: &'a mut dyn FnMut() -> bool,
+    ) -> Self {
+        Self {
+            project,
+            store,
+            changes: None,
+            may_end: false,
+            idle: false,
+            may_run: false,
+            time_limit,
+            cancelled,
+            tree_after: None,
+        }
+    }
+}
+
+/// A workspace, and how it differs from a loop's start.
+pub struct Changes {
+    pub workspace: Workspace,
+    pub start: Snapshot,
+    pub diff: Diff,
+}
+
+impl Changes {
+    pub fn since(workspace: Workspace, start: Snapshot) -> anyhow::Result<Self> {
+        Ok(Self { diff: workspace.diff(&start, &workspace.snapshot()?)?, workspace, start })
+    }
+}
+
+/// All that must hold for a loop to end. It is fixed when the user states it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Conditions(pub Vec<Condition>);
+
+impl Conditions {
+    fn checks(&self) -> impl Iterator<Item = &dyn Check> {
+        self.0.iter().map(|condition| -> &dyn Check { as_check!(condition) })
+    }
+
+    /// Looks at each in turn, up to the first that is not met. `None` if that was cancelled.
+    pub fn observe(&mut self, scene: &mut Scene) -> Option<Vec<Observation>> {
+        let mut observations: Vec<Observation> = Vec::new();
+        for condition in &mut self.0 {
+            let check: &mut dyn Check = as_check!(condition);
+            observations.push(check.observe(scene)?);
+            if observations.iter().any(Observation::is_unmet) {
+                break;
+            }
+        }
+        Some(observations)
+    }
+
+    /// All that is run or read, for people. `None` if nothing is.
+    pub fn label(&self) -> Option<String> {
+        self.checks().filter_map(Check::label).reduce(|all, label| format!("{all}, {label}"))
+    }
+
+    /// A list ends the loop by itself only if nothing else needs the agent's word. An epic always does.
+    fn finisher(&self) -> Option<&dyn Check> {
+        let check = self.checks().find(|check| check.terms() != Terms::default())?;
+        let terms = check.terms();
+        (terms.counts_down || terms.finish == Finish::LastPass || self.doubts().next().is_none())
+            .then_some(check)
+    }
+
+    pub fn terms(&self) -> Terms {
+        self.finisher().map(Check::terms).unwrap_or_default()
+    }
+
+    pub fn instruction(&self) -> Option<String> {
+        self.finisher()?.instruction(&self.label().unwrap_or_default())
+    }
+
+    /// Why the agent's word is needed for all or a part of it.
+    pub fn doubts(&self) -> impl Iterator<Item = &Caveat> {
+        self.0.iter().filter_map(|condition| {
+            if let Condition::Words(words) = condition { Some(&words.why) } else { None }
+        })
+    }
+
+    pub fn runners(&self) -> &[Runner] {
+        let commands = self
+            .0
+            .iter()
+            .find_map(|condition| if let Condition::Command(own) = condition { Some(own) } else { None });
+        commands.map_or(&[], |commands| &commands.runners)
+    }
+
+    pub fn epic(&self) -> Option<&EpicCondition> {
+        self.0
+            .iter()
+            .find_map(|condition| if let Condition::Epic(epic) = condition { Some(epic) } else { None })
+    }
+
+    pub fn epic_mut(&mut self) -> Option<&mut EpicCondition> {
+        self.0
+            .iter_mut()
+            .find_map(|condition| if let Condition::Epic(epic) = condition { Some(epic) } else { None })
+    }
+
+    /// Adds a condition in its place. Commands are gathered in one, since the guard judges them together.
+    pub fn add(&mut self, new: Condition) {
+        if self.0.contains(&new) {
+            return;
+        }
+        match (self.0.iter_mut().find(|old| matches!(old, Condition::Command(_))), new) {
+            (Some(Condition::Command(old)), Condition::Command(new)) => old.join(new),
+
+            (_, new) => self.0.push(new),
+        }
+        self.0.sort_by_key(|condition| match condition {
+            Condition::Epic(_) => 0,
+            Condition::Checklist(_) => 1,
+            _ => 2,
+        });
+    }
+}
+
+fn first_names<'a>(all: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+    all.into_iter().take(NAMED).map(|name| crate::text::line(name, NAME_WIDTH)).collect()
+}
+
+/// A heading and the first few of a list; nothing for an empty one.
+fn section(heading: &str, all: &[String]) -> String {
+    let rest = (all.len() > NAMED).then(|| format!("and {} more", all.len() - NAMED));
+    let lines: String = first_names(all).into_iter().chain(rest).map(|name| format!("- {name}\n")).collect();
+    if all.is_empty() { lines } else { format!("{heading} ({}):\n{lines}", all.len()) }
+}
+
+/// The observation of a list in which these items are `open`.
+fn open_items(open: &[String], detail: &str) -> Observation {
+    Observation {
+        status: if open.is_empty() { CheckStatus::Passed } else { CheckStatus::Failed },
+        failures: Some(open.len() as u32),
+        left: first_names(open),
+        signature: xxhash_rust::xxh3::xxh3_64(open.join("\n").as_bytes()),
+        items: true,
+        detail: detail.trim_end().into(),
+        ..Observation::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_list_is_cut_and_counted() {
+        let text = section("Open", &vec!["x".repeat(500); 60]);
+        assert!(text.starts_with("Open (60):") && text.ends_with("- and 50 more\n") && text.len() < 1400);
+    }
+
+    #[test]
+    fn a_list_needs_no_promise_unless_words_stand_beside_it() {
+        let mut conditions = Conditions(vec![Condition::Checklist(ChecklistCondition::default())]);
+        assert!(conditions.instruction().is_some());
+        conditions.add(Condition::Words(WordsCondition { why: Caveat::NoCommand }));
+        assert_eq!(conditions.terms(), Terms::default());
+    }
+}

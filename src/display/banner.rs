@@ -2,43 +2,44 @@
 
 use super::panel::{DOUBLE, Panel, SINGLE};
 use super::{Screen, words};
-use crate::engine::{Change, Done};
-use crate::rules::{Advice, Ending, Goal, Outcome, Round, Spent};
-use crate::store::record::{Origin, Record, UNCHECKABLE};
+use crate::rules::{Advice, Caveat, CheckStatus, Ending, Finish, Round, Spent};
+use crate::store::holder::Origin;
+use crate::store::record::{LoopChange, Record, Update};
 
 /// A command is shown whole, so that the user knows what will run.
 const WHOLE: usize = 4096;
 
 /// The banner for what was just done.
-pub fn of(done: &Done, screen: Screen) -> String {
+pub fn of(done: &Update, screen: Screen) -> String {
     let record = &done.record;
     match &done.change {
-        Change::Started(notes) => opening("🔄 RALPH LOOP ACTIVE", record, notes, screen),
-        Change::Resumed => opening("🔄 RALPH LOOP RESUMED", record, &[], screen),
-        Change::Amended { .. } if record.paused => {
+        LoopChange::Started(notes) => opening("🔄 RALPH LOOP ACTIVE", record, notes, screen),
+        LoopChange::Resumed => opening("🔄 RALPH LOOP RESUMED", record, &[], screen),
+        LoopChange::Amended(_) if record.holder.is_paused() => {
             opening("💤 RALPH LOOP UPDATED, STILL PAUSED", record, &[], screen)
         }
-        Change::Amended { condition: true } => {
-            opening("🔄 RALPH LOOP: CONDITION CHANGED", record, &[], screen)
-        }
-        Change::Amended { condition: false } => opening("🔄 RALPH LOOP UPDATED", record, &[], screen),
-        Change::Continued(advice) => round(record, *advice, screen),
-        Change::Paused | Change::Kept => status(record, screen),
-        Change::Declined => {
+        LoopChange::Amended(true) => opening("🔄 RALPH LOOP: CONDITION CHANGED", record, &[], screen),
+        LoopChange::Amended(false) => opening("🔄 RALPH LOOP UPDATED", record, &[], screen),
+        LoopChange::Continued(advice) => round(record, *advice, screen),
+        LoopChange::Paused | LoopChange::Kept => status(record, screen),
+        LoopChange::Declined => {
             "ralphloop: the agent took that for no order, so no loop runs. Say \"ralph it\" to loop on it."
                 .into()
         }
-        Change::Ended => closing(record, screen),
+        LoopChange::Ended => closing(record, screen),
     }
 }
 
 /// How to ask for something, in a chat or at a terminal.
 fn hint(screen: Screen, record: &Record, verb: &str) -> String {
     match verb {
-        "resume" if record.origin == Origin::Run && !screen.chat => {
+        "resume" if record.holder.origin == Origin::Run && !screen.chat => {
             "Run `ralphloop run --resume` to go on".into()
         }
-        "cancel" if record.origin == Origin::Run && record.host == Some(std::process::id()) => {
+        "cancel"
+            if record.holder.origin == Origin::Run
+                && record.holder.process_id() == Some(std::process::id()) =>
+        {
             "Ctrl-C pauses it".into()
         }
         "cancel" if screen.chat && screen.commands_only => "Type /cancel-ralph to cancel".into(),
@@ -49,25 +50,27 @@ fn hint(screen: Screen, record: &Record, verb: &str) -> String {
 }
 
 pub fn task(record: &Record) -> &str {
-    record.task.as_deref().unwrap_or("the work at hand")
+    record.order.task.as_deref().unwrap_or("the work at hand")
 }
 
 /// "3/50", or "3" with no limit.
 pub fn position(record: &Record) -> String {
-    match record.state.limits.iterations {
-        0 => record.state.iteration.to_string(),
-        most => format!("{}/{most}", record.state.iteration),
+    match record.progress.limits.iterations {
+        0 => record.progress.iteration.to_string(),
+        most => format!("{}/{most}", record.progress.iteration),
     }
 }
 
 fn condition(panel: &mut Panel, record: &Record) {
-    let label = record.check_label();
-    let words = words::line(record.promise(), 160);
-    let plain = record.promise() == crate::rules::DEFAULT_PROMISE;
-    let text = match (record.state.goal, &label) {
-        (Goal::Passes, _) => format!("{} passes are done", record.state.limits.iterations),
-        (Goal::Epic, Some(label)) => format!("every issue is closed ({label})"),
-        (Goal::Checklist, Some(label)) if plain => format!("every item is ticked ({label})"),
+    let (order, finish) = (&record.order, record.order.terms().finish);
+    let label = order.conditions_in_force().and_then(|conditions| conditions.label());
+    let words = words::line(order.promise(), 160);
+    let plain = order.promise() == crate::rules::DEFAULT_PROMISE;
+    let text = match (finish, &label) {
+        (Finish::LastPass, _) => format!("{} passes are done", record.progress.limits.iterations),
+        (Finish::Reached(state), Some(label)) if plain || order.terms().counts_down => {
+            format!("{state} ({label})")
+        }
         (_, Some(label)) if plain => format!("the check passes ({label})"),
         (_, Some(label)) if words.contains(label) => words,
         (_, Some(label)) => format!("{words} ({label})"),
@@ -75,29 +78,37 @@ fn condition(panel: &mut Panel, record: &Record) {
         (_, None) => words,
     };
     panel.add(&format!("Stop when: {text}"), WHOLE);
-    match (record.check.doubt.as_deref(), &label) {
-        _ if record.state.goal == Goal::Passes => {}
-        _ if record.is_edited() => {
-            panel.add("Check: the condition was changed in the state file, so it cannot be proven", 3)
+    let only_words = order.conditions.doubts().all(|doubt| *doubt == Caveat::NoCommand);
+    match (doubts(record), &label) {
+        _ if finish == Finish::LastPass => {}
+        _ if order.is_edited() => {
+            panel.add(&format!("Check: {}, so it cannot be proven", Caveat::ConditionEdited), 3)
         }
         (Some(why), Some(_)) => panel.add(&format!("The agent's word is taken for the rest: {why}"), 4),
-        (None | Some(UNCHECKABLE), None) => panel.add("Check: none; the agent's word is taken", 2),
-        (Some(why), None) => panel.add(&format!("Check: none ({why}); the agent's word is taken"), 4),
-
+        (Some(why), None) if !only_words => {
+            panel.add(&format!("Check: none ({why}); the agent's word is taken"), 4)
+        }
+        (_, None) => panel.add("Check: none; the agent's word is taken", 2),
         (None, Some(_)) => {}
     }
 }
 
+/// Why the agent's word is needed, if it is.
+pub fn doubts(record: &Record) -> Option<String> {
+    record.order.conditions.doubts().map(ToString::to_string).reduce(|all, doubt| format!("{all}; {doubt}"))
+}
+
 fn limits(record: &Record) -> String {
-    let (limits, state) = (record.state.limits, &record.state);
-    let rounds = words::count(limits.iterations, "round");
+    let (limits, state) = (record.progress.limits, &record.progress);
+    let mut rounds = words::count(limits.iterations, "round");
+    if record.order.terms().counts_down {
+        rounds = format!("{rounds} without progress");
+    } else if state.agent_sets_limit {
+        rounds = format!("the agent sets it, up to {rounds}");
+    }
     let parts = [
-        (limits.iterations > 0).then(|| match state.goal {
-            Goal::Epic => format!("{rounds} without progress"),
-            _ if state.agent_sets_limit => format!("the agent sets it, up to {rounds}"),
-            _ => rounds,
-        }),
-        (limits.seconds > 0).then(|| match record.deadline {
+        (limits.iterations > 0).then_some(rounds),
+        (limits.seconds > 0).then(|| match record.order.deadline {
             Some(deadline) => format!("until {}", words::local(deadline, "%H:%M")),
             None => words::time(limits.seconds),
         }),
@@ -111,7 +122,7 @@ fn limits(record: &Record) -> String {
 
 /// Rounds, time, tokens and money.
 pub fn spent(record: &Record) -> String {
-    let spent = record.state.spent;
+    let spent = record.progress.spent;
     [vec![words::count(spent.rounds, "round")], costs(spent)].concat().join(", ")
 }
 
@@ -127,20 +138,23 @@ pub fn costs(spent: Spent) -> Vec<String> {
 
 /// What the check said in one round; nothing if none ran.
 pub fn verdict(record: &Record, round: &Round) -> Option<String> {
-    let items = matches!(record.state.goal, Goal::Epic | Goal::Checklist) && !round.named;
+    let items = matches!(record.order.terms().finish, Finish::Reached(_)) && !round.named;
     Some(match (round.check, round.failures) {
-        (Outcome::Unchecked, _) => return None,
-        (Outcome::Broken, _) => "could not run".into(),
-        (Outcome::Passed, _) if round.weakened => "passing, but weakened".into(),
-        (Outcome::Passed, _) => if items { "all done" } else { "passing" }.into(),
-        (Outcome::Failed, Some(count @ 1..)) => format!("{count} {}", if items { "open" } else { "failing" }),
-        (Outcome::Failed, _) => "failing".into(),
+        (CheckStatus::Unchecked, _) => return None,
+        (CheckStatus::Broken, _) => "could not run".into(),
+        (CheckStatus::Passed, _) if round.weakened => "passing, but weakened".into(),
+        (CheckStatus::Passed, _) => if items { "all done" } else { "passing" }.into(),
+        (CheckStatus::Failed, Some(count @ 1..)) => {
+            format!("{count} {}", if items { "open" } else { "failing" })
+        }
+        (CheckStatus::Failed, _) => "failing".into(),
     })
 }
 
 /// The latest result, and the count before it if that differs.
 pub fn standing(record: &Record) -> Option<String> {
-    let mut checked = record.state.rounds.iter().rev().filter(|round| round.check != Outcome::Unchecked);
+    let mut checked =
+        record.progress.rounds.iter().rev().filter(|round| round.check != CheckStatus::Unchecked);
     let last = checked.next()?;
     let before = checked.next().and_then(|round| round.failures).filter(|&was| Some(was) != last.failures);
     Some(verdict(record, last)? + &before.map(|was| format!(" (was {was})")).unwrap_or_default())
@@ -148,7 +162,8 @@ pub fn standing(record: &Record) -> Option<String> {
 
 /// "7 → 2 → passing", with the middle left out of a long run.
 fn trend(record: &Record) -> Option<String> {
-    let mut steps: Vec<_> = record.state.rounds.iter().filter_map(|round| verdict(record, round)).collect();
+    let mut steps: Vec<_> =
+        record.progress.rounds.iter().filter_map(|round| verdict(record, round)).collect();
     steps.dedup();
     if steps.len() > 4 {
         steps.splice(1..steps.len() - 2, ["…".into()]);
@@ -159,12 +174,12 @@ fn trend(record: &Record) -> Option<String> {
 fn opening(title: &str, record: &Record, notes: &[String], screen: Screen) -> String {
     let mut panel = Panel::new(screen, title);
     panel.add(&format!("Task: {}", words::line(task(record), 200)), 2);
-    panel.add(&format!("Iteration: {}", record.state.iteration), 1);
+    panel.add(&format!("Iteration: {}", record.progress.iteration), 1);
     condition(&mut panel, record);
     panel.add(&format!("Limit: {}", limits(record)), 3);
-    record.unenforced.iter().for_each(|limit| panel.add(&format!("Not enforced: {limit}"), 3));
+    record.order.unenforced.iter().for_each(|limit| panel.add(&format!("Not enforced: {limit}"), 3));
     notes.iter().for_each(|note| panel.add(note, 6));
-    panel.add(&hint(screen, record, if record.paused { "resume" } else { "cancel" }), 2);
+    panel.add(&hint(screen, record, if record.holder.is_paused() { "resume" } else { "cancel" }), 2);
     panel.draw(DOUBLE)
 }
 
@@ -174,25 +189,24 @@ fn round(record: &Record, advice: Advice, screen: Screen) -> String {
     if let Some(standing) = standing(record) {
         panel.add(&format!("Check: {standing}"), 2);
     }
-    if let Some(first) = record.finding.iter().flat_map(|finding| &finding.weakened).next() {
+    if let Some(first) = record.progress.finding().and_then(|finding| finding.weakenings().next()) {
         panel.add(&format!("Weakened: {first}"), 3);
     } else if advice != Advice::Continue {
         panel.add(&format!("Note: {}", advice.reason()), 2);
     }
-    match record.state.goal {
-        Goal::Promise => {
-            panel.add(&format!("Exit: <promise>{}</promise>", words::line(record.promise(), 200)), 2)
-        }
-        Goal::Checklist => panel.add("Exit: every item is ticked", 2),
-        Goal::Epic => panel.add("Exit: every issue is closed", 2),
-        Goal::Passes => panel.add("Exit: after the last pass", 2),
-    }
+    let exit = match record.order.terms().finish {
+        Finish::Promise => &format!("<promise>{}</promise>", words::line(record.order.promise(), 200)),
+        Finish::Reached(state) => state,
+        Finish::LastPass => "after the last pass",
+    };
+    panel.add(&format!("Exit: {exit}"), 2);
     panel.draw(SINGLE)
 }
 
 /// Where a loop stands that has not ended.
 pub fn status(record: &Record, screen: Screen) -> String {
-    let state = if record.paused { "💤 Ralph Loop: paused" } else { "🔄 Ralph Loop: running" };
+    let state =
+        if record.holder.is_paused() { "💤 Ralph Loop: paused" } else { "🔄 Ralph Loop: running" };
     let mut panel = Panel::new(screen, &format!("{state}, iteration {}", position(record)));
     panel.add(&format!("Task: {}", words::line(task(record), 200)), 2);
     condition(&mut panel, record);
@@ -201,10 +215,10 @@ pub fn status(record: &Record, screen: Screen) -> String {
     }
     panel.add(&format!("Spent: {}", spent(record)), 2);
     panel.add(&format!("Limit: {}", limits(record)), 3);
-    let idle = record.is_idle();
-    if record.is_abandoned() {
+    let idle = record.holder.is_idle();
+    if record.holder.is_abandoned() {
         panel.add("Its session has ended.", 1);
-    } else if record.session.is_none() && record.origin != Origin::Run && !idle {
+    } else if record.holder.session.is_none() && record.holder.origin != Origin::Run && !idle {
         panel.add("It waits for the next session that stops.", 2);
     }
     panel.add(&hint(screen, record, if idle { "resume" } else { "cancel" }), 2);
@@ -230,20 +244,20 @@ pub fn closing(record: &Record, screen: Screen) -> String {
         40,
     );
     if let Some(trend) = trend(record) {
-        panel.add(&format!("Check: {trend} ({})", record.check.label().unwrap_or_default()), 4);
+        panel.add(&format!("Check: {trend} ({})", record.order.conditions.label().unwrap_or_default()), 4);
     }
-    if let Some(finding) =
-        record.finding.as_ref().filter(|_| !matches!(end.ending, Ending::Proven | Ending::Cancelled))
+    if !matches!(end.ending, Ending::Proven | Ending::Cancelled)
+        && let Some(finding) = record.progress.finding()
     {
-        finding.weakened.iter().for_each(|change| panel.add(&format!("Weakened: {change}"), 4));
+        finding.weakenings().for_each(|change| panel.add(&format!("Weakened: {change}"), 4));
         finding.left.iter().for_each(|name| panel.add(&format!("Left: {name}"), 2));
-        let unnamed = finding.round.failures.unwrap_or(0).saturating_sub(finding.left.len() as u32);
+        let unnamed = finding.failures.unwrap_or(0).saturating_sub(finding.left.len() as u32);
         if unnamed > 0 && !finding.left.is_empty() {
             panel.add(&format!("Left: {unnamed} more"), 1);
         }
     }
     panel.add(&format!("Spent: {}", spent(record)), 2);
-    match &record.changed {
+    match &record.progress.changed {
         Some((0, _)) => panel.add("Changed: no files", 1),
         Some((count, names)) => {
             panel.add(&format!("Changed: {}: {}", words::count(*count, "file"), names.join(", ")), 3)
@@ -266,7 +280,10 @@ mod tests {
     const CHAT: Screen = Screen { columns: 72, chat: true, commands_only: false };
 
     fn started(text: &str) -> String {
-        of(&Done { change: Change::Started(Vec::new()), record: Scratch::new().start(text).record }, CHAT)
+        of(
+            &Update { change: LoopChange::Started(Vec::new()), record: Scratch::new().start(text).record },
+            CHAT,
+        )
     }
 
     #[test]
@@ -283,8 +300,8 @@ mod tests {
     #[test]
     fn the_trend_is_shown_each_round_and_at_the_end() {
         let mut record = Record::default();
-        let failing = |count| Round { check: Outcome::Failed, failures: Some(count), ..Round::default() };
-        record.state.rounds = [9, 8, 8, 5, 7, 2].map(failing).into();
+        let failing = |count| Round { check: CheckStatus::Failed, failures: Some(count), ..Round::default() };
+        record.progress.rounds = [9, 8, 8, 5, 7, 2].map(failing).into();
         assert_eq!(standing(&record).unwrap(), "2 failing (was 7)");
         assert_eq!(trend(&record).unwrap(), "9 failing → … → 7 failing → 2 failing");
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{banner, words};
-use crate::rules::{Advice, DEFAULT_PROMISE, Goal};
+use crate::rules::{Advice, DEFAULT_PROMISE, Finish};
 use crate::store::record::Record;
 
 /// A longer prompt is cut, and the agent is sent to the state file.
@@ -33,18 +33,19 @@ pub fn rules(record: &Record) -> String {
         format!(
             "Task: {}",
             record
+                .order
                 .task
                 .as_deref()
                 .map_or("the work at hand in this conversation".into(), |task| words::line(task, 400))
         ),
         exit(record),
     ];
-    if !record.check.runners.is_empty() {
+    if !record.order.conditions.runners().is_empty() {
         lines.push(
             "Deleting, skipping or loosening tests or the check is noticed, and proves nothing.".into(),
         );
     }
-    if record.state.agent_sets_limit {
+    if record.progress.agent_sets_limit {
         lines.push(
             "Judge how hard the task is. In the reply that ends this round, state how many rounds it needs: \
              <max-iterations>N</max-iterations>, about 3 if simple, 10 if moderate, 25 if hard."
@@ -52,7 +53,7 @@ pub fn rules(record: &Record) -> String {
         );
     }
     lines.push(UNATTENDED.into());
-    if record.declinable.is_some() {
+    if record.order.declinable.is_some() {
         lines.push(
             "If the user did not mean that you should keep going (the words describe code, say), \
              begin your first message with <no-loop/> and just answer."
@@ -80,7 +81,9 @@ fn joined(parts: impl IntoIterator<Item = String>) -> String {
 /// What to do about the last round.
 pub fn counsel(record: &Record, advice: Advice) -> &'static str {
     match advice {
-        Advice::Continue if record.state.goal == Goal::Passes => "Look over the work afresh, and improve it.",
+        Advice::Continue if record.order.terms().finish == Finish::LastPass => {
+            "Look over the work afresh, and improve it."
+        }
         Advice::Continue => "Keep working.",
         Advice::Refused => "Your promise is refused, since the check fails.",
         Advice::Finish => "The check passes. If the whole task is done, give the promise; if not, finish it.",
@@ -105,15 +108,15 @@ pub fn counsel(record: &Record, advice: Advice) -> &'static str {
 
 /// What the last check found; nothing if none has run.
 pub fn finding(record: &Record) -> String {
-    let Some(finding) = &record.finding else { return String::new() };
-    let weakened = finding.weakened.iter().map(|change| format!("- {change}"));
+    let Some(finding) = record.progress.finding() else { return String::new() };
+    let weakened = finding.weakenings().map(|change| format!("- {change}"));
     let detail = Some(finding.detail.trim_end().to_owned()).filter(|detail| !detail.is_empty());
     detail.into_iter().chain(weakened).collect::<Vec<_>>().join("\n")
 }
 
 fn prompt(record: &Record, state_file: &Path) -> String {
-    let name = if record.foreign_task { "The loop's prompt" } else { "The user's prompt" };
-    let first = match record.prompt.as_str() {
+    let name = if record.order.foreign_task { "The loop's prompt" } else { "The user's prompt" };
+    let first = match record.order.prompt.as_str() {
         prompt if prompt.trim().is_empty() => format!("Task: {}", banner::task(record)),
         prompt if prompt.len() <= PROMPT => format!("{name}:\n{prompt}"),
         prompt => {
@@ -121,7 +124,7 @@ fn prompt(record: &Record, state_file: &Path) -> String {
             format!("{name} begins:\n{opening}…\nRead all of it in {}", state_file.display())
         }
     };
-    match &record.amendment {
+    match &record.order.amendment {
         Some(said) => format!("{first}\nThe user has since changed the condition:\n{said}"),
         None => first,
     }
@@ -129,32 +132,20 @@ fn prompt(record: &Record, state_file: &Path) -> String {
 
 /// The condition, and how the loop is left.
 fn exit(record: &Record) -> String {
-    let promise = record.promise();
-    let label = record.check_label();
-    match (record.state.goal, record.epic()) {
-        (Goal::Passes, _) => "The loop ends after its last pass; no promise ends it early.".into(),
-        (Goal::Epic, Some(id)) => format!(
-            "The loop ends when every issue under epic {id} is closed. Take a ready one, \
-             do it, and `bd close` it only once it is really done."
-        ),
-        (Goal::Checklist, _) if record.edited_promise.is_none() => {
-            format!(
-                "The loop ends when every item is ticked ({}). Tick one only once it is really done.",
-                label.unwrap_or_default()
-            )
-        }
-        _ => {
-            let checked = label.map(|label| format!(" It is checked with: {label}.")).unwrap_or_default();
-            let when = if promise == DEFAULT_PROMISE {
-                "the task is wholly done"
-            } else {
-                "the task is done and this condition is true"
-            };
-            format!(
-                "Only when {when}, end your reply with <promise>{promise}</promise>. Never give it falsely.{checked}"
-            )
-        }
+    let (promise, conditions) = (record.order.promise(), record.order.conditions_in_force());
+    if let Some(instruction) = conditions.and_then(|conditions| conditions.instruction()) {
+        return instruction;
     }
+    let label = conditions.and_then(|conditions| conditions.label());
+    let checked = label.map(|label| format!(" It is checked with: {label}.")).unwrap_or_default();
+    let when = if promise == DEFAULT_PROMISE {
+        "the task is wholly done"
+    } else {
+        "the task is done and this condition is true"
+    };
+    format!(
+        "Only when {when}, end your reply with <promise>{promise}</promise>. Never give it falsely.{checked}"
+    )
 }
 
 #[cfg(test)]
@@ -163,7 +154,12 @@ mod tests {
     use crate::language::Grammar;
 
     fn record(prompt: &str) -> Record {
-        Record { prompt: prompt.into(), promise: "tests pass".into(), ..Record::default() }
+        let order = crate::store::record::Order {
+            prompt: prompt.into(),
+            promise: "tests pass".into(),
+            ..Default::default()
+        };
+        Record { order, ..Record::default() }
     }
 
     #[test]
@@ -177,8 +173,8 @@ mod tests {
     #[test]
     fn an_agent_that_echoes_its_brief_has_signalled_nothing() {
         let mut record = record("go");
-        record.state.agent_sets_limit = true;
-        record.declinable = Some(Default::default());
+        record.progress.agent_sets_limit = true;
+        record.order.declinable = Some(Default::default());
         for text in [ASK.into(), start(&record), round(&record, Advice::Nudge, Path::new("x"))] {
             assert_eq!(Grammar::builtin().signals(&text, "tests pass"), Default::default(), "{text}");
         }

@@ -4,7 +4,6 @@ pub mod banner;
 pub mod brief;
 pub mod explain;
 mod panel;
-pub mod progress;
 pub mod report;
 pub mod words;
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Screen, banner, words};
 use crate::rules::{Ending, Round};
 use crate::store::record::Record;
-use crate::store::{Fault, Live, Place, journal};
+use crate::store::{Fault, OpenLoop, ProjectPaths, journal};
 
 /// How many of the latest rounds a sparkline shows.
 const SPARKS: usize = 40;
@@ -20,9 +20,9 @@ pub struct Status {
 
 impl Status {
     /// A loop whose state file is gone or broken is shown as the next hook will end it.
-    pub fn of(place: &Place) -> Self {
-        let mut status = Self { loops: Vec::new(), last: journal::past(place).flatten().next() };
-        for Live { mut record, fault, .. } in place.loops() {
+    pub fn of(paths: &ProjectPaths) -> Self {
+        let mut status = Self { loops: Vec::new(), last: journal::past(paths).flatten().next() };
+        for OpenLoop { mut record, fault, .. } in paths.loops() {
             match fault {
                 None => status.loops.push(record),
                 Some(fault) => {
@@ -32,7 +32,7 @@ impl Status {
                 }
             }
         }
-        status.loops.sort_by_key(|record| record.paused);
+        status.loops.sort_by_key(|record| record.holder.is_paused());
         status
     }
 
@@ -61,21 +61,21 @@ impl Status {
 }
 
 /// The loop for a session's status bar: its own, or else one that is no other session's. Running ones come first.
-pub fn concerning(session: Option<&str>, loops: Vec<Live>) -> Option<Record> {
-    let is_own = |record: &Record| session.is_some() && record.session.as_deref() == session;
+pub fn concerning(session: Option<&str>, loops: Vec<OpenLoop>) -> Option<Record> {
+    let is_own = |record: &Record| session.is_some() && record.holder.session.as_deref() == session;
     let records = loops.into_iter().filter(|live| live.fault.is_none()).map(|live| live.record);
     records
-        .filter(|record| is_own(record) || session.is_none() || record.session.is_none())
-        .min_by_key(|record| (!is_own(record), record.paused))
+        .filter(|record| is_own(record) || session.is_none() || record.holder.session.is_none())
+        .min_by_key(|record| (!is_own(record), record.holder.is_paused()))
 }
 
 /// One short line for a status bar.
 pub fn line(record: &Record) -> String {
-    let mark = if record.paused { "💤 ralph paused" } else { "🔄 ralph" };
+    let mark = if record.holder.is_paused() { "💤 ralph paused" } else { "🔄 ralph" };
     let parts = [
         Some(format!("{mark} {}", banner::position(record))),
         banner::standing(record),
-        Some(words::time(record.state.spent.millis / 1000)),
+        Some(words::time(record.progress.spent.millis / 1000)),
         Some(words::line(banner::task(record), 24)),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
@@ -84,27 +84,27 @@ pub fn line(record: &Record) -> String {
 fn state(record: &Record) -> &'static str {
     match record {
         Record { end: Some(_), .. } => "ended",
-        Record { paused: true, .. } => "paused",
+        _ if record.holder.is_paused() => "paused",
         _ => "running",
     }
 }
 
 /// A loop as programs see it. These fields are promised; the record's own are not.
 pub fn summary(record: &Record) -> Value {
-    let (limits, spent, end) = (record.state.limits, record.state.spent, record.end.as_ref());
-    let finding = record.finding.clone().unwrap_or_default();
+    let (limits, spent, end) = (record.progress.limits, record.progress.spent, record.end.as_ref());
+    let finding = record.progress.finding().cloned().unwrap_or_default();
     json!({
         "id": record.id,
         "state": state(record),
         "ending": end.map(|end| end.ending),
         "reason": end.map(|end| &end.reason),
-        "task": record.task,
-        "promise": record.promise(),
-        "check": record.check.label(),
-        "session_id": record.session,
+        "task": record.order.task,
+        "promise": record.order.promise(),
+        "check": record.order.conditions.label(),
+        "session_id": record.holder.session,
         "started_at": record.started_at,
         "ended_at": end.map(|end| end.at),
-        "iteration": record.state.iteration,
+        "iteration": record.progress.iteration,
         "max_iterations": limits.iterations,
         "max_seconds": limits.seconds,
         "max_tokens": limits.tokens,
@@ -113,10 +113,10 @@ pub fn summary(record: &Record) -> Value {
         "tokens": spent.tokens,
         "dollars": spent.dollars,
         "left": finding.left,
-        "weakened": finding.weakened,
-        "files_changed": record.changed.as_ref().map(|(count, _)| count),
-        "first_files_changed": record.changed.as_ref().map(|(_, names)| names),
-        "history": record.state.rounds.iter().map(round).collect::<Vec<_>>(),
+        "weakened": Vec::from_iter(finding.weakenings().map(ToString::to_string)),
+        "files_changed": record.progress.changed.as_ref().map(|(count, _)| count),
+        "first_files_changed": record.progress.changed.as_ref().map(|(_, names)| names),
+        "history": record.progress.rounds.iter().map(round).collect::<Vec<_>>(),
     })
 }
 
@@ -131,7 +131,7 @@ fn round(round: &Round) -> Value {
 }
 
 fn sparkline(record: &Record, most: usize) -> String {
-    let rounds = &record.state.rounds;
+    let rounds = &record.progress.rounds;
     let counts: Vec<_> =
         rounds[rounds.len().saturating_sub(most)..].iter().map(|round| round.failures).collect();
     if counts.iter().any(Option::is_some) { words::sparkline(&counts) } else { String::new() }
@@ -154,7 +154,7 @@ pub fn table(records: &[Record], screen: Screen) -> String {
             &record.id,
             &started,
             ending,
-            &record.state.spent.rounds.to_string(),
+            &record.progress.spent.rounds.to_string(),
             &sparkline(record, 8),
             banner::task(record),
         ])
@@ -173,7 +173,7 @@ pub fn history(record: &Record, screen: Screen) -> String {
             .filter(|bars| !bars.is_empty())
             .map(|bars| format!("Failures: {bars}")),
     );
-    let rounds = &record.state.rounds;
+    let rounds = &record.progress.rounds;
     let verdicts: Vec<_> = rounds
         .iter()
         .map(|round| banner::verdict(record, round).unwrap_or_else(|| "no check".into()))
@@ -195,16 +195,17 @@ mod tests {
     #[test]
     fn a_removed_state_file_shows_as_ended_at_once() {
         let scratch = Scratch::new();
-        let (live, place) = (scratch.start("run ralph"), &scratch.project.place);
-        let seen = || ["state", "last_ending"].map(|key| Status::of(place).json()[key].clone());
+        let (live, paths) = (scratch.start("run ralph"), &scratch.project.paths);
+        let seen = || ["state", "last_ending"].map(|key| Status::of(paths).json()[key].clone());
         assert_eq!(seen(), [json!("running"), json!(null)]);
-        std::fs::remove_file(place.state_path(&live.record)).unwrap();
+        std::fs::remove_file(paths.state_path(&live.record)).unwrap();
         assert_eq!(seen(), [json!("none"), json!("cancelled")]);
     }
 
     #[test]
     fn the_table_fits_the_screen() {
-        let record = Record { id: "0123abcd".into(), task: Some("long ".repeat(40)), ..Record::default() };
+        let mut record = Record { id: "0123abcd".into(), ..Record::default() };
+        record.order.task = Some("long ".repeat(40));
         for columns in [50, 80] {
             let table =
                 table(std::slice::from_ref(&record), Screen { columns, chat: false, commands_only: false });

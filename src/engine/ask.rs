@@ -2,65 +2,70 @@
 
 use anyhow::Result;
 
-use super::{Caller, Change, Done, Project, Request};
+use super::{Caller, Project, Request};
+use crate::conditions::{Condition, WordsCondition};
 use crate::language::{Frame, Grammar};
-use crate::rules::Ending;
-use crate::store::record::{Origin, Record};
-use crate::store::{Live, Offer};
+use crate::rules::{Caveat, Ending};
+use crate::store::holder::Origin;
+use crate::store::record::{LoopChange, Record, Update};
+use crate::store::{Offer, OpenLoop};
 
-/// So many characters of the agent's goal are kept.
+/// So many columns of the agent's goal are kept.
 const LONGEST_GOAL: usize = 400;
 
 impl Project {
     /// Keeps the loop that the request would start, with the tree as it stands. Nothing is run.
     pub fn ask(&self, grammar: &Grammar, session: &str, request: &Request) -> Result<()> {
-        let (mut draft, _) = self.compose(grammar, request)?;
-        self.take_baseline(&mut draft);
+        let (draft, _) = self.compose(grammar, request)?;
         let offer = Offer {
             message: request.prompt.clone(),
             frame: request.frame.clone(),
             draft: Some(draft.into()),
         };
-        self.place.make_offer(session, &offer)
+        self.paths.make_offer(session, &offer)
     }
 
     /// The turn is over with no answer. The message stays on offer for "ralph it".
     pub fn drop_ask(&self, session: &str) -> Result<()> {
-        let Some(mut offer) = self.place.offer(session) else { return Ok(()) };
+        let Some(mut offer) = self.paths.offer(session) else { return Ok(()) };
         let Some(draft) = offer.draft.take() else { return Ok(()) };
-        let _ = std::fs::remove_dir_all(self.place.keep(&draft.id));
-        self.place.make_offer(session, &offer)
+        let _ = std::fs::remove_dir_all(self.paths.keep(&draft.id));
+        self.paths.make_offer(session, &offer)
     }
 
     /// Starts the loop that the agent was asked about. Its `goal` may select a detected check, but supplies no command.
-    pub fn confirm(&self, grammar: &Grammar, caller: &Caller, mut draft: Record, goal: &str) -> Result<Done> {
-        let goal: String =
-            goal.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(LONGEST_GOAL).collect();
+    pub fn confirm(
+        &self,
+        grammar: &Grammar,
+        caller: &Caller,
+        mut draft: Record,
+        goal: &str,
+    ) -> Result<Update> {
+        let goal = crate::text::line(goal, LONGEST_GOAL);
         let by_agent = Request {
             caller: Caller { origin: Origin::Agent, ..caller.clone() },
             frame: Frame { promise: Some(goal.clone()), ..Frame::default() },
-            dir: draft.dir.clone(),
+            dir: draft.order.dir.clone(),
             ..Request::default()
         };
         let of_goal = self.plan(grammar, &by_agent, "");
-        let check = &mut draft.check;
-        let is_the_users = check.label().is_some() && check.doubt.is_none();
-        if !is_the_users {
-            draft.promise = goal;
-            if check.label().is_none() {
-                check.doubt = of_goal
-                    .check
-                    .label()
-                    .map(|_| "the agent's goal chose this check".into())
-                    .or(of_goal.check.doubt);
+        let conditions = &mut draft.order.conditions;
+        let is_checked = conditions.label().is_some();
+        if !is_checked || conditions.doubts().next().is_some() {
+            draft.order.promise = goal;
+        }
+        if !is_checked {
+            conditions.0.clear();
+            if of_goal.conditions.label().is_some() {
+                conditions.add(Condition::Words(WordsCondition { why: Caveat::ChosenByGoal }));
             }
         }
-        let added: Vec<_> =
-            of_goal.check.runners.into_iter().filter(|runner| !check.runners.contains(runner)).collect();
-        check.runners.extend(added);
-        check.checklist = check.checklist.take().or(of_goal.check.checklist);
-        draft.task = draft.task.or_else(|| Some(draft.prompt.trim().to_owned()));
-        draft.watch.unanswered = None;
+        let selected = of_goal.conditions.0.into_iter();
+        selected
+            .filter(|new| !is_checked || !matches!(new, Condition::Words(_)))
+            .for_each(|new| conditions.add(new));
+        draft.order.task = draft.order.task.or_else(|| Some(draft.order.prompt.trim().to_owned()));
+        draft.holder.turn.unanswered = None;
         draft.tick();
         self.launch(
             caller,
@@ -70,10 +75,11 @@ impl Project {
     }
 
     /// Ends a loop that the agent finds was never asked for. "ralph it" overrules it.
-    pub fn decline(&self, live: &Live, session: &str) -> Result<Option<Done>> {
-        let Some(frame) = live.record.declinable.clone() else { return Ok(None) };
-        self.place.make_offer(session, &Offer { message: live.record.prompt.clone(), frame, draft: None })?;
+    pub fn decline(&self, live: &OpenLoop, session: &str) -> Result<Option<Update>> {
+        let Some(frame) = live.record.order.declinable.clone() else { return Ok(None) };
+        self.paths
+            .make_offer(session, &Offer { message: live.record.order.prompt.clone(), frame, draft: None })?;
         let done = self.end(live, Ending::Cancelled, "the agent found that the message asked for no loop")?;
-        Ok(done.map(|done| Done { change: Change::Declined, ..done }))
+        Ok(done.map(|done| Update { change: LoopChange::Declined, ..done }))
     }
 }

@@ -4,110 +4,99 @@ use anyhow::{Context, Result, ensure};
 
 use super::plan::same_words;
 use super::start::keep_within;
-use super::{Caller, Change, Done, Project, Request};
-use crate::guard;
+use super::{Caller, Project, Request};
+use crate::conditions::CommandCondition;
 use crate::language::Grammar;
-use crate::rules::{DEFAULT_PROMISE, Ending, Goal, Limits};
-use crate::store::record::{Deed, Origin, Record, Watch};
-use crate::store::{Live, Place, journal};
+use crate::rules::{DEFAULT_PROMISE, Ending, Finish, Limits};
+use crate::store::holder::{Holder, Origin, RunState, TurnState};
+use crate::store::record::{LoopChange, Order, Record, Update};
+use crate::store::{OpenLoop, journal};
 
 /// So many bytes of a message that changes the condition are repeated each round.
 const AMENDMENT: usize = 1024;
 const GONE: &str = "the loop has ended";
 const USERS_CONDITION: &str = "only the user can change the user's condition";
-/// Why a loop ended that its agent cancelled.
-pub(super) const BY_AGENT: &str = "the agent ended its own loop";
 
 impl Project {
-    pub fn cancel(&self, live: &Live, caller: &Caller) -> Result<Done> {
-        let by_agent = caller.origin == Origin::Agent;
+    pub fn cancel(&self, live: &OpenLoop, caller: &Caller) -> Result<Update> {
+        let by_agent = caller.is_agent();
         ensure!(!by_agent || is_the_agents(&live.record), "only the user can cancel the user's loop");
-        let reason = if by_agent { BY_AGENT } else { "you asked it to stop" };
-        self.end(live, Ending::Cancelled, reason)?.context(GONE)
+        let cancel = |record: &mut Record| {
+            record.finish(
+                Ending::Cancelled,
+                if by_agent { "the agent ended its own loop" } else { "you asked it to stop" }.into(),
+            );
+            record.end.iter_mut().for_each(|end| end.by_agent = by_agent);
+        };
+        self.end_with(live, cancel)?.context(GONE)
     }
 
-    pub fn pause(&self, live: &Live) -> Result<Done> {
+    pub fn pause(&self, live: &OpenLoop) -> Result<Update> {
         let pause = |record: &mut Record| {
-            (record.paused, record.watch.pause_shown) = (true, true);
-            Ok(Change::Paused)
+            record.holder.state = RunState::Paused;
+            Ok(LoopChange::Paused)
         };
         self.change(live, pause)?.context(GONE)
     }
 
     /// Sets a paused or left-over loop going for the caller, with any limits that the request states.
-    pub fn resume(&self, live: &Live, request: &Request) -> Result<Done> {
+    pub fn resume(&self, live: &OpenLoop, request: &Request) -> Result<Update> {
         let resume = |record: &mut Record| {
             take_over(record, request);
-            record.set_limits(request.limits(record.state.limits, request.frame.more));
-            request.note_limits(record);
-            Ok(Change::Resumed)
+            request.set_limits(record, request.limits(record.progress.limits, request.frame.more));
+            Ok(LoopChange::Resumed)
         };
         self.change(live, resume)?.context(GONE)
     }
 
-    pub(super) fn wake(&self, live: &Live, request: &Request) -> Result<Live> {
+    pub(super) fn wake(&self, live: &OpenLoop, request: &Request) -> Result<OpenLoop> {
         let bare =
-            Request { caller: request.caller.clone(), watch: request.watch.clone(), ..Request::default() };
-        self.place.reload(&self.resume(live, &bare)?.record.id).context(GONE)
+            Request { caller: request.caller.clone(), turn: request.turn.clone(), ..Request::default() };
+        self.paths.reload(&self.resume(live, &bare)?.record.id).context(GONE)
     }
 
     /// The ended loop that "resume" means: the caller's latest, or else the project's, if its ending allows.
     ///
     /// The outer loop takes only its own kind, and after an error too: an expired login must not lose a night's loop.
     pub fn resumable(&self, caller: &Caller) -> Option<Record> {
-        let recent: Vec<_> = journal::recent(&self.place).collect();
-        let own = recent.iter().find(|record| caller.session.is_some() && record.session == caller.session);
+        let recent: Vec<_> = journal::recent(&self.paths).collect();
+        let own =
+            recent.iter().find(|record| caller.session.is_some() && record.holder.session == caller.session);
         let outer = caller.origin == Origin::Run;
-        let latest = own.or(recent.iter().find(|record| !outer || record.origin == Origin::Run))?;
+        let latest = own.or(recent.iter().find(|record| !outer || record.holder.origin == Origin::Run))?;
         let is_its_heir = |other: &Record| other.resumes.as_ref() == Some(&latest.id);
         let taken =
-            recent.iter().any(is_its_heir) || self.place.loops().iter().any(|live| is_its_heir(&live.record));
+            recent.iter().any(is_its_heir) || self.paths.loops().iter().any(|live| is_its_heir(&live.record));
         let ending = latest.end.as_ref()?.ending;
         (!taken && (ending.is_resumable() || outer && ending == Ending::Error)).then(|| latest.clone())
     }
 
     /// Starts an ended loop again with a fresh allowance. It is still compared with its first start.
-    pub fn revive(&self, old: Record, request: &Request) -> Result<Done> {
-        let new = Record::new(old.origin);
-        // A loop with no loose files has no such folder.
-        let _ = std::fs::rename(self.place.keep(&old.id), self.place.keep(&new.id));
-        let mut record = Record {
-            state: old.state.renewed(),
-            resumes: Some(old.id),
-            dir: old.dir,
-            prompt: old.prompt,
-            task: old.task,
-            foreign_task: old.foreign_task,
-            promise: old.promise,
-            amendment: old.amendment,
-            edited_promise: old.edited_promise,
-            check: old.check,
-            edited_epic: old.edited_epic,
-            baseline: old.baseline,
-            notes: old.notes,
-            launch: old.launch,
-            left: true,
-            ..new
-        };
+    pub fn revive(&self, old: Record, request: &Request) -> Result<Update> {
+        let new = Record::new(old.holder.origin);
+        // A loop that is too old has lost this folder.
+        let _ = std::fs::rename(self.paths.keep(&old.id), self.paths.keep(&new.id));
+        let order = Order { deadline: None, declinable: None, ..old.order };
+        let mut record = Record { order, progress: old.progress.renewed(), resumes: Some(old.id), ..new };
+        record.holder.leave();
         take_over(&mut record, request);
-        record.set_limits(request.limits(record.state.limits, false));
-        request.note_limits(&mut record);
+        request.set_limits(&mut record, request.limits(old.progress.limits, false));
         self.look_at_epic(&mut record);
-        Ok(Done { change: Change::Resumed, record: self.begin(&request.caller, record)?.0 })
+        Ok(Update { change: LoopChange::Resumed, record: self.begin(&request.caller, record)?.0 })
     }
 
     /// Changes the limits or the condition. In a loop that is not its own, an agent may only lower the rounds.
-    pub fn amend(&self, grammar: &Grammar, live: &Live, request: &Request) -> Result<Done> {
+    pub fn amend(&self, grammar: &Grammar, live: &OpenLoop, request: &Request) -> Result<Update> {
         let (caller, frame) = (&request.caller, &request.frame);
-        let by_agent = caller.origin == Origin::Agent;
+        let by_agent = caller.is_agent();
         let planned =
             request.has_condition().then(|| self.replan(grammar, &live.record, request)).transpose()?;
-        let goal = planned.as_ref().map_or(live.record.state.goal, |draft| draft.state.goal);
-        let allowance = self.allowance(caller, goal);
+        let terms = planned.as_ref().unwrap_or(&live.record).order.terms();
+        let allowance = self.allowance(caller, terms);
         let amend = |record: &mut Record| {
-            let mut before = record.state.limits;
+            let mut before = record.progress.limits;
             // An epic's limit counts another kind of round.
-            if (record.state.goal == Goal::Epic) != (goal == Goal::Epic) {
+            if record.order.terms().counts_down != terms.counts_down {
                 before.iterations = allowance.iterations;
             }
             let limits = request.limits(before, frame.more);
@@ -116,114 +105,81 @@ impl Project {
             } else if by_agent {
                 ensure!(planned.is_none(), USERS_CONDITION);
                 may_tighten(record, &limits)?;
-            } else if record.origin == Origin::Agent {
-                record.origin = caller.origin;
+            } else if record.holder.origin == Origin::Agent {
+                record.holder.origin = caller.origin;
             }
-            record.state.agent_sets_limit &= frame.max_iterations.is_none();
+            record.progress.agent_sets_limit &= frame.max_iterations.is_none();
             let condition = planned.is_some();
             if let Some(draft) = planned {
-                record.promise = frame.promise.clone().unwrap_or_else(|| DEFAULT_PROMISE.into());
-                (record.check, record.baseline, record.finding) =
-                    (draft.check, draft.baseline, draft.finding);
-                (record.state.goal, record.state.open) = (goal, draft.state.open);
-                (record.edited_promise, record.edited_epic) = (None, None);
-                let said = &request.prompt[..request.prompt.floor_char_boundary(AMENDMENT)];
-                record.amendment = Some(said.to_owned()).filter(|said| !by_agent && !said.trim().is_empty());
+                record.order = Order { prompt: std::mem::take(&mut record.order.prompt), ..draft.order };
+                record.progress.open = draft.progress.open;
+                record.progress.observations = draft.progress.observations;
             }
-            record.set_limits(limits);
-            request.note_limits(record);
-            record.declinable = None;
-            Ok(Change::Amended { condition })
+            record.order.declinable = None;
+            request.set_limits(record, limits);
+            Ok(LoopChange::Amended(condition))
         };
         self.change(live, amend)?.context(GONE)
     }
 
     /// The loop as it would be with the request's condition.
     fn replan(&self, grammar: &Grammar, record: &Record, request: &Request) -> Result<Record> {
-        let by_agent = request.caller.origin == Origin::Agent;
+        let (by_agent, frame, mut draft) = (request.caller.is_agent(), &request.frame, record.clone());
         ensure!(!by_agent || is_the_agents(record), USERS_CONDITION);
-        // The user's "until it passes" must not pick up a command that someone else put in the task.
-        let task = record.task.as_deref().filter(|_| by_agent || !record.foreign_task);
-        // Nor must the agent's `cd` narrow the check.
-        let request = &Request { dir: record.dir.clone(), ..request.clone() };
-        let mut plan = self.plan(grammar, request, task.unwrap_or_default());
+        let order = &mut draft.order;
         // Saying the condition again does not trade its check for one that the agent has since prepared.
-        let frame = &request.frame;
-        let restated = frame.promise.as_deref().is_some_and(|promise| same_words(promise, &record.promise));
-        if restated && frame.verify.is_none() && frame.epic.is_none() && record.check.label().is_some() {
-            (plan.goal, plan.check) = (record.state.goal, record.check.clone());
+        let restated = frame.promise.as_deref().is_some_and(|promise| same_words(promise, &order.promise));
+        if !restated || frame.verify.is_some() || frame.epic.is_some() || order.conditions.label().is_none() {
+            // The user's "until it passes" must not pick up a command that someone else put in the task.
+            let task = if by_agent || !order.foreign_task { order.task.as_deref() } else { None };
+            // Nor must the agent's `cd` narrow the check.
+            let request = Request { dir: order.dir.clone(), ..request.clone() };
+            order.conditions = self.plan(grammar, &request, task.unwrap_or_default()).conditions;
         }
-        let mut draft = Record { check: plan.check, finding: None, edited_epic: None, ..record.clone() };
-        (draft.state.goal, draft.state.open) = (plan.goal, None);
-        // A loop with no check has only a rough baseline, which is kept if it shows that harm is done already.
-        if record.check.runners.is_empty() && !draft.check.runners.is_empty() && !self.is_weakened(&draft) {
+        order.conditions.epic_mut().into_iter().for_each(|epic| epic.edited_id = None);
+        order.promise = frame.promise.clone().unwrap_or_else(|| DEFAULT_PROMISE.into());
+        order.edited_promise = None;
+        let said = &request.prompt[..request.prompt.floor_char_boundary(AMENDMENT)];
+        order.amendment = Some(said.to_owned()).filter(|said| !by_agent && !said.trim().is_empty());
+        draft.progress.open = None;
+        draft.progress.observations.clear();
+        // A first check may need another folder recorded. The old start is kept if it shows that harm is done already.
+        let gains_a_check =
+            record.order.conditions.runners().is_empty() && !draft.order.conditions.runners().is_empty();
+        if gains_a_check && !self.is_weakened(&mut draft) {
             self.take_baseline(&mut draft);
         }
         self.look_at_epic(&mut draft);
         Ok(draft)
     }
 
-    fn is_weakened(&self, record: &Record) -> bool {
-        let (root, keep) = (&self.place.root, self.place.keep(&record.id));
-        let seen = record.baseline.as_ref().zip(self.look(record));
-        seen.is_some_and(|(start, tree)| {
-            let runners = &record.check.runners;
-            !guard::weakened(
-                start.folder(root),
-                start.before(&tree, root, &keep, runners),
-                runners,
-                &Default::default(),
-                &keep,
-            )
-            .is_empty()
+    fn is_weakened(&self, record: &mut Record) -> bool {
+        let (changes, store) = (self.changes(record), self.paths.keep(&record.id));
+        let runners = record.order.conditions.runners();
+        changes.is_some_and(|changes| {
+            !CommandCondition::weakenings(runners, &changes, &Default::default(), &store).is_empty()
         })
-    }
-}
-
-impl Done {
-    /// Keeps this for the caller's next hook to show. An agent's tools have no way to reach the user.
-    pub fn keep_unshown(&self, place: &Place, caller: &Caller) -> Result<()> {
-        let Some(host) = caller.host else { return Ok(()) };
-        let deed = match &self.change {
-            Change::Started(notes) => Deed::Started(notes.clone()),
-            Change::Amended { condition } => Deed::Amended(*condition),
-            _ => Deed::Ended,
-        };
-        place.keep_unshown(host, &self.record.id, deed)
-    }
-
-    /// What the caller's agent has done to loops since this was last asked.
-    pub fn take_unshown(place: &Place, caller: &Caller) -> Vec<Self> {
-        let done = |(deed, mut record): (Deed, Record)| {
-            let change = match deed {
-                Deed::Started(notes) => {
-                    Change::Started([vec!["The agent started this loop.".into()], notes].concat())
-                }
-                Deed::Amended(condition) => Change::Amended { condition },
-                Deed::Ended => Change::Ended,
-            };
-            record.end.take_if(|_| change != Change::Ended);
-            Self { change, record }
-        };
-        caller.host.into_iter().flat_map(|host| place.take_unshown(host)).map(done).collect()
     }
 }
 
 /// Only the user pauses a loop, and the agent must not undo that by ending it and starting another.
 fn is_the_agents(record: &Record) -> bool {
-    record.origin == Origin::Agent && !record.paused
+    record.holder.origin == Origin::Agent && !record.holder.is_paused()
 }
 
 /// A limit that has run out already would be a cancel by another name, and so would any budget.
 fn may_tighten(record: &Record, limits: &Limits) -> Result<()> {
-    let state = &record.state;
+    let state = &record.progress;
     keep_within(limits, &state.limits)?;
     ensure!(
         *limits == Limits { iterations: limits.iterations, ..state.limits },
         "only the user can change the budgets of the user's loop"
     );
     if limits.iterations != state.limits.iterations && !state.agent_sets_limit {
-        ensure!(state.goal != Goal::Passes, "only the user can change the number of passes");
+        ensure!(
+            record.order.terms().finish != Finish::LastPass,
+            "only the user can change the number of passes"
+        );
         ensure!(
             limits.iterations > state.iteration,
             "that limit would end the user's loop; only the user can"
@@ -235,16 +191,15 @@ fn may_tighten(record: &Record, limits: &Limits) -> Result<()> {
 /// A terminal has no session to give. A loop that it takes over waits for the next one that stops.
 fn take_over(record: &mut Record, request: &Request) {
     let caller = &request.caller;
-    let stays = caller.origin == Origin::Terminal && (record.origin == Origin::Run || !record.is_abandoned());
-    if !stays {
-        if record.is_abandoned() || caller.may_inherit(record) {
+    let holder = &record.holder;
+    if caller.origin != Origin::Terminal || holder.origin != Origin::Run && holder.is_abandoned() {
+        if holder.is_abandoned() || caller.may_inherit(record) {
             record.shelve();
         }
-        (record.origin, record.session, record.host) = (caller.origin, caller.session.clone(), caller.host);
-        (record.left, record.told) = (false, false);
+        record.holder = request.holder();
     }
-    record.paused = false;
-    record.watch = Watch { unanswered: None, ..request.watch.clone() };
+    let turn = TurnState { unanswered: None, ..request.turn.clone() };
+    record.holder = Holder { state: RunState::Running, turn, ..record.holder.clone() };
 }
 
 #[cfg(test)]
@@ -262,7 +217,7 @@ mod tests {
             scratch
                 .project
                 .amend(&Grammar::builtin(), &live, &request)
-                .map(|done| done.record.state.limits.iterations)
+                .map(|done| done.record.progress.limits.iterations)
                 .ok()
         };
         let asked =
@@ -283,7 +238,7 @@ mod tests {
             if let Some(old) = project.resumable(&chat("s")) {
                 let record = project.revive(old, &scratch.request("")).unwrap().record;
                 assert_eq!(
-                    (record.promise(), record.paused, record.state.iteration),
+                    (record.order.promise(), record.holder.is_paused(), record.progress.iteration),
                     ("it is fast", false, 1)
                 );
                 assert!(project.resumable(&chat("other")).is_none());

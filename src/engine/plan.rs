@@ -3,18 +3,21 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::{Project, Request};
-use crate::conditions::checklist;
-use crate::language::{Grammar, Kind, Part};
-use crate::rules::{DEFAULT_PROMISE, Goal};
-use crate::store::record::{Check, Checklist, Origin, UNCHECKABLE};
-use crate::toolchains::{self as runners, Runner, Want};
-use crate::workspace as tree;
+use crate::conditions::{
+    ChecklistCondition, CommandCondition, Condition, Conditions, EpicCondition, WordsCondition, checklist,
+};
+use crate::language::{Form, Grammar, Kind, Part};
+use crate::rules::{Caveat, DEFAULT_PROMISE};
+use crate::store::holder::Origin;
+use crate::toolchains::{self, Runner, Want};
+use crate::workspace::Repository;
 
-/// What finishes a loop and what checks it.
+/// The conditions that some words stand for.
 #[derive(Debug, Default)]
 pub struct Plan {
-    pub goal: Goal,
-    pub check: Check,
+    pub conditions: Conditions,
+    /// The work that an epic or a list stands for.
+    pub implied_task: Option<String>,
     /// What the user should know.
     pub notes: Vec<String>,
 }
@@ -26,12 +29,12 @@ impl Project {
         let promise = frame.promise.as_deref().unwrap_or_default();
         let mut parts = grammar.condition(promise, task);
         let plan = self.plan_parts(grammar, request, &parts);
-        let counts_passes = request.agent_loop && frame.promise.is_none();
-        if counts_passes || request.explicit_verify || request.caller.origin == Origin::Agent {
+        let counts_passes = request.form == Form::AgentLoop && frame.promise.is_none();
+        if counts_passes || request.explicit_verify || request.caller.is_agent() {
             return plan;
         }
         // A password such as DONE says nothing itself, so the body says what it stands for.
-        let is_password = plan.check.label().is_none()
+        let is_password = plan.conditions.label().is_none()
             && (!promise.trim().contains(' ') || request.prompt.contains(&format!("<promise>{promise}")));
         let password = is_password.then_some(frame.promise.as_deref().unwrap_or(DEFAULT_PROMISE));
         let in_body = grammar.conditions_in(&request.prompt, password);
@@ -55,47 +58,45 @@ impl Project {
     fn plan_parts(&self, grammar: &Grammar, request: &Request, parts: &[(String, Part)]) -> Plan {
         let frame = &request.frame;
         let promise = frame.promise.as_deref().unwrap_or_default();
-        let (mut plan, mut doubts) = (Plan::default(), Vec::new());
+        let mut plan = Plan::default();
+        let command =
+            |runner, runs_tests| Condition::Command(CommandCondition { runners: vec![runner], runs_tests });
 
         // A command given beside the condition, not inside it, stands for all of it.
         let inside = parts.iter().any(|(_, part)| matches!(part, Part::Command(_)));
-        let whole = match frame.verify.as_deref().filter(|_| request.explicit_verify || !inside) {
-            Some(line) => Some(self.given(request, line)),
-            None => self.mapped(|key| same_words(key, promise)).map(Ok),
+        let whole = match &frame.verify {
+            Some(line) if request.explicit_verify || !inside => Some(self.given(request, line)),
+            _ => self.mapped(|key| same_words(key, promise)).map(Ok),
         };
         let covered = whole.is_some();
-        let mut found: Vec<_> = whole.into_iter().collect();
+        let mut found = Vec::from_iter(whole.map(|runner| runner.map(|runner| command(runner, false))));
         for (words, part) in parts {
             match part {
-                Part::Checklist(name) if plan.check.checklist.is_none() => {
-                    doubts.extend(self.checklist(request, name, &mut plan).err());
+                Part::Checklist(name) if plan.implied_task.is_none() => {
+                    plan.implied_task = Some(format!("work through {name}"));
+                    found.push(self.checklist(request, name, &mut plan.notes));
                 }
                 _ if covered => {}
                 // Beside an epic, such words only say that it is to be finished.
                 Part::Other if frame.epic.is_some() => {}
                 _ => {
-                    plan.check.runs_tests |= matches!(part, Part::Usual(Kind::Tests, _));
-                    found.push(self.runner(grammar, request, words, part, parts.len() == 1));
+                    let runner = self.runner(grammar, request, words, part, parts.len() == 1);
+                    found.push(
+                        runner.map(|runner| command(runner, matches!(part, Part::Usual(Kind::Tests, _)))),
+                    );
                 }
             }
         }
-        for runner in found {
-            match runner {
-                Ok(runner) if plan.check.runners.contains(&runner) => {}
-                Ok(runner) => plan.check.runners.push(runner),
-                Err(doubt) => doubts.push(doubt),
-            }
+        if let Some(id) = frame.epic.clone() {
+            plan.implied_task = Some(format!("drain epic {id}"));
+            found.push(Ok(Condition::Epic(EpicCondition { id, edited_id: None })));
         }
-        doubts.dedup();
-        plan.check.doubt = Some(doubts.join("; ")).filter(|doubt| !doubt.is_empty());
-        plan.check.epic.clone_from(&frame.epic);
-        plan.goal = match &plan.check {
-            Check { epic: Some(_), .. } => Goal::Epic,
-            Check { checklist: Some(_), doubt: None, .. } => Goal::Checklist,
-            _ => Goal::Promise,
-        };
-        plan.notes.extend(plan.check.runners.iter().filter_map(|runner| self.whereabouts(runner)));
-        if request.planning && !plan.check.runners.is_empty() {
+        for condition in found {
+            plan.conditions.add(condition.unwrap_or_else(|why| Condition::Words(WordsCondition { why })));
+        }
+        let runners = plan.conditions.runners();
+        plan.notes.extend(runners.iter().filter_map(|runner| self.whereabouts(runner)));
+        if request.planning && !runners.is_empty() {
             plan.notes
                 .push("No check runs in plan mode; until you leave it, the agent's word is taken.".into());
         }
@@ -104,7 +105,7 @@ impl Project {
 
     /// `npm test` means another thing in each folder, so any but the project's own is named.
     fn whereabouts(&self, Runner { line, dir }: &Runner) -> Option<String> {
-        let root = &self.place.root;
+        let root = &self.paths.root;
         let folder = match root.strip_prefix(dir) {
             Ok(below) => below.iter().map(|_| "..").collect(),
             Err(_) => dir.strip_prefix(root).unwrap_or(dir).to_owned(),
@@ -114,9 +115,11 @@ impl Project {
 
     /// How far up a manifest or lock file is looked for. A session may start deep inside its repository.
     fn ceiling(&self, dir: &Path) -> PathBuf {
-        let root = &self.place.root;
+        let root = &self.paths.root;
         // A repository of dotfiles is nobody's project.
-        let top = tree::top_of(dir).filter(|top| root.starts_with(top) && Some(top) != home().as_ref());
+        let top = Repository::around(dir)
+            .map(|repository| repository.top)
+            .filter(|top| root.starts_with(top) && Some(top) != home().as_ref());
         top.unwrap_or_else(|| root.clone())
     }
 
@@ -128,7 +131,7 @@ impl Project {
         words: &str,
         part: &Part,
         alone: bool,
-    ) -> Result<Runner, String> {
+    ) -> Result<Runner, Caveat> {
         let means_the_same = |key: &str| matches!((&grammar.condition(key, "")[..], part), ([(_, meant)], Part::Usual(..)) if meant == part);
         if let Some(runner) =
             self.mapped(|key| same_words(key, words)).or_else(|| self.mapped(means_the_same))
@@ -137,49 +140,58 @@ impl Project {
         }
         match part {
             Part::Command(line) => self.given(request, line),
-            Part::Usual(..) if !self.settings.detect_checks => Err("detected checks are turned off".into()),
-            Part::Usual(kind, tool) => runners::detect(
+            Part::Usual(..) if !self.settings.detect_checks => {
+                Err(unchecked("detected checks are turned off"))
+            }
+            Part::Usual(kind, tool) => toolchains::detect(
                 &Want { kind: *kind, tool: tool.clone() },
                 &request.dir,
                 &self.ceiling(&request.dir),
-            ),
-            Part::Checklist(_) | Part::Other if alone => Err(UNCHECKABLE.into()),
-            Part::Checklist(_) | Part::Other => Err(format!("no command checks \"{words}\"")),
+            )
+            .map_err(unchecked),
+            Part::Checklist(_) | Part::Other if alone => Err(Caveat::NoCommand),
+            Part::Checklist(_) | Part::Other => Err(unchecked(format!("no command checks \"{words}\""))),
         }
     }
 
     fn mapped(&self, is_meant: impl Fn(&str) -> bool) -> Option<Runner> {
         let (_, line) = self.settings.checks.iter().find(|(key, _)| is_meant(key))?;
-        Some(Runner { line: line.clone(), dir: self.place.root.clone() })
+        Some(Runner { line: line.clone(), dir: self.paths.root.clone() })
     }
 
-    fn given(&self, request: &Request, line: &str) -> Result<Runner, String> {
+    fn given(&self, request: &Request, line: &str) -> Result<Runner, Caveat> {
         match request.caller.origin {
-            Origin::Agent | Origin::File => Err("only the user can name a command to run".into()),
-            _ if !request.explicit_verify && runners::acts_on_the_world(line) => {
-                Err(format!("`{line}` acts on the outside world, so it runs only after --verify"))
+            Origin::Agent | Origin::File => Err(unchecked("only the user can name a command to run")),
+            _ if !request.explicit_verify && toolchains::acts_on_the_world(line) => {
+                Err(unchecked(format!("`{line}` acts on the outside world, so it runs only after --verify")))
             }
             // In a chat the current folder is the agent's, and the user may not know where that is.
-            Origin::Chat => Ok(Runner { line: line.into(), dir: self.place.root.clone() }),
+            Origin::Chat => Ok(Runner { line: line.into(), dir: self.paths.root.clone() }),
             Origin::Terminal | Origin::Run => Ok(Runner { line: line.into(), dir: request.dir.clone() }),
         }
     }
 
-    fn checklist(&self, request: &Request, name: &str, plan: &mut Plan) -> Result<(), String> {
+    fn checklist(&self, request: &Request, name: &str, notes: &mut Vec<String>) -> Result<Condition, Caveat> {
         let inside =
             Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        if request.caller.origin == Origin::Agent && !inside {
-            return Err("only the user can name a checklist outside the project".into());
+        if request.caller.is_agent() && !inside {
+            return Err(unchecked("only the user can name a checklist outside the project"));
         }
         let path =
-            Some(request.dir.join(name)).filter(|path| path.exists()).unwrap_or(self.place.root.join(name));
+            Some(request.dir.join(name)).filter(|path| path.exists()).unwrap_or(self.paths.root.join(name));
         // Writing the list may be the first part of the task.
-        let at_start = checklist::read(&path)
-            .inspect_err(|cause| plan.notes.push(format!("The list is not there yet: {cause}.")));
-        plan.check.checklist =
-            Some(Checklist { name: name.into(), path, at_start: at_start.unwrap_or_default() });
-        Ok(())
+        let seen = checklist::read(&path)
+            .inspect_err(|cause| notes.push(format!("The list is not there yet: {cause}.")));
+        Ok(Condition::Checklist(ChecklistCondition {
+            name: name.into(),
+            path,
+            seen: seen.unwrap_or_default(),
+        }))
     }
+}
+
+fn unchecked(why: impl ToString) -> Caveat {
+    Caveat::Unchecked(why.to_string())
 }
 
 fn home() -> Option<PathBuf> {
@@ -198,7 +210,10 @@ mod tests {
 
     fn planned(scratch: &Scratch, text: &str) -> (Vec<String>, bool) {
         let plan = scratch.project.plan(&Grammar::builtin(), &scratch.request(text), "");
-        (plan.check.lines(), plan.check.doubt.is_some())
+        (
+            plan.conditions.runners().iter().map(|runner| runner.line.clone()).collect(),
+            plan.conditions.doubts().count() > 0,
+        )
     }
 
     fn with_make() -> Scratch {
@@ -229,7 +244,7 @@ mod tests {
         assert_eq!(planned(&scratch, "run ralph --verify \"git push\""), (vec!["git push".into()], false));
         let mut request = scratch.request("loop until `true` passes --verify true");
         request.caller.origin = Origin::Agent;
-        assert!(scratch.project.plan(&Grammar::builtin(), &request, "").check.runners.is_empty());
+        assert!(scratch.project.plan(&Grammar::builtin(), &request, "").conditions.runners().is_empty());
     }
 
     #[test]

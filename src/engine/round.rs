@@ -1,17 +1,22 @@
-//! Ends a round: gathers the evidence, asks the rules, and stores the verdict.
+//! Ends a round: observes the conditions, asks the rules, and stores the verdict.
+
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::examine::{Scope, fault};
-use super::{Change, Done, Project, changed_files};
+use super::{Project, tree};
+use crate::conditions::{Changes, Scene};
 use crate::language::Signals;
-use crate::rules::{Ending, Evidence, Goal, Outcome, Round, Verdict};
-use crate::store::record::{Finding, Origin, Record};
-use crate::workspace::Baseline;
+use crate::rules::{Caveat, Finish, Progress, RoundFacts, Verdict};
+use crate::store::holder::{Origin, RunState};
+use crate::store::record::{LoopChange, Order, Record, Update};
+
+const LEAST_OVERRUN: Duration = Duration::from_secs(5);
+const LONGEST_QUESTION: usize = 2000;
 
 /// What the host knows of the round that the agent has just finished.
 #[derive(Clone, Debug, Default)]
-pub struct Turn {
+pub struct FinishedTurn {
     /// What its last message states.
     pub signals: Signals,
     /// It called no tool.
@@ -25,153 +30,135 @@ pub struct Turn {
 impl Project {
     /// Judges the round. `None` if the loop has ended meanwhile, or if `interrupted` stopped the check.
     ///
-    /// `interrupted` is asked often while a check runs. Cancelling or pausing the loop stops the check too.
+    /// No lock is held while the conditions are observed, and `interrupted` is asked often. Cancelling or pausing the
+    /// loop stops the check too. `late` takes in what the host learned meanwhile, before the verdict.
     pub fn round(
         &self,
         id: &str,
-        turn: &Turn,
-        interrupted: &mut dyn FnMut() -> bool,
-    ) -> Result<Option<Done>> {
-        self.round_with(id, turn, interrupted, |_| {})
-    }
-
-    /// As [`Self::round`]. `late` takes in what the host learned while the check ran, before the verdict.
-    pub fn round_with(
-        &self,
-        id: &str,
-        turn: &Turn,
+        turn: &FinishedTurn,
         interrupted: &mut dyn FnMut() -> bool,
         late: impl FnOnce(&mut Record),
-    ) -> Result<Option<Done>> {
-        let Some(mut live) = self.place.reload(id) else { return Ok(None) };
-        let (before, mut stopped) = (live.record.check.clone(), false);
+    ) -> Result<Option<Update>> {
+        let Some(live) = self.paths.reload(id) else { return Ok(None) };
+        let (mut seen, signals, mut stopped) = (live.record.clone(), &turn.signals, false);
         let mut cancelled = || {
             stopped |= interrupted();
-            stopped || self.place.reload(id).is_none_or(|now| now.fault.is_some() || now.record.paused)
+            stopped
+                || self
+                    .paths
+                    .reload(id)
+                    .is_none_or(|now| now.fault.is_some() || now.record.holder.is_paused())
         };
-        let tree = self.look(&live.record);
-        let signals = &turn.signals;
-        let mut scope = Scope {
-            tree: tree.as_ref(),
-            promised: signals.promised,
+        let (changes, store) = (self.changes(&mut seen), self.paths.keep(id));
+        let mut scene = Scene {
+            changes: changes.as_ref(),
+            may_end: signals.promised || seen.order.terms().finish != Finish::Promise,
+            idle: turn.idle,
             may_run: !turn.planning,
-            cancelled: &mut cancelled,
+            ..Scene::new(&self.paths.root, &store, self.time_for_check(&seen.progress), &mut cancelled)
         };
         // The user should not have to wait for a check to see the agent's question.
         let skipped =
-            signals.blocked.is_some() && !signals.promised || live.fault.is_some() || live.record.paused;
-        let finding =
-            if skipped { Some(Finding::default()) } else { self.examine(&mut live.record, &mut scope) };
+            signals.blocked.is_some() && !signals.promised || live.fault.is_some() || seen.holder.is_paused();
+        let observations = if skipped || seen.order.conditions_in_force().is_none() {
+            Some(Vec::new())
+        } else {
+            seen.order.conditions.observe(&mut scene)
+        };
+        let (now, after) = (changes.as_ref().map(|changes| changes.diff.fingerprint), scene.tree_after);
         if stopped {
             return Ok(None);
         }
+        // A state file that something else wrote gets its baseline when we first meet it.
+        if seen.holder.origin == Origin::File && seen.order.baseline.is_none() {
+            self.take_baseline(&mut seen);
+        }
         self.change(&live, |record| {
-            if record.paused {
-                record.watch.pause_shown = true;
-                return Ok(Change::Paused);
+            if record.holder.is_paused() {
+                record.holder.state = RunState::Paused;
+                return Ok(LoopChange::Paused);
             }
             // What was found says nothing of a condition that was changed meanwhile.
-            let same = record.check == before && record.promise() == live.record.promise();
-            let Some(mut finding) = finding.filter(|_| same) else {
-                return Ok(Change::Amended { condition: !same });
+            let before = &live.record.order;
+            let same =
+                record.order.conditions == before.conditions && record.order.promise() == before.promise();
+            let (true, Some(observations)) = (same, observations) else {
+                return Ok(LoopChange::Amended(!same));
             };
             late(record);
-            record.check.clone_from(&live.record.check);
-            record.watch.free_stops = 0;
-            record.changed = tree.as_ref().map(changed_files);
-            let now = tree.as_ref().map(|tree| tree.fingerprint);
-            // Only a finding that was taken over from the last round has its tree already.
-            let reused = finding.round.tree.is_some();
+            let Record { order, progress, holder, .. } = record;
+            order.conditions = seen.order.conditions;
+            order.baseline = seen.order.baseline;
+            holder.turn.free_stops = 0;
             // Files that the check itself wrote are not the agent's progress.
-            let untouched = record.finding.as_ref().filter(|last| now.is_some() && last.tree_after == now);
-            finding.round.tree = untouched.map_or(now, |last| last.round.tree);
-            let evidence = evidence(record, &finding, turn, tree.is_some());
-            let runners = &record.check.runners;
-            let watched = runners.is_empty()
-                || record
-                    .baseline
-                    .as_ref()
-                    .is_some_and(|baseline| baseline.covers(&self.place.root, runners));
+            let untouched = now.is_some() && progress.tree_after_check == now;
+            let facts = RoundFacts {
+                observations,
+                caveats: caveats(order, changes.as_ref()),
+                tree: if untouched { progress.rounds.last().and_then(|round| round.tree) } else { now },
+                promised: signals.promised,
+                question: signals.blocked.as_ref().map(|why| crate::text::line(why, LONGEST_QUESTION)),
+                proposed_limit: signals.rounds,
+                idle: turn.idle,
+                host_gives_up: turn.host_gives_up,
+            };
+            progress.changed = changes.as_ref().map(tree::changed_files);
+            let verdict = progress.judge(order.terms(), &facts, &self.settings.thresholds);
             if !skipped {
-                record.finding = Some(finding);
+                progress.observations = facts.observations;
+                progress.tree_after_check = after.or(now);
             }
-            if record.origin == Origin::File && record.baseline.is_none() {
-                record.baseline = Some(Baseline::lazy(&self.place.root));
-            }
-            Ok(match record.state.judge(&evidence, &self.settings.patience) {
-                Verdict::GoOn(advice) => Change::Continued(advice),
-                Verdict::End(ending, mut why) => {
-                    if ending == Ending::Proven && !watched {
-                        why += ", though changes to the tests could not be watched";
-                    } else if ending == Ending::Proven && reused && !turn.idle {
-                        // The agent's tools may have changed what lies outside the project.
-                        why += " (in an earlier round, on the same files)";
-                    }
-                    // The rules give a question its own ending only where no other comes first.
-                    if let Some(question) = evidence.blocked.filter(|_| ending != Ending::Blocked) {
-                        why += &format!("; the agent also asks: {question}");
-                    }
+            Ok(match verdict {
+                Verdict::GoOn(advice) => LoopChange::Continued(advice),
+                Verdict::End(ending, why) => {
                     record.finish(ending, why);
-                    Change::Ended
+                    LoopChange::Ended
                 }
             })
         })
     }
+
+    /// The check's own limit, or less if the time budget is nearly spent. The last check may overrun it a little.
+    fn time_for_check(&self, progress: &Progress) -> Duration {
+        let overrun = (Duration::from_secs(progress.limits.seconds) / 10).max(LEAST_OVERRUN);
+        let left = progress.time_left().map_or(Duration::MAX, |left| left.saturating_add(overrun));
+        left.min(self.settings.check_timeout)
+    }
 }
 
-fn evidence(record: &Record, finding: &Finding, turn: &Turn, has_tree: bool) -> Evidence {
-    let runs = !record.check.runners.is_empty();
-    let doubts = [
-        (record.is_edited(), "the condition was changed in the state file"),
-        (turn.planning && runs, "no check runs in plan mode"),
-        (
-            runs && record.baseline.is_some() && !has_tree,
-            "the project can no longer be compared with its start",
-        ),
-        (
-            finding.empty && !finding.detail.is_empty(),
-            "`make` took the check to be up to date, and ran nothing",
-        ),
-        (finding.empty, "the check passed without running a test"),
-    ];
-    let doubt = doubts.into_iter().find_map(|(applies, why)| applies.then(|| why.to_owned()));
-    let mut round = Round { promised: turn.signals.promised, ..finding.round.clone() };
-    // An epic's progress is counted in issues alone.
-    if record.state.goal == Goal::Epic && !finding.items && round.check == Outcome::Failed {
-        round.failures = Some(0);
-    }
-    let stuck = finding.stuck.then(|| "every open issue is blocked or deferred".to_owned());
-    Evidence {
-        round,
-        blocked: turn.signals.blocked.as_ref().map(|why| why.chars().take(2000).collect()).or(stuck),
-        fault: fault(finding).into(),
-        doubt: doubt.or_else(|| record.check.doubt.clone()),
-        proposed_limit: turn.signals.rounds,
-        idle: turn.idle,
-        host_gives_up: turn.host_gives_up,
-    }
+/// The caveats that belong to the loop as a whole.
+fn caveats(order: &Order, changes: Option<&Changes>) -> Vec<Caveat> {
+    let runners = order.conditions.runners();
+    let of_tree = match changes {
+        _ if runners.is_empty() => None,
+        None if order.baseline.is_some() => Some(Caveat::StartLost),
+        Some(changes) if runners.iter().all(|runner| changes.workspace.sees(&runner.dir)) => None,
+        _ => Some(Caveat::Unwatched),
+    };
+    order.is_edited().then_some(Caveat::ConditionEdited).into_iter().chain(of_tree).collect()
 }
 
 #[cfg(all(test, unix))]
 mod tests {
     use super::super::testing::Scratch;
     use super::*;
-    use crate::rules::Advice;
+    use crate::rules::{Advice, Ending};
 
-    fn play(scratch: &Scratch, id: &str, promised: bool) -> Done {
-        let turn = Turn { signals: Signals { promised, ..Signals::default() }, ..Turn::default() };
-        scratch.project.round(id, &turn, &mut || false).unwrap().unwrap()
+    fn play(scratch: &Scratch, id: &str, promised: bool) -> Update {
+        let turn =
+            FinishedTurn { signals: Signals { promised, ..Signals::default() }, ..FinishedTurn::default() };
+        scratch.project.round(id, &turn, &mut || false, |_| {}).unwrap().unwrap()
     }
 
     #[test]
     fn the_check_refuses_a_promise_and_then_proves_it() {
         let scratch = Scratch::new();
         let id = scratch.start("loop until `test -f done` passes").record.id;
-        assert_eq!(play(&scratch, &id, true).change, Change::Continued(Advice::Refused));
+        assert_eq!(play(&scratch, &id, true).change, LoopChange::Continued(Advice::Refused));
         scratch.write("done", "");
         let record = play(&scratch, &id, true).record;
         assert_eq!(
-            (record.end.unwrap().ending, record.changed),
+            (record.end.unwrap().ending, record.progress.changed),
             (Ending::Proven, Some((1, vec!["done".into()])))
         );
     }
@@ -180,26 +167,9 @@ mod tests {
     fn a_pass_that_was_never_guarded_says_so() {
         let scratch = Scratch::new();
         let live = scratch.start("run ralph --verify true");
-        let unwatch = |record: &mut Record| {
-            record.baseline = None;
-            Ok(Change::Kept)
-        };
-        scratch.project.change(&live, unwatch).unwrap();
+        scratch.project.note(&live, |record| record.order.baseline = None).unwrap();
         let end = play(&scratch, &live.record.id, true).record.end.unwrap();
         assert!(end.ending == Ending::Proven && end.reason.ends_with("could not be watched"), "{end:?}");
-    }
-
-    #[test]
-    fn a_question_beside_a_promise_is_not_lost() {
-        let scratch = Scratch::new();
-        let id = scratch.start("run ralph --verify true").record.id;
-        let signals = Signals { promised: true, blocked: Some("Which key?".into()), ..Signals::default() };
-        let done = scratch.project.round(&id, &Turn { signals, ..Turn::default() }, &mut || false);
-        let end = done.unwrap().unwrap().record.end.unwrap();
-        assert_eq!(
-            (end.ending, &*end.reason),
-            (Ending::Proven, "the check passed; the agent also asks: Which key?")
-        );
     }
 
     #[test]
@@ -214,7 +184,9 @@ mod tests {
     fn an_interrupted_check_spends_no_round() {
         let scratch = Scratch::new();
         let id = scratch.start("run ralph --verify \"sleep 600\"").record.id;
-        assert!(scratch.project.round(&id, &Turn::default(), &mut || true).unwrap().is_none());
-        assert_eq!(scratch.project.place.reload(&id).unwrap().record.state.spent.rounds, 0);
+        assert!(
+            scratch.project.round(&id, &FinishedTurn::default(), &mut || true, |_| {}).unwrap().is_none()
+        );
+        assert_eq!(scratch.project.paths.reload(&id).unwrap().record.progress.spent.rounds, 0);
     }
 }

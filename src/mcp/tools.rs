@@ -4,10 +4,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::arguments::{ALL, Argument};
 use crate::display::report::Status;
-use crate::display::{brief, words};
-use crate::engine::{Caller, Change, Done, Project, Request};
+use crate::display::{banner, brief, words};
+use crate::engine::{Caller, Project, Request};
 use crate::language::{Frame, Grammar};
-use crate::store::Live;
+use crate::store::OpenLoop;
+use crate::store::record::{LoopChange, Update};
 
 /// A description costs context in every chat, so it is short.
 pub struct Tool {
@@ -69,13 +70,13 @@ impl Door {
     }
 
     fn status(&self, _: Frame) -> Result<String> {
-        let mut status = Status::of(&self.project.place);
+        let mut status = Status::of(&self.project.paths);
         status.loops.retain(|record| self.caller.owns(record));
         // Hundreds of rounds, or a long task, would cost more context than they tell.
         for record in status.loops.iter_mut().chain(&mut status.last) {
-            let rounds = &mut record.state.rounds;
+            let rounds = &mut record.progress.rounds;
             rounds.drain(..rounds.len().saturating_sub(1));
-            record.task = record.task.as_deref().map(|task| words::line(task, 400));
+            record.order.task = record.order.task.as_deref().map(|task| words::line(task, 400));
         }
         Ok(words::json(&status.json()))
     }
@@ -89,28 +90,30 @@ impl Door {
         Ok(self.tell(&self.project.cancel(&self.own()?, &self.caller)?))
     }
 
-    fn own(&self) -> Result<Live> {
+    fn own(&self) -> Result<OpenLoop> {
         self.project.own(&self.caller).context("this session has no loop")
     }
 
     fn request(&self, frame: Frame) -> Request {
-        let (prompt, dir) = (frame.task.clone().unwrap_or_default(), self.project.place.root.clone());
+        let (prompt, dir) = (frame.task.clone().unwrap_or_default(), self.project.paths.root.clone());
         Request { caller: self.caller.clone(), frame, prompt, dir, ..Request::default() }
     }
 
     /// What the agent is told. The user is told by the next hook.
-    fn tell(&self, done: &Done) -> String {
+    fn tell(&self, done: &Update) -> String {
         let record = &done.record;
         let mut lines = vec![match &record.end {
             Some(end) => format!("The loop has ended: {}.", end.reason),
             None => brief::start(record),
         }];
-        if let Change::Started(notes) = &done.change {
+        if let LoopChange::Started(notes) = &done.change {
             lines.extend(notes.iter().cloned());
         }
-        let doubt = record.check.doubt.as_ref().filter(|_| record.end.is_none());
-        lines.extend(doubt.map(|why| format!("Not checked: {why}.")));
-        if let Err(cause) = done.keep_unshown(&self.project.place, &self.caller) {
+        if record.end.is_none() {
+            lines.extend(banner::doubts(record).map(|why| format!("Not checked: {why}.")));
+        }
+        let keep = |client| self.project.paths.keep_notice(client, &record.id, done.change.clone());
+        if let Some(Err(cause)) = self.caller.process_id().map(keep) {
             lines.push(format!("Tell the user of this, since no banner can be shown: {cause:#}."));
         }
         words::visible(&lines.join("\n"))

@@ -1,5 +1,6 @@
 //! The one seam for code that differs between operating systems.
 
+mod basics;
 pub mod process;
 mod signals;
 #[cfg(unix)]
@@ -14,7 +15,8 @@ use unix as os;
 #[cfg(windows)]
 use windows as os;
 
-pub(crate) use os::{Family, VENV_PROGRAMS, await_end, is_executable, local_program, shell_found_nothing};
+pub(crate) use basics::{create_private_dir, in_own_group, kill_group, path_from_bytes};
+pub(crate) use os::{Family, VENV_PROGRAMS, await_end, local_program, shell_found_nothing};
 pub use os::{is_alive, monotonic_ms, parent_id, shell};
 pub(crate) use signals::Stop;
 

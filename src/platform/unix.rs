@@ -53,11 +53,6 @@ pub(crate) fn local_program(dir: &Path, path: &str) -> Option<String> {
     })
 }
 
-/// Whether a file's owner may run it. `None` where the system keeps no such mark.
-pub(crate) fn is_executable(meta: &std::fs::Metadata) -> Option<bool> {
-    Some(meta.is_file() && meta.permissions().mode() & 0o100 != 0)
-}
-
 /// The file at `path`, if it can be run.
 pub(super) fn runnable(path: &Path) -> Option<PathBuf> {
     let meta = path.metadata().ok()?;

@@ -28,11 +28,6 @@ pub(crate) fn shell_found_nothing(code: i32) -> bool {
     matches!(code, 126 | 127 | 9009)
 }
 
-/// Windows keeps no such mark.
-pub(crate) fn is_executable(_: &std::fs::Metadata) -> Option<bool> {
-    None
-}
-
 /// How to call the program at `path`, written with `/` and relative to `dir`, if it is there.
 pub(crate) fn local_program(dir: &Path, path: &str) -> Option<String> {
     let mut files = EXTENSIONS.into_iter().map(|extension| format!("{path}.{extension}"));

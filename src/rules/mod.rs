@@ -3,13 +3,15 @@
 //! This module is pure: no files, no clock, no processes.
 
 mod judge;
-mod progress;
+mod observation;
+mod standstill;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use judge::{Advice, Evidence, Verdict};
+pub use judge::{Advice, Finish, RoundFacts, Terms, Verdict};
+pub use observation::{Caveat, CheckStatus, Observation};
 
 /// The promise when the user names none.
 pub const DEFAULT_PROMISE: &str = "COMPLETE";
@@ -56,21 +58,6 @@ impl Ending {
     }
 }
 
-/// What finishes a loop.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Goal {
-    /// The agent's promise, and the check if there is one.
-    #[default]
-    Promise,
-    /// Every item of a checklist.
-    Checklist,
-    /// Every issue of an epic.
-    Epic,
-    /// A number of refinement passes.
-    Passes,
-}
-
 /// What a loop may spend. Zero means no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -113,7 +100,7 @@ pub struct Spent {
 
 /// How many rounds of each kind of standstill are borne. Zero turns a rule off.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Patience {
+pub struct StallThresholds {
     /// Rounds with nothing new before the agent is nudged.
     pub nudge: u32,
     /// Rounds with nothing new before the loop ends.
@@ -126,25 +113,10 @@ pub struct Patience {
     pub epic_ceiling: u32,
 }
 
-impl Default for Patience {
+impl Default for StallThresholds {
     fn default() -> Self {
         Self { nudge: 2, stall: 3, rethink: 5, give_up: 10, epic_ceiling: 200 }
     }
-}
-
-/// What the check said.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    /// There is no check, or it was not run.
-    #[default]
-    Unchecked,
-    /// It passed.
-    Passed,
-    /// It failed, or items are still open.
-    Failed,
-    /// It could not start or ran out of time.
-    Broken,
 }
 
 /// What is remembered of a round.
@@ -154,7 +126,7 @@ pub struct Round {
     /// Counted from 1.
     pub number: u32,
     /// What the check said.
-    pub check: Outcome,
+    pub check: CheckStatus,
     /// Failing tests or open items, where they can be counted.
     pub failures: Option<u32>,
     /// The same failures give the same signature.
@@ -171,12 +143,10 @@ pub struct Round {
     pub decision: String,
 }
 
-/// All that the rules know of a loop.
+/// How far a loop has come, and how far it may go.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Loop {
-    /// What finishes it.
-    pub goal: Goal,
+pub struct Progress {
     /// The round in progress; for an epic, counted from the last progress.
     pub iteration: u32,
     /// What it may spend.
@@ -189,9 +159,22 @@ pub struct Loop {
     pub open: Option<u32>,
     /// The latest rounds, oldest first.
     pub rounds: Vec<Round>,
+    /// What was last seen of each condition, up to the first that did not hold.
+    pub observations: Vec<Observation>,
+    /// The tree's fingerprint after the last check, which may have written files itself.
+    pub tree_after_check: Option<u64>,
+    /// How many files differ from the start, and the first few of them.
+    pub changed: Option<(usize, Vec<String>)>,
+    /// What the outer loop hands from one round to the next.
+    pub notes: Vec<String>,
 }
 
-impl Loop {
+impl Progress {
+    /// The observation that decided the last round.
+    pub fn finding(&self) -> Option<&Observation> {
+        observation::deciding(&self.observations)
+    }
+
     /// Which budget has run out, if one has. Rounds are judged only when one ends.
     pub fn exhausted(&self) -> Option<&'static str> {
         let (limits, spent) = (self.limits, self.spent);
@@ -212,7 +195,7 @@ impl Loop {
 
     /// The same loop with a fresh allowance.
     pub fn renewed(&self) -> Self {
-        Self { goal: self.goal, iteration: 1, limits: self.limits, ..Self::default() }
+        Self { iteration: 1, limits: self.limits, notes: self.notes.clone(), ..Self::default() }
     }
 }
 
@@ -223,7 +206,7 @@ mod tests {
     #[test]
     fn a_zero_budget_never_runs_out() {
         let mut state =
-            Loop { spent: Spent { millis: 5000, tokens: 10, ..Spent::default() }, ..Loop::default() };
+            Progress { spent: Spent { millis: 5000, tokens: 10, ..Spent::default() }, ..Progress::default() };
         assert_eq!(state.exhausted(), None);
         state.limits.seconds = 5;
         assert_eq!(state.exhausted(), Some("the time budget ran out"));

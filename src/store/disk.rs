@@ -2,13 +2,11 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// The lock is held for milliseconds. A holder that takes this long has been stopped.
 const LOCK_WAIT: Duration = Duration::from_secs(10);
-/// In any folder, since `.claude` may be a link to one.
-const EXCLUDED: &str = "*-loop*.local.md*";
 
 /// Writes a new file, never through a link that stands in its place. A failed write leaves nothing.
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -51,53 +49,15 @@ pub fn lock(path: &Path) -> io::Result<File> {
     }
 }
 
-/// Keeps state files out of `git status`, without touching a tracked file or starting git.
-pub fn exclude_from_git(root: &Path) -> io::Result<()> {
-    let Some(info) = git_dir(root).map(|dir| dir.join("info")) else { return Ok(()) };
-    let old = match crate::text::read(&info.join("exclude"), 1 << 20) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-        read => read?,
-    };
-    if old.lines().any(|line| line == EXCLUDED) {
-        return Ok(());
-    }
-    fs::create_dir_all(&info)?;
-    let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
-    let mut file = File::options().create(true).append(true).open(info.join("exclude"))?;
-    let length = file.metadata()?.len();
-    // Cut short by a full disk, the pattern could be `*` and hide every new file.
-    file.write_all(format!("{gap}{EXCLUDED}\n").as_bytes()).inspect_err(|_| drop(file.set_len(length)))
-}
-
-/// The folder that a repository shares with its linked worktrees.
-fn git_dir(root: &Path) -> Option<PathBuf> {
-    let top = root.ancestors().find(|dir| dir.join(".git").exists())?;
-    let pointer = |path: PathBuf| crate::text::read(&path, 4096).ok();
-    let own = pointer(top.join(".git"))
-        .map_or(top.join(".git"), |text| top.join(text.trim_start_matches("gitdir:").trim()));
-    Some(pointer(own.join("commondir")).map_or(own.clone(), |common| own.join(common.trim())))
-        .filter(|dir| dir.join("HEAD").exists())
-}
-
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     #[test]
-    fn a_linked_worktree_is_excluded_once_in_the_shared_folder() {
+    #[cfg(unix)]
+    fn a_link_in_a_files_place_is_not_written_through() {
         let dir = tempfile::tempdir().unwrap();
-        let at = |path: &str| dir.path().join(path);
-        for (path, text) in [
-            ("main/.git/HEAD", ""),
-            ("main/.git/info/exclude", "mine"),
-            ("main/.git/worktrees/w/commondir", "../..\n"),
-            ("w/.git", "gitdir: ../main/.git/worktrees/w\n"),
-        ] {
-            fs::create_dir_all(at(path).parent().unwrap()).unwrap();
-            fs::write(at(path), text).unwrap();
-        }
-        exclude_from_git(&at("w/sub")).unwrap();
-        exclude_from_git(&at("main")).unwrap();
-        assert_eq!(fs::read_to_string(at("main/.git/info/exclude")).unwrap(), format!("mine\n{EXCLUDED}\n"));
+        let (target, link) = (dir.path().join("target"), dir.path().join("link"));
+        std::os::unix::fs::symlink(&target, &link).unwrap();
+        super::create(&link, b"x").unwrap();
+        assert!(link.is_file() && !target.exists());
     }
 }

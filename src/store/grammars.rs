@@ -1,6 +1,6 @@
 //! The user's and the project's `grammar.yaml`.
 
-use super::Place;
+use super::ProjectPaths;
 use super::settings::{as_typed, source};
 use crate::language::Grammar;
 
@@ -14,7 +14,7 @@ pub struct Grammars {
 }
 
 impl Grammars {
-    pub fn load(place: &Place) -> Self {
+    pub fn load(place: &ProjectPaths) -> Self {
         Self::from_files(&place.layers("grammar.yaml"))
     }
 

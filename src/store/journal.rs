@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
 use super::record::{Record, VERSION};
-use super::{Place, disk};
+use super::{ProjectPaths, disk, v1};
 
 /// The journal keeps this many loops for a project.
 const KEPT: usize = 200;
@@ -27,12 +27,12 @@ struct Cover {
     file: String,
 }
 
-fn read_text(path: &Path) -> Result<String> {
-    crate::text::read(path, RECORD_LIMIT).with_context(|| format!("cannot read {}", path.display()))
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    crate::text::read_bytes(path, RECORD_LIMIT).with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn newer(text: &str) -> Option<Cover> {
-    serde_json::from_str(text).ok().filter(|cover: &Cover| cover.version > VERSION)
+fn newer(json: &[u8]) -> Option<Cover> {
+    serde_json::from_slice(json).ok().filter(|cover: &Cover| cover.version > VERSION)
 }
 
 fn needs_newer(path: &Path, cover: &Cover) -> String {
@@ -40,35 +40,41 @@ fn needs_newer(path: &Path, cover: &Cover) -> String {
 }
 
 pub(super) fn read_record(path: &Path) -> Result<Record> {
-    let text = read_text(path)?;
-    match serde_json::from_str::<Record>(&text) {
-        Ok(record) if record.version <= VERSION => Ok(record),
-        // A newer record need not have our shape.
-        read => match newer(&text) {
-            Some(cover) => bail!(needs_newer(path, &cover)),
-            None => read.with_context(|| format!("{} is broken", path.display())),
-        },
+    let json = read_bytes(path)?;
+    if let Ok(record @ Record { version: VERSION, .. }) = serde_json::from_slice(&json) {
+        return Ok(record);
     }
+    if let Some(cover) = newer(&json) {
+        bail!(needs_newer(path, &cover));
+    }
+    let read = serde_json::from_slice(&json).and_then(|value: serde_json::Value| {
+        serde_json::from_value(if value["version"] == VERSION || !value.is_object() {
+            value
+        } else {
+            v1::migrate(&value)
+        })
+    });
+    read.with_context(|| format!("{} is broken", path.display()))
 }
 
-fn live_paths(place: &Place) -> impl Iterator<Item = PathBuf> {
-    let names = disk::names(&place.live()).into_iter().filter(|name| name.ends_with(".json"));
-    names.map(|name| place.live().join(name))
+fn live_paths(paths: &ProjectPaths) -> impl Iterator<Item = PathBuf> {
+    let names = disk::names(&paths.live()).into_iter().filter(|name| name.ends_with(".json"));
+    names.map(|name| paths.live().join(name))
 }
 
 /// The loops that a newer version is running, and that this one must leave alone: each one's state file, and why.
-pub fn of_newer_versions(place: &Place) -> impl Iterator<Item = (String, String)> {
-    live_paths(place).filter_map(|path| {
-        let cover = newer(&read_text(&path).ok()?)?;
+pub fn of_newer_versions(paths: &ProjectPaths) -> impl Iterator<Item = (String, String)> {
+    live_paths(paths).filter_map(|path| {
+        let cover = newer(&read_bytes(&path).ok()?)?;
         let why = format!("a loop is left as it is: {}", needs_newer(&path, &cover));
         Some((cover.file, why))
     })
 }
 
 /// What is wrong with each live record that no version could open, as a power cut may leave one.
-pub fn damaged(place: &Place) -> impl Iterator<Item = anyhow::Error> {
-    let is_ours = |path: &PathBuf| !read_text(path).is_ok_and(|text| newer(&text).is_some());
-    live_paths(place).filter(is_ours).filter_map(|path| read_record(&path).err())
+pub fn damaged(paths: &ProjectPaths) -> impl Iterator<Item = anyhow::Error> {
+    let is_ours = |path: &PathBuf| !read_bytes(path).is_ok_and(|text| newer(&text).is_some());
+    live_paths(paths).filter(is_ours).filter_map(|path| read_record(&path).err())
 }
 
 /// An entry's number and its loop's id.
@@ -77,37 +83,41 @@ fn parts(name: &str) -> Option<(u64, &str)> {
     Some((number.parse().ok()?, id))
 }
 
-fn entries(place: &Place) -> Vec<String> {
-    disk::names(&place.journal()).into_iter().filter(|name| parts(name).is_some()).rev().collect()
+fn entries(paths: &ProjectPaths) -> Vec<String> {
+    disk::names(&paths.journal()).into_iter().filter(|name| parts(name).is_some()).rev().collect()
 }
 
 /// Past loops, the latest first, each read when it is asked for.
-pub fn past(place: &Place) -> impl Iterator<Item = Result<Record>> {
+pub fn past(paths: &ProjectPaths) -> impl Iterator<Item = Result<Record>> {
     // A kill or a read-only project can leave an ended loop unfiled.
-    let unfiled = place.records().into_iter().filter(|record| record.end.is_some()).map(Ok);
-    unfiled.chain(entries(place).into_iter().map(|name| read_record(&place.journal().join(name))))
+    let unfiled = paths
+        .records()
+        .into_iter()
+        .filter(|record| record.end.is_some())
+        .map(|record| Ok(paths.with_long_texts(record)));
+    unfiled.chain(entries(paths).into_iter().map(|name| read_record(&paths.journal().join(name))))
 }
 
 /// Moves an ended record in. A counter orders the entries, since the clock may have been set back.
-pub(super) fn file(place: &Place, live: &Path, id: &str) -> Result<()> {
-    let older = entries(place);
+pub(super) fn file(paths: &ProjectPaths, live: &Path, id: &str) -> Result<()> {
+    let older = entries(paths);
     let last = older.first().and_then(|name| parts(name)).map_or(0, |(number, _)| number);
-    fs::create_dir_all(place.journal())?;
-    fs::rename(live, place.journal().join(format!("{:08}-{id}.json", last.saturating_add(1))))?;
-    prune(place, id, &older);
+    fs::create_dir_all(paths.journal())?;
+    fs::rename(live, paths.journal().join(format!("{:08}-{id}.json", last.saturating_add(1))))?;
+    prune(paths, id, &older);
     Ok(())
 }
 
 /// What cannot be removed now will be next time.
-fn prune(place: &Place, latest: &str, older: &[String]) {
-    let (mut bytes, mut unclaimed) = (0, disk::names(&place.baselines()));
-    unclaimed.retain(|id| id != latest && !place.live().join(format!("{id}.json")).exists());
+fn prune(paths: &ProjectPaths, latest: &str, older: &[String]) {
+    let (mut bytes, mut unclaimed) = (0, disk::names(&paths.baselines()));
+    unclaimed.retain(|id| id != latest && !paths.live().join(format!("{id}.json")).exists());
     for (age, name) in (1..).zip(older) {
-        let path = place.journal().join(name);
+        let path = paths.journal().join(name);
         bytes += path.metadata().map_or(0, |meta| meta.len());
         let dropped = age >= KEPT || bytes > KEPT_BYTES;
         if let Some(at) = parts(name).and_then(|(_, id)| unclaimed.iter().position(|other| other == id)) {
-            let keep = place.keep(&unclaimed.swap_remove(at));
+            let keep = paths.keep(&unclaimed.swap_remove(at));
             if dropped || age >= KEPT_WHOLE {
                 let _ = fs::remove_dir_all(keep);
             }
@@ -116,15 +126,15 @@ fn prune(place: &Place, latest: &str, older: &[String]) {
             let _ = disk::remove(&path);
         }
     }
-    unclaimed.sort_by_cached_key(|id| place.keep(id).metadata().and_then(|meta| meta.modified()).ok());
+    unclaimed.sort_by_cached_key(|id| paths.keep(id).metadata().and_then(|meta| meta.modified()).ok());
     for id in unclaimed.iter().rev().skip(KEPT_UNCLAIMED) {
-        let _ = fs::remove_dir_all(place.keep(id));
+        let _ = fs::remove_dir_all(paths.keep(id));
     }
 }
 
 /// The latest loops, which can still be resumed with their baseline.
-pub fn recent(place: &Place) -> impl Iterator<Item = Record> {
-    past(place).take(KEPT_WHOLE).flatten()
+pub fn recent(paths: &ProjectPaths) -> impl Iterator<Item = Record> {
+    past(paths).take(KEPT_WHOLE).flatten()
 }
 
 #[cfg(test)]
@@ -134,16 +144,16 @@ mod tests {
     #[test]
     fn the_journal_keeps_only_the_latest_loops() {
         let dir = tempfile::tempdir().unwrap();
-        let (place, live) = (Place::new(dir.path(), dir.path()), dir.path().join("live"));
-        fs::create_dir_all(place.journal()).unwrap();
-        fs::write(place.journal().join("my-notes.json"), "").unwrap();
+        let (paths, live) = (ProjectPaths::scratch(dir.path(), dir.path()), dir.path().join("live"));
+        fs::create_dir_all(paths.journal()).unwrap();
+        fs::write(paths.journal().join("my-notes.json"), "").unwrap();
         for n in 0..KEPT + 5 {
             fs::write(&live, format!(r#"{{"id": "{n}"}}"#)).unwrap();
-            fs::create_dir_all(place.keep(&n.to_string())).unwrap();
-            file(&place, &live, &n.to_string()).unwrap();
+            fs::create_dir_all(paths.keep(&n.to_string())).unwrap();
+            file(&paths, &live, &n.to_string()).unwrap();
         }
-        let ids: Vec<_> = past(&place).map(|record| record.unwrap().id).collect();
+        let ids: Vec<_> = past(&paths).map(|record| record.unwrap().id).collect();
         assert_eq!((ids.len(), ids[0].as_str()), (KEPT, "204"));
-        assert_eq!(disk::names(&place.baselines()).len(), KEPT_WHOLE);
+        assert_eq!(disk::names(&paths.baselines()).len(), KEPT_WHOLE);
     }
 }

@@ -2,18 +2,20 @@
 
 mod disk;
 mod grammars;
+pub mod holder;
 pub mod journal;
 mod loops;
 mod mirror;
 mod offer;
-mod place;
+mod paths;
 pub mod prompt_file;
 pub mod record;
 mod settings;
 mod state_file;
+mod v1;
 
 pub use grammars::Grammars;
-pub use loops::{Fault, Live};
+pub use loops::{Fault, OpenLoop};
 pub use offer::Offer;
-pub use place::Place;
+pub use paths::{Folders, ProjectPaths};
 pub use settings::{Detection, Settings};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::record::Record;
-use super::{Place, disk, state_file};
+use super::{ProjectPaths, disk, state_file};
 use crate::language::Frame;
 
 /// Offers that no session took up are cleared once there are this many.
@@ -29,7 +29,7 @@ struct Stored<T> {
     offer: T,
 }
 
-impl Place {
+impl ProjectPaths {
     fn offer_path(&self, session: &str) -> PathBuf {
         self.own.join("offers").join(format!("{:016x}", xxh3_64(session.as_bytes())))
     }
@@ -65,13 +65,13 @@ mod tests {
     #[test]
     fn an_offer_is_taken_once_and_only_by_its_session() {
         let dir = tempfile::tempdir().unwrap();
-        let (place, offer) = (
-            Place::new(dir.path(), dir.path()),
+        let (paths, offer) = (
+            ProjectPaths::scratch(dir.path(), dir.path()),
             Offer { message: "x".into(), frame: Frame::default(), draft: None },
         );
-        place.make_offer("../a", &offer).unwrap();
+        paths.make_offer("../a", &offer).unwrap();
         assert_eq!(
-            [place.take_offer("b"), place.take_offer("../a"), place.take_offer("../a")],
+            [paths.take_offer("b"), paths.take_offer("../a"), paths.take_offer("../a")],
             [None, Some(offer), None]
         );
     }

@@ -9,9 +9,9 @@ use serde_json::Value;
 use serde_saphyr::Spanned;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Place;
+use super::ProjectPaths;
 use crate::language::{Form, Grammar, Intent, Reading, from_yaml};
-use crate::rules::{Limits, Patience};
+use crate::rules::{Limits, StallThresholds, Terms};
 
 /// The largest settings or grammar file that is read.
 const LIMIT: u64 = 1 << 20;
@@ -61,7 +61,7 @@ pub struct Settings {
     pub detection: Detection,
     pub limits: Limits,
     pub epic_iterations: u32,
-    pub patience: Patience,
+    pub thresholds: StallThresholds,
     pub detect_checks: bool,
     /// Conditions in the user's words, each with the command that checks it.
     pub checks: BTreeMap<String, String>,
@@ -78,7 +78,7 @@ impl Default for Settings {
             detection: Detection::On,
             limits: Limits { iterations: 50, ..Limits::default() },
             epic_iterations: 10,
-            patience: Patience::default(),
+            thresholds: StallThresholds::default(),
             detect_checks: true,
             checks: BTreeMap::new(),
             check_timeout: Duration::from_secs(30 * 60),
@@ -110,9 +110,9 @@ pub(super) fn as_typed(words: String) -> String {
 }
 
 impl Settings {
-    pub fn load(place: &Place) -> Self {
+    pub fn load(paths: &ProjectPaths) -> Self {
         let mut settings = Self::default();
-        for path in place.layers("config.yaml") {
+        for path in paths.layers("config.yaml") {
             match source(&path) {
                 Some(Ok(text)) => settings.lay(&crate::text::path(&path), &text),
                 Some(Err(fault)) => settings.distrust(fault),
@@ -120,11 +120,20 @@ impl Settings {
             }
         }
         // Looked for here, since every message loads the grammars and an ordinary one never loads the settings.
-        settings.faults.extend(place.layers("grammar.yaml").iter().filter_map(|path| misnamed(path)));
+        settings.faults.extend(paths.layers("grammar.yaml").iter().filter_map(|path| misnamed(path)));
         if settings.detection != Detection::Named {
             settings.faults.iter_mut().for_each(|fault| *fault = fault.replace(NARROWED, ""));
         }
         settings
+    }
+
+    /// The user's limits for a loop that states none.
+    pub fn limits_for(&self, terms: Terms) -> Limits {
+        if terms.counts_down {
+            Limits { iterations: self.epic_iterations, ..self.limits }
+        } else {
+            self.limits
+        }
     }
 
     /// What could not be read may have turned detection off, so only a phrase that names ralph is safe.
@@ -192,12 +201,12 @@ impl Settings {
             }
             "check_timeout" => self.check_timeout = wait(1)?,
             "background_wait" => self.background_wait = wait(0)?,
-            "nudge_after" => self.patience.nudge = rounds()?,
-            "stall_after" => self.patience.stall = rounds()?,
-            "rethink_after" => self.patience.rethink = rounds()?,
-            "give_up_after" => self.patience.give_up = rounds()?,
+            "nudge_after" => self.thresholds.nudge = rounds()?,
+            "stall_after" => self.thresholds.stall = rounds()?,
+            "rethink_after" => self.thresholds.rethink = rounds()?,
+            "give_up_after" => self.thresholds.give_up = rounds()?,
             "epic_max_iterations" => self.epic_iterations = rounds()?,
-            "epic_ceiling" => self.patience.epic_ceiling = rounds()?,
+            "epic_ceiling" => self.thresholds.epic_ceiling = rounds()?,
             "notify" => self.notify = flag()?,
             _ => {
                 let hint = nearest(key).map(|known| format!("; did you mean `{known}`?")).unwrap_or_default();
@@ -243,7 +252,7 @@ mod tests {
                 "c:2: `max_iteration` is not a setting; did you mean `max_iterations`?",
             ]
         );
-        assert_eq!((settings.patience.stall, settings.detection), (7, Detection::On));
+        assert_eq!((settings.thresholds.stall, settings.detection), (7, Detection::On));
     }
 
     #[test]

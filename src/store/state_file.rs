@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use encoding_rs::Encoding;
 use serde_json::Value;
 
 use crate::language::from_yaml;
@@ -13,53 +14,85 @@ const FRONT_LIMIT: usize = 1 << 20;
 /// So many `#` on a line are tried as the start of its comment.
 const MARKS: usize = 8;
 
-/// A state file as it was read. Lines that we do not set are kept as they are, comments included.
+/// A state file as it was read. What we do not set is written back as it was, comments and line ends included.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StateFile {
     lines: Vec<String>,
     values: BTreeMap<String, Value>,
     pub body: String,
+    /// `None` for a new file.
+    layout: Option<SavedLayout>,
+}
+
+/// How an editor saved the file.
+#[derive(Clone, Debug, PartialEq)]
+struct SavedLayout {
+    encoding: &'static Encoding,
+    has_mark: bool,
+    /// The text before the front matter, and after it.
+    opening: String,
+    closing: String,
+    /// The end of the first line, and each line of the front matter with its own.
+    line_end: String,
+    front: Vec<String>,
+    body: String,
+}
+
+fn without_end(line: &str) -> &str {
+    line.trim_end_matches(['\r', '\n'])
 }
 
 impl StateFile {
-    pub fn parse(text: &str) -> Result<Self> {
-        let text = text.trim_start();
-        // We write LF. Another ending on the first line means that an editor converted the file.
-        let converted = match text.find(['\r', '\n']).map(|at| &text[at..]) {
-            Some(end) if end.starts_with('\r') => {
-                Some(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
-            }
-            _ => None,
-        };
-        let mut lines = converted.as_deref().unwrap_or(text).split_inclusive('\n');
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let (whole, encoding) = crate::text::decode_with_encoding(bytes);
+        let text = whole.trim_start();
+        let first = text.split(['\r', '\n']).next().unwrap_or_default();
+        let after = &text[first.len()..];
+        let line_end =
+            ["\r\r\n", "\r\n", "\r"].into_iter().find(|end| after.starts_with(end)).unwrap_or("\n");
+        let mut lines = text.split_inclusive(if line_end == "\r" { '\r' } else { '\n' });
         let is_rule = |line: &str| line.trim_end() == "---";
-        if !lines.next().is_some_and(is_rule) {
-            bail!("line 1: it does not begin with `---`");
-        }
+        let opening =
+            lines.next().filter(|line| is_rule(line)).context("line 1: it does not begin with `---`")?;
         let (mut front, mut size) = (Vec::new(), 0);
         loop {
             let line = lines.next().context("the front matter has no closing `---`")?;
-            size += line.len();
             if is_rule(line) {
                 break;
-            } else if size > FRONT_LIMIT {
-                bail!("the front matter is larger than the limit of 1 MiB");
             }
-            front.push(line.trim_end_matches(['\r', '\n']).to_owned());
+            size += line.len();
+            ensure!(size <= FRONT_LIMIT, "the front matter is larger than the limit of 1 MiB");
+            front.push(line.to_owned());
         }
-        if front.is_empty() && lines.clone().any(is_rule) {
-            bail!("line 2: `---` is doubled, so the front matter is empty");
-        }
-        let values = from_yaml(&front.join("\n")).or_else(|(line, cause)| {
-            front.iter_mut().for_each(escape_promise);
-            from_yaml(&front.join("\n")).map_err(|_| anyhow!("line {}: {cause}", line + 1))
+        ensure!(
+            !front.is_empty() || !lines.clone().any(is_rule),
+            "line 2: `---` is doubled, so the front matter is empty"
+        );
+        let mut bare: Vec<_> = front.iter().map(|line| without_end(line).to_owned()).collect();
+        let values = from_yaml(&bare.join("\n")).or_else(|(line, cause)| {
+            bare.iter_mut().for_each(escape_promise);
+            from_yaml(&bare.join("\n")).map_err(|_| anyhow!("line {}: {cause}", line + 1))
         })?;
-        let body: String = lines.collect();
+        let mut body: String = lines.collect();
+        // We write LF. Another ending on the first line means that an editor converted the file.
+        if line_end != "\n" {
+            body = body.replace(line_end, "\n");
+        }
         let body = body.strip_prefix('\n').unwrap_or(&body);
-        Ok(Self { lines: front, values, body: body.strip_suffix('\n').unwrap_or(body).to_owned() })
+        let body = body.strip_suffix('\n').unwrap_or(body).to_owned();
+        let layout = SavedLayout {
+            encoding,
+            has_mark: Encoding::for_bom(bytes).is_some(),
+            opening: whole[..whole.len() - text.len() + opening.len()].into(),
+            closing: text[opening.len() + size..].into(),
+            line_end: line_end.into(),
+            front,
+            body: body.clone(),
+        };
+        Ok(Self { lines: bare, values, body, layout: Some(layout) })
     }
 
-    pub fn render(&self) -> String {
+    pub fn render(&self) -> Vec<u8> {
         let mut front = self.lines.join("\n");
         // Not every layout can be edited a line at a time. Then the values stay and the layout goes.
         if from_yaml(&front).as_ref() != Ok(&self.values) {
@@ -74,7 +107,31 @@ impl StateFile {
             };
             front = self.values.iter().map(line).collect::<Vec<_>>().join("\n");
         }
-        format!("---\n{front}\n---\n\n{}\n", self.body)
+        let closing = format!("---\n\n{}\n", self.body);
+        let Some(layout) = &self.layout else { return format!("---\n{front}\n{closing}").into_bytes() };
+        let ended = |line: &str| {
+            let as_it_was = layout.front.iter().find(|old| without_end(old) == line).cloned();
+            as_it_was.unwrap_or_else(|| format!("{line}{}", layout.line_end))
+        };
+        let closing = if self.body == layout.body {
+            layout.closing.clone()
+        } else {
+            closing.replace('\n', &layout.line_end)
+        };
+        let mark = if layout.has_mark { "\u{feff}" } else { "" };
+        let text =
+            format!("{mark}{}{}{closing}", layout.opening, front.split('\n').map(ended).collect::<String>());
+        match layout.encoding.encode(&text) {
+            // The library writes no UTF-16.
+            _ if layout.encoding == encoding_rs::UTF_16LE => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            _ if layout.encoding == encoding_rs::UTF_16BE => {
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+            }
+            (bytes, _, false) => bytes.into_owned(),
+            (_, _, true) => text.as_bytes().to_vec(),
+        }
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -185,14 +242,22 @@ mod tests {
 
     const SAMPLE: &str = "---\n# mine\niteration: 010 # so far\nowner:\n  name: x\ncompletion_promise: >\n  a\n  b\n---\n\none\ntwo\n";
 
+    fn parse(text: impl AsRef<[u8]>) -> Result<StateFile> {
+        StateFile::parse(text.as_ref())
+    }
+
+    fn shown(file: &StateFile) -> String {
+        String::from_utf8(file.render()).unwrap()
+    }
+
     #[test]
     fn unknown_keys_and_comments_survive() {
-        let mut file = StateFile::parse(SAMPLE).unwrap();
+        let mut file = parse(SAMPLE).unwrap();
         assert_eq!(file.number("iteration").unwrap(), Some(10));
         file.set("iteration", 11);
         file.set("completion_promise", "c");
         assert_eq!(
-            file.render(),
+            shown(&file),
             "---\n# mine\niteration: 11 # so far\nowner:\n  name: x\ncompletion_promise: \"c\"\n---\n\none\ntwo\n"
         );
     }
@@ -205,47 +270,53 @@ mod tests {
             "my key: [1]\n...",
             "my key: [1]\riteration: 1",
         ] {
-            let mut file = StateFile::parse(&format!("---\n{front}\n---\ntask")).unwrap();
+            let mut file = parse(format!("---\n{front}\n---\ntask")).unwrap();
             file.set("iteration", 2);
-            assert_eq!(file.render(), "---\niteration: 2\n\"my key\": [1]\n---\n\ntask\n", "{front}");
+            assert_eq!(shown(&file), "---\niteration: 2\n\"my key\": [1]\n---\ntask", "{front}");
         }
     }
 
     #[test]
     fn a_comment_outlives_its_value_and_a_bare_value_keeps_its_spelling() {
-        let mut file =
-            StateFile::parse("---\na: \"x #1\"\t# it's mine\nb: TRUE # loud\nc: 1e3\n---\n").unwrap();
+        let mut file = parse("---\na: \"x #1\"\t# it's mine\nb: TRUE # loud\nc: 1e3\n---\n").unwrap();
         assert_eq!(["b", "c"].map(|key| file.text(key).unwrap().unwrap()), ["TRUE", "1e3"]);
         file.set("a", "y");
-        assert!(file.render().starts_with("---\na: \"y\"\t# it's mine\n"));
+        assert!(shown(&file).starts_with("---\na: \"y\"\t# it's mine\n"));
     }
 
     #[test]
     fn a_promise_that_was_quoted_without_escapes_is_read_as_it_stands() {
         for promise in [r#"it prints "OK""#, r"C:\dir is empty", r#""a" and "b""#] {
-            let file =
-                StateFile::parse(&format!("---\ncompletion_promise: \"{promise}\"\n---\ntask")).unwrap();
+            let file = parse(format!("---\ncompletion_promise: \"{promise}\"\n---\ntask")).unwrap();
             assert_eq!(file.text("completion_promise").unwrap().as_deref(), Some(promise));
-            assert_eq!(StateFile::parse(&file.render()).unwrap(), file);
+            assert_eq!(parse(shown(&file)).unwrap().values, file.values);
         }
-        assert!(StateFile::parse("---\ncompletion_promise: \"a\"b\"\nn: [\n---\n").is_err());
+        assert!(parse("---\ncompletion_promise: \"a\"b\"\nn: [\n---\n").is_err());
     }
 
     #[test]
-    fn other_line_endings_read_the_same() {
-        for ending in ["\r\n", "\r"] {
-            assert_eq!(
-                StateFile::parse(&SAMPLE.replace('\n', ending)).unwrap(),
-                StateFile::parse(SAMPLE).unwrap()
-            );
+    fn a_file_as_an_editor_saved_it_reads_the_same_and_only_what_is_set_changes() {
+        let clean = parse(SAMPLE.replace("two", "déjà vu")).unwrap();
+        let forms: [fn(String) -> Vec<u8>; 5] = [
+            |text| text.replace('\n', "\r\n").into(),
+            |text| text.replace('\n', "\r").into(),
+            |text| format!("\u{feff}\n{text}").into(),
+            |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            |text| encoding_rs::WINDOWS_1252.encode(&text).0.into(),
+        ];
+        for saved in forms {
+            let text = SAMPLE.replace("two", "déjà vu");
+            let mut file = parse(saved(text.clone())).unwrap();
+            assert_eq!((&file.values, &file.body), (&clean.values, &clean.body));
+            file.set("iteration", 11);
+            assert_eq!(file.render(), saved(text.replace("010", "11")));
         }
     }
 
     #[test]
     fn faults_are_named() {
-        let fault = |text: &str| {
-            StateFile::parse(text).and_then(|file| file.number::<u32>("n")).unwrap_err().to_string()
-        };
+        let fault =
+            |text: &str| parse(text).and_then(|file| file.number::<u32>("n")).unwrap_err().to_string();
         assert_eq!(fault(""), "line 1: it does not begin with `---`");
         assert_eq!(fault("---\nn: 1\n"), "the front matter has no closing `---`");
         assert_eq!(fault("---\nn: -1\n---\n"), "`n` must be a whole number, not `-1`");
@@ -260,7 +331,7 @@ mod tests {
         fn any_text_survives(body in "(?s)(.|---|\r|\n|\u{feff})*", promise in "(?s)x(.|[\"'#:\\\\\n\u{85}\u{7f}])*") {
             let mut file = StateFile { body: body.clone(), ..StateFile::default() };
             file.set("completion_promise", promise.as_str());
-            let read = StateFile::parse(&crate::text::decode(file.render().as_bytes())).unwrap();
+            let read = StateFile::parse(&file.render()).unwrap();
             prop_assert_eq!((read.text("completion_promise").unwrap(), read.body), (Some(promise), body));
         }
     }

@@ -1,259 +1,219 @@
-//! What has changed in a project since a loop began, judged by content and the executable bit alone.
+//! The folder in which the agent works: snapshots of it, and their differences. This is the only git code.
 //!
-//! Git's objects hold the start of every clean file. The rest (dirty and untracked files, or all files where
-//! there is no git) are *loose*: their hashes, and copies of those the guard reads, go in a private folder.
+//! A snapshot is a git tree. It is written with an index and an object folder of our own, so the user's are only read.
 
-mod disk;
 mod git;
-mod loose;
 mod noise;
-mod survey;
+mod snapshot;
 #[cfg(test)]
-pub(crate) mod testing;
+mod testing;
 #[cfg(test)]
 mod tests;
-mod unseen;
+mod v1;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::toolchains::Runner;
-use disk::{Reader, Stat};
-use git::Repo;
-use survey::Suspect;
+pub use git::{Repository, is_tracked};
+pub use v1::OldBaseline;
 
-pub use git::is_tracked;
+/// Git's mode for a file that is not there.
+const ABSENT: &str = "000000";
 
-/// The most files that are compared without git's help. Past it there is no tree to compare.
-const MAX_FILES: usize = 20_000;
-/// The largest file whose text at the start can be read back.
-pub(crate) const MAX_TEXT: u64 = 1 << 20;
-/// File times come from a coarser clock than ours, and can lag it by this much.
-const CLOCK_TICK: Duration = Duration::from_millis(10);
-
-/// A project as it stood when a loop began.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Baseline {
-    taken_at: SystemTime,
-    start: Start,
-    /// The folder that is compared, when the check runs where the project's own root does not reach.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    elsewhere: Option<PathBuf>,
+/// A folder, and the private store for its snapshots.
+#[derive(Clone, Debug)]
+pub struct Workspace {
+    pub root: PathBuf,
+    store: PathBuf,
+    /// `None` where no repository has a say in what is ignored.
+    repository: Option<Repository>,
+    /// Paths that begin so, at any depth, are ralphloop's or the host's own.
+    own_files: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Start {
-    /// Only the time is known, and the commit if it could be read without git.
-    Lazy { commit: Option<String> },
-    /// A commit (none in a new repository), and the name of the record of loose files if there are any.
-    Git { commit: Option<String>, loose: Option<String> },
-    /// No git: every file is loose.
-    Folder { loose: Option<String> },
+/// All tracked and untracked files at one time, and no ignored ones.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    tree: String,
+    /// It was taken with a repository's rules, and cannot be compared without them.
+    in_repository: bool,
+    /// Files past the cap on what is copied, each with a hash of its length and time.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    uncopied: BTreeMap<String, u64>,
 }
 
-/// How a project differs from its [`Baseline`].
+/// How two snapshots differ, by content and the executable bit alone.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tree {
-    /// Equal for equal content; [`Tree::UNCHANGED`] when nothing differs from the start.
+pub struct Diff {
+    /// Equal for equal differences, and 0 for none.
     pub fingerprint: u64,
-    /// The added, edited and deleted files: sorted, relative to the root, with `/` between folders.
+    /// The added, edited and deleted files: sorted, below the root, with `/` between folders.
     pub changed: Vec<String>,
-    /// Where each of `changed` can be read as it was.
-    origins: Vec<Origin>,
+    /// The earlier object of each file that can be read back; `None` for one that was added.
+    earlier: BTreeMap<String, Option<String>>,
 }
 
-impl Tree {
-    /// The fingerprint when nothing differs from the start.
-    pub const UNCHANGED: u64 = 0;
-}
-
-/// Where a file's content at the start is found.
-#[derive(Clone, Debug, PartialEq)]
-enum Origin {
-    Absent,
-    Blob { top: PathBuf, id: String },
-    Copy(std::ops::Range<usize>),
-    Unknown,
-}
-
-/// The top of the git work tree that holds `dir`.
-pub fn top_of(dir: &Path) -> Option<PathBuf> {
-    Repo::around(dir).map(|repo| repo.top)
-}
-
-/// The way from `root` to `dir`, if a look at `root` sees what is in there. Empty, or ends in `/`.
-pub(super) fn folder_in(root: &Path, dir: &Path) -> Option<String> {
-    let parts = dir.strip_prefix(root).ok()?.iter();
-    Some(parts.map(|part| format!("{}/", part.to_string_lossy())).collect::<String>())
-        .filter(|folder| !noise::by_name(folder))
-}
-
-impl Baseline {
-    /// Records what a check works on: the project, or the check's own folder if that lies above or beside it.
-    pub fn for_check(root: &Path, keep: &Path, runners: &[Runner]) -> Result<Baseline> {
-        let unseen = runners.iter().map(|runner| &runner.dir).filter(|dir| folder_in(root, dir).is_none());
-        let elsewhere = unseen.min().cloned();
-        let lines: Vec<_> = runners.iter().map(|runner| runner.line.clone()).collect();
-        let baseline = Baseline::take(elsewhere.as_deref().unwrap_or(root), keep, &lines)?;
-        Ok(Baseline { elsewhere, ..baseline })
-    }
-
-    /// The folder that is compared, for the project at `root`.
-    pub fn folder<'a>(&'a self, root: &'a Path) -> &'a Path {
-        self.elsewhere.as_deref().unwrap_or(root)
-    }
-
-    /// Whether changes to what these commands work on would be seen.
-    pub fn covers(&self, root: &Path, runners: &[Runner]) -> bool {
-        runners.iter().all(|runner| folder_in(self.folder(root), &runner.dir).is_some())
-    }
-
-    /// Records the project as it stands, committed or not. `keep` is a private folder outside the project,
-    /// created here if needed. Scripts that the check's shell `lines` name are recorded with the tests.
-    pub fn take(root: &Path, keep: &Path, lines: &[String]) -> Result<Baseline> {
-        let taken_at = SystemTime::now();
-        let seen = Repo::around(root).and_then(|repo| {
-            let status = repo.status().ok()?;
-            // A folder that its repository ignores would look unchanged for ever.
-            (!status.is_clean() || repo.holds_root()).then_some((repo, status))
-        });
-        let start = match seen {
-            Some((repo, status)) => {
-                let commit = status.head.clone();
-                let paths = survey::suspects(&repo, status, commit.as_deref())?.into_keys().collect();
-                Start::Git { commit, loose: loose::record(root, keep, paths, lines)? }
-            }
-            None => Start::Folder { loose: loose::record(root, keep, disk::walk(root)?, lines)? },
+impl Workspace {
+    pub fn new(root: &Path, store: &Path, own_files: Vec<String>) -> Self {
+        // A folder that its repository ignores would look unchanged for ever.
+        let is_ignored = |repository: &Repository| {
+            let mut command = git::command(root);
+            command.env_remove("GIT_LITERAL_PATHSPECS");
+            repository.top != root && git::run(command, &["check-ignore", "-q", "."], &[]).is_ok()
         };
-        Ok(Baseline { taken_at, start, elsewhere: None })
+        let repository = Repository::around(root).filter(|repository| !is_ignored(repository));
+        Self { root: root.to_owned(), store: store.to_owned(), repository, own_files }
     }
 
-    /// Notes only the time and the commit, and starts no process. Later looks go by modification times, so
-    /// they count a loose file that was merely touched, and miss one that was deleted.
-    pub fn lazy(root: &Path) -> Baseline {
-        let commit = Repo::around(root).and_then(|repo| repo.head_on_disk());
-        Baseline { taken_at: SystemTime::now(), start: Start::Lazy { commit }, elsewhere: None }
+    /// Whether a snapshot shows what is in `dir`.
+    pub fn sees(&self, dir: &Path) -> bool {
+        dir.strip_prefix(&self.root).is_ok_and(|way| !self.is_noise(&format!("{}/", way.to_string_lossy())))
     }
 
-    /// Compares the files under `root` with the start. An error means that there is no tree to compare.
-    pub fn look(&self, root: &Path, keep: &Path) -> Result<Tree> {
-        let root = self.folder(root);
-        let mut suspects = self.suspects(root)?;
-        let loose = loose::load(keep, self.loose())?;
-        let mut reader = Reader::new(root);
-        let mut changes = BTreeMap::new();
-        let ours = noise::ours(root, keep);
-        let is_work = |path: &String| ours.as_ref().is_none_or(|ours| !path.starts_with(ours));
-        suspects.retain(|path, _| is_work(path));
-        for (path, was) in loose.into_iter().filter(|(path, _)| is_work(path)) {
-            suspects.remove(&path);
-            let stat = reader.stat(&path);
-            let executable = stat.as_ref().and_then(Stat::executable);
-            let flipped = was.executable.zip(executable).is_some_and(|(was, now)| was != now);
-            if !flipped && was.is_untouched(stat.as_ref(), self.taken_at) {
+    fn is_noise(&self, path: &str) -> bool {
+        let mut at_any_depth =
+            [path].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]));
+        noise::by_name(path)
+            || at_any_depth.any(|rest| self.own_files.iter().any(|own| rest.starts_with(own)))
+    }
+
+    /// Git with our objects. With `borrow` it can read the repository's too, and then does not copy them.
+    fn git(&self, borrow: bool) -> Command {
+        let mut command = git::command(&self.root);
+        let Some(repository) = &self.repository else {
+            command.env("GIT_DIR", &self.store).env("GIT_WORK_TREE", &self.root);
+            return command;
+        };
+        command.env("GIT_OBJECT_DIRECTORY", self.store.join("objects"));
+        // A sparse index cannot be read without the repository's trees.
+        if borrow || repository.own_dir.join("info/sparse-checkout").exists() {
+            let objects = repository
+                .common_dir
+                .join("objects")
+                .to_string_lossy()
+                .replace('\\', "\\\\")
+                .replace('"', "\\\"");
+            command.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", format!("\"{objects}\""));
+        }
+        command
+    }
+
+    pub fn diff(&self, from: &Snapshot, to: &Snapshot) -> Result<Diff> {
+        anyhow::ensure!(
+            from.in_repository == to.in_repository || to.in_repository,
+            "the git repository is gone"
+        );
+        let mut diff = Diff::default();
+        let mut now = BTreeMap::new();
+        if from.tree != to.tree {
+            let args = ["diff-tree", "-r", "-z", "--no-renames", "--relative", &from.tree, &to.tree];
+            let output = git::run(self.git(true), &args, &[])?;
+            let mut records = git::records(&output);
+            while let (Some(fields), Some(name)) = (records.next(), records.next()) {
+                let (fields, path) = (String::from_utf8_lossy(&fields[1..]), String::from_utf8_lossy(name));
+                let [old_mode, mode, old, object, _] = fields.split(' ').collect::<Vec<_>>()[..] else {
+                    continue;
+                };
+                if self.is_noise(&path) {
+                    continue;
+                }
+                if path.as_bytes() == name {
+                    diff.earlier.insert(path.to_string(), (old_mode != ABSENT).then(|| old.to_owned()));
+                }
+                now.insert(name.to_vec(), format!("{mode} {object}"));
+            }
+        }
+        for path in BTreeSet::from_iter(from.uncopied.keys().chain(to.uncopied.keys())) {
+            if from.uncopied.get(path) != to.uncopied.get(path) {
+                now.insert(path.clone().into_bytes(), format!("{:?}", to.uncopied.get(path)));
+            }
+            if from.uncopied.contains_key(path) {
+                diff.earlier.remove(path);
+            }
+        }
+        diff.changed = now.keys().map(|name| String::from_utf8_lossy(name).into_owned()).collect();
+        diff.fingerprint = if now.is_empty() { 0 } else { xxh3_64(format!("{now:?}").as_bytes()).max(1) };
+        Ok(diff)
+    }
+
+    /// The earlier text of each changed file that `wanted` picks; `None` for a file that was added. A file that was
+    /// larger than `limit`, or is lost, is left out.
+    pub fn earlier_texts(
+        &self,
+        diff: &Diff,
+        limit: u64,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<BTreeMap<String, Option<String>>> {
+        let picked: Vec<_> = diff.earlier.iter().filter(|(path, _)| wanted(path)).collect();
+        let ids: String = picked.iter().filter_map(|(_, id)| Some(format!("{}\n", id.as_ref()?))).collect();
+        let output = if ids.is_empty() {
+            Vec::new()
+        } else {
+            git::run(self.git(true), &["cat-file", "--batch"], ids.as_bytes())?
+        };
+        let (mut texts, mut rest) = (BTreeMap::new(), &output[..]);
+        for (path, id) in picked {
+            if id.is_none() {
+                texts.insert(path.clone(), None);
                 continue;
             }
-            let now = reader.hash(stat.as_ref())?;
-            if now != was.hash || flipped {
-                changes.insert(path, (now, executable, was.origin()));
+            let header = &rest[..memchr::memchr(b'\n', rest).context("git gave too few objects")?];
+            rest = &rest[header.len() + 1..];
+            let Some(size) = str::from_utf8(header)?.split(' ').nth(2).and_then(|size| size.parse().ok())
+            else {
+                continue;
+            };
+            let (bytes, after) = rest.split_at_checked(size).context("git gave too little of an object")?;
+            rest = after.get(1..).unwrap_or_default();
+            if size as u64 <= limit {
+                texts.insert(path.clone(), Some(crate::text::decode(bytes)));
             }
         }
-        // A clock that was set back makes every later edit look older than the start.
-        if matches!(self.start, Start::Lazy { .. }) && self.taken_at <= SystemTime::now() {
-            let since = self.taken_at.checked_sub(CLOCK_TICK).unwrap_or(self.taken_at);
-            suspects.retain(|path, _| reader.modified_since(path, since));
-        }
-        survey::acquit(&mut suspects, &reader);
-        for (path, Suspect { origin, .. }) in suspects {
-            let stat = reader.stat(&path);
-            let now = reader.hash(stat.as_ref())?;
-            if now.is_some() || origin != Origin::Absent {
-                changes.insert(path, (now, stat.as_ref().and_then(Stat::executable), origin));
-            }
-        }
-        Ok(summarise(changes))
+        Ok(texts)
     }
 
-    /// The text at the start of each changed file that `wanted` picks: `None` for a file that was added. A
-    /// file whose start cannot be read back is left out.
-    pub(crate) fn texts(
-        &self,
-        tree: &Tree,
-        keep: &Path,
-        wanted: impl Fn(&str) -> bool,
-    ) -> BTreeMap<String, Option<String>> {
-        let picked: Vec<_> =
-            tree.changed.iter().zip(&tree.origins).filter(|(path, _)| wanted(path)).collect();
-        let blobs = git::blobs(picked.iter().map(|(_, origin)| *origin));
-        let pack = std::cell::LazyCell::new(|| loose::pack(keep, self.loose()));
-        let text = |origin: &Origin| match origin {
-            Origin::Absent => Some(None),
-            Origin::Blob { id, .. } => Some(Some(crate::text::decode(blobs.get(id)?))),
-            Origin::Copy(range) => Some(Some(crate::text::decode(pack.get(range.clone())?))),
-            Origin::Unknown => None,
+    /// Writes a snapshot's files into the folder `target`.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no command copies a snapshot out yet"))]
+    pub fn write_out(&self, snapshot: &Snapshot, target: &Path) -> Result<()> {
+        let index = tempfile::tempdir_in(&self.store)?;
+        let git = || {
+            let mut command = self.git(true);
+            command.env("GIT_INDEX_FILE", index.path().join("index"));
+            command
         };
-        picked.into_iter().filter_map(|(path, origin)| Some((path.clone(), text(origin)?))).collect()
+        git::run(git(), &["read-tree", &snapshot.tree], &[])?;
+        git::run(git(), &["checkout-index", "--all", &format!("--prefix={}/", target.display())], &[])
+            .map(drop)
     }
 
-    pub fn before(&self, tree: &Tree, root: &Path, keep: &Path, runners: &[Runner]) -> crate::guard::Texts {
-        let lines: Vec<_> = runners.iter().map(|runner| runner.line.clone()).collect();
-        let watched = |path: &str| crate::guard::watches(path, &lines);
-        let mut texts = self.hidden(root, watched);
-        texts.extend(self.texts(tree, keep, watched));
-        texts
-    }
-
-    fn loose(&self) -> Option<&str> {
-        match &self.start {
-            Start::Git { loose, .. } | Start::Folder { loose } => loose.as_deref(),
-            Start::Lazy { .. } => None,
-        }
-    }
-
-    /// Every file that may differ from the start, apart from those that were loose then.
-    fn suspects(&self, root: &Path) -> Result<BTreeMap<String, Suspect>> {
-        let walk = |origin: Origin| {
-            let suspect = Suspect { origin, sure: true, was_executable: None };
-            Ok(disk::walk(root)?.into_iter().map(|path| (path, suspect.clone())).collect())
+    /// A hash of the lengths and times of the ignored files that a check might read. Logs and caches are left out.
+    pub fn ignored_stamp(&self) -> u64 {
+        let args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        let output = git::run(self.git(true), &args, &[]).unwrap_or_default();
+        let mut built = noise::BuildFolders::default();
+        let mut matters = |entry: &walkdir::DirEntry| {
+            let name = entry.path().strip_prefix(&self.root).unwrap_or(entry.path()).to_string_lossy();
+            let name = format!("{name}{}", if entry.file_type().is_dir() { "/" } else { "" });
+            !(self.is_noise(&name) || name.ends_with(".log") || built.contain(&self.root, &name))
         };
-        match &self.start {
-            Start::Folder { .. } => walk(Origin::Absent),
-            Start::Git { commit, .. } => {
-                let repo = Repo::around(root).ok_or_else(|| anyhow::anyhow!("the git repository is gone"))?;
-                survey::suspects(&repo, repo.status()?, commit.as_deref())
-            }
-            Start::Lazy { commit } => {
-                let seen = Repo::around(root).and_then(|repo| Some((repo.status().ok()?, repo)));
-                let Some((status, repo)) =
-                    seen.filter(|(status, repo)| !status.is_clean() || repo.holds_root())
-                else {
-                    return walk(Origin::Unknown);
-                };
-                let commit = commit.clone().or_else(|| repo.commit_before(self.taken_at));
-                survey::suspects(&repo, status, commit.as_deref())
-            }
+        let mut stamps = Vec::new();
+        for name in git::records(&output) {
+            let walk = walkdir::WalkDir::new(self.root.join(crate::platform::path_from_bytes(name)))
+                .sort_by_file_name();
+            let files = walk
+                .into_iter()
+                .filter_entry(&mut matters)
+                .flatten()
+                .filter(|entry| !entry.file_type().is_dir());
+            stamps.extend(
+                files.take(snapshot::MAX_FILES).map(|file| (snapshot::stamp(file.path()), file.into_path())),
+            );
         }
+        xxh3_64(format!("{stamps:?}").as_bytes())
     }
-}
-
-fn summarise(changes: BTreeMap<String, (Option<u64>, Option<bool>, Origin)>) -> Tree {
-    let mut tree = Tree::default();
-    let mut hasher = Xxh3::new();
-    for (path, (hash, executable, origin)) in changes {
-        hasher.update(path.as_bytes());
-        hasher.update(&[0, u8::from(hash.is_some()), u8::from(executable == Some(true))]);
-        hasher.update(&hash.unwrap_or_default().to_le_bytes());
-        tree.changed.push(path);
-        tree.origins.push(origin);
-    }
-    if !tree.changed.is_empty() {
-        tree.fingerprint = hasher.digest().max(Tree::UNCHANGED + 1);
-    }
-    tree
 }

@@ -1,4 +1,4 @@
-//! Files that change without anyone working: our own state, caches and build products.
+//! Files that change without anyone working: caches and build products.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -32,56 +32,33 @@ const MARKED: &[(&str, &[&str])] = &[
 /// Whether a relative path is noise by its name alone. A folder's path ends in `/`.
 pub fn by_name(path: &str) -> bool {
     let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
-    let ours = path.split_once(".claude/").is_some_and(|(above, rest)| {
-        let state = !rest.contains('/') && (rest.ends_with(".local.md") || rest.contains(".local.md."));
-        let other_checkout = rest.starts_with("worktrees/");
-        (above.is_empty() || above.ends_with('/'))
-            && (state || other_checkout || rest.starts_with(".ralphloop"))
-    });
-    ours || folders.split('/').any(|folder| FOLDERS.contains(&folder) || folder.ends_with(".egg-info"))
+    folders.split('/').any(|folder| FOLDERS.contains(&folder) || folder.ends_with(".egg-info"))
         || FILES.contains(&file)
         || file.starts_with(".coverage.")
         || ENDINGS.iter().any(|ending| file.ends_with(ending))
 }
 
-/// The way from `root` to our own folder, which holds `keep`, if it lies inside: the project may be the home folder.
-pub fn ours(root: &Path, keep: &Path) -> Option<String> {
-    let ours = keep.ancestors().find(|folder| folder.ends_with("ralphloop"))?.canonicalize().ok()?;
-    super::folder_in(&root.canonicalize().ok()?, &ours).filter(|way| !way.is_empty())
-}
-
-/// Whether a tool, not a person, fills this folder.
-pub fn is_product(folder: &Path) -> bool {
-    let named = MARKED.iter().filter(|(name, _)| folder.ends_with(name)).flat_map(|(_, marks)| *marks);
-    MARKS.iter().chain(named).any(|mark| folder.join(mark).exists())
-}
-
-/// Answers [`is_product`] for the folders above many files, asking the disk once for each folder.
+/// Tells which folders a tool fills, asking the disk once for each.
 #[derive(Default)]
-pub struct Products(HashMap<String, bool>);
+pub struct BuildFolders(HashMap<String, bool>);
 
-impl Products {
+impl BuildFolders {
     pub fn contain(&mut self, root: &Path, path: &str) -> bool {
-        path.match_indices('/').any(|(end, _)| {
-            let folder = &path[..end];
-            *self.0.entry(folder.to_owned()).or_insert_with(|| is_product(&root.join(folder)))
-        })
+        let is_built = |folder: &Path| {
+            let named =
+                MARKED.iter().filter(|(name, _)| folder.ends_with(name)).flat_map(|(_, marks)| *marks);
+            MARKS.iter().chain(named).any(|mark| folder.join(mark).exists())
+        };
+        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        folders.any(|folder| *self.0.entry(folder.to_owned()).or_insert_with(|| is_built(&root.join(folder))))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::by_name;
-
     #[test]
     fn look_alikes_of_noise_are_work() {
-        for path in
-            [".claude/a.local.md", "app/.claude/a.local.md.tmp", ".claude/.ralphloop/x", "a/.beads/db"]
-        {
-            assert!(by_name(path), "{path}");
-        }
-        for path in [".claude/settings.json", "my.claude/a.local.md", ".coveragerc", "src/node_modules.rs"] {
-            assert!(!by_name(path), "{path}");
-        }
+        let paths = ["a/.beads/db", ".coverage.1", ".coveragerc", "src/node_modules.rs"];
+        assert_eq!(paths.map(super::by_name), [true, true, false, false]);
     }
 }

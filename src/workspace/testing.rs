@@ -1,72 +1,64 @@
-//! A scratch project for tests.
+//! A scratch folder for tests.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::{Baseline, Tree};
+use super::{Diff, Snapshot, Workspace};
 
-pub struct Project {
+pub struct ScratchTree {
     pub root: PathBuf,
-    pub keep: PathBuf,
     _scratch: tempfile::TempDir,
 }
 
-impl Project {
-    pub fn folder(files: &[(&str, &str)]) -> Project {
+impl ScratchTree {
+    pub fn folder(files: &[(&str, &str)]) -> Self {
         let scratch = tempfile::tempdir().unwrap();
-        let project = Project {
-            root: scratch.path().join("project"),
-            keep: scratch.path().join("keep"),
-            _scratch: scratch,
-        };
-        fs::create_dir(&project.root).unwrap();
-        files.iter().for_each(|(path, text)| project.write(path, text));
-        project
+        let root = scratch.path().canonicalize().unwrap().join("project");
+        std::fs::create_dir(&root).unwrap();
+        for (path, text) in files {
+            std::fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+            std::fs::write(root.join(path), text).unwrap();
+        }
+        Self { root, _scratch: scratch }
     }
 
-    pub fn committed(files: &[(&str, &str)]) -> Project {
-        let project = Project::folder(files);
-        project.git(&["init", "-q"]);
-        project.commit();
-        project
+    pub fn committed(files: &[(&str, &str)]) -> Self {
+        let tree = Self::folder(files);
+        tree.sh("git init -q; git add -A; git commit -qm start --allow-empty");
+        tree
     }
 
-    pub fn write(&self, path: &str, text: &str) {
-        let path = self.root.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+    #[track_caller]
+    pub fn sh(&self, script: &str) -> String {
+        let mut shell = Command::new("bash");
+        shell.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        let git = "git() { command git -c user.name=t -c user.email=t@example.com -c maintenance.auto=false \"$@\"; }";
+        let output =
+            shell.args(["-ec", &format!("{git}\n{script}")]).current_dir(&self.root).output().unwrap();
+        assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).trim().to_owned()
     }
 
-    pub fn remove(&self, path: &str) {
-        fs::remove_file(self.root.join(path)).unwrap();
+    pub fn workspace(&self) -> Workspace {
+        self.at("")
     }
 
-    pub fn git(&self, args: &[&str]) {
-        let mut git = Command::new("git");
-        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
-        git.args([
-            "-c",
-            "user.name=test",
-            "-c",
-            "user.email=test@example.com",
-            "-c",
-            "maintenance.auto=false",
-        ]);
-        let output = git.args(args).current_dir(&self.root).output().unwrap();
-        assert!(output.status.success(), "git {args:?}: {}", String::from_utf8_lossy(&output.stderr));
+    /// The workspace of a folder below the root.
+    pub fn at(&self, folder: &str) -> Workspace {
+        let root = self.root.join(folder).canonicalize().unwrap();
+        Workspace::new(&root, &self.root.with_file_name("store"), vec![".own/loop".into()])
     }
 
-    pub fn commit(&self) {
-        self.git(&["add", "-A"]);
-        self.git(&["commit", "-q", "--allow-empty", "-m", "work"]);
+    pub fn start(&self) -> Snapshot {
+        self.workspace().snapshot().unwrap()
     }
 
-    pub fn take(&self) -> Baseline {
-        Baseline::take(&self.root, &self.keep, &[]).unwrap()
+    pub fn since(&self, start: &Snapshot) -> Diff {
+        self.workspace().diff(start, &self.start()).unwrap()
     }
 
-    pub fn look(&self, baseline: &Baseline) -> Tree {
-        baseline.look(&self.root, &self.keep).unwrap()
+    /// The changed files, each with its text at the start.
+    pub fn earlier(&self, start: &Snapshot) -> Vec<(String, Option<String>)> {
+        self.workspace().earlier_texts(&self.since(start), 100, |_| true).unwrap().into_iter().collect()
     }
 }

@@ -3,15 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
 use jiff::Timestamp;
 
-use crate::hosts::claude::headless::{Client, Reader};
 use crate::platform::process::{self, Exit, Stream};
 use crate::platform::{self, Family};
-use crate::store::record::Launch;
 
 /// How long the client has to give its figures once it is interrupted. It gives none when it is terminated.
 const FAREWELL: Duration = Duration::from_secs(5);
@@ -21,15 +19,42 @@ const COMPLAINT: usize = 4 << 10;
 /// `EX_TEMPFAIL`, with which another agent says that it is rate limited.
 const TRY_LATER: i32 = 75;
 
-pub enum Agent {
-    Client(Client),
-    /// A line for the shell. It takes the prompt on stdin and replies on stdout.
-    Command(String),
+/// A program that works on one prompt, which it takes on stdin.
+pub trait Agent {
+    /// With `dollars`, it should stop by itself once it has spent them.
+    fn command(&self, dollars: Option<f64>) -> Command;
+
+    /// The reader of its output, if that tells of tools, tokens and dollars. Otherwise the output is its reply.
+    fn stream(&self) -> Option<Box<dyn AgentStream>> {
+        None
+    }
+
+    /// The flags with which a user would allow these tools.
+    fn flags_to_allow(&self, _tools: &BTreeSet<String>) -> String {
+        String::new()
+    }
+}
+
+/// Reads an agent's output as it comes.
+pub trait AgentStream {
+    fn feed(&mut self, bytes: &[u8], run: &mut AgentRun);
+
+    /// The agent has exited. `cause` says how, in case its output does not.
+    fn close(&mut self, cause: String, run: &mut AgentRun);
+}
+
+/// A line for the shell.
+pub struct ShellAgent(pub String);
+
+impl Agent for ShellAgent {
+    fn command(&self, _: Option<f64>) -> Command {
+        platform::shell(&self.0)
+    }
 }
 
 /// What is known of one start of the agent, so far or in the end.
 #[derive(Debug, Default)]
-pub struct Account {
+pub struct AgentRun {
     /// Its last message.
     pub reply: String,
     /// What it is doing.
@@ -41,12 +66,12 @@ pub struct Account {
     pub denied: BTreeSet<String>,
     /// It has finished, and stays only for a background command.
     pub resting: bool,
-    pub trouble: Option<Trouble>,
+    pub trouble: Option<AgentError>,
 }
 
 /// Why the agent did not finish its turn.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Trouble {
+pub enum AgentError {
     /// It was stopped in the middle of its work. That is a round all the same.
     Cut(String),
     Limited {
@@ -60,17 +85,10 @@ pub enum Trouble {
     },
 }
 
-impl Agent {
-    pub fn new(launch: &Launch) -> Result<Self> {
-        match &launch.agent {
-            Some(line) => Ok(Self::Command(line.clone())),
-            None => Client::find(&launch.flags).map(Self::Client),
-        }
-    }
-
+impl dyn Agent {
     /// Whether it tells of its tools, tokens and dollars.
     pub fn reports(&self) -> bool {
-        matches!(self, Self::Client(_))
+        self.stream().is_some()
     }
 
     /// `watch` is asked often, and may give a reason to stop the agent.
@@ -79,55 +97,53 @@ impl Agent {
         dir: &Path,
         prompt: &str,
         dollars: Option<f64>,
-        watch: &mut dyn FnMut(&Account) -> Option<String>,
-    ) -> Account {
-        let mut command = match self {
-            Self::Client(client) => client.command(dollars),
-            Self::Command(line) => platform::shell(line),
-        };
+        watch: &mut dyn FnMut(&AgentRun) -> Option<String>,
+    ) -> AgentRun {
+        let mut command = self.command(dollars);
         // The installed hooks must not run a loop inside this one.
         command.current_dir(dir).env("RALPHLOOP_OFF", "1");
-        let (reader, mut out, mut err) = (RefCell::new(Reader::default()), Vec::new(), Vec::new());
-        let mut cut: Option<(Instant, Option<Trouble>)> = None;
+        let (run, mut stream) = (RefCell::new(AgentRun::default()), self.stream());
+        let (mut out, mut err) = (Vec::new(), Vec::new());
+        let mut cut: Option<(Instant, Option<AgentError>)> = None;
         let mut cancelled = |family: &Family| {
             if let Some((since, _)) = &cut {
                 return since.elapsed() >= FAREWELL;
             }
-            let account = &reader.borrow().account;
-            let Some(why) = watch(account) else { return false };
-            let trouble = if account.resting { account.trouble.clone() } else { Some(Trouble::Cut(why)) };
+            let run = &run.borrow();
+            let Some(why) = watch(run) else { return false };
+            let trouble = if run.resting { run.trouble.clone() } else { Some(AgentError::Cut(why)) };
             cut = Some((Instant::now(), trouble));
             !(self.reports() && family.interrupt())
         };
-        let mut sink = |stream, bytes: &[u8]| match stream {
-            Stream::Err => keep_end(&mut err, bytes, COMPLAINT),
-            Stream::Out if self.reports() => reader.borrow_mut().feed(bytes),
-            Stream::Out => {
+        let mut sink = |from, bytes: &[u8]| match (from, &mut stream) {
+            (Stream::Err, _) => keep_end(&mut err, bytes, COMPLAINT),
+            (Stream::Out, Some(stream)) => stream.feed(bytes, &mut run.borrow_mut()),
+            (Stream::Out, None) => {
                 keep_end(&mut out, bytes, REPLY);
-                reader.borrow_mut().account.activity = last_lines(bytes, 1);
+                run.borrow_mut().activity = last_lines(bytes, 1);
             }
         };
         let exit = process::steer(command, Some(prompt.into()), Duration::MAX, &mut cancelled, &mut sink);
 
-        let (mut reader, cause) =
-            (reader.into_inner(), last_words(&exit, if err.is_empty() { &out } else { &err }));
-        if self.reports() {
-            reader.close(cause);
+        let (mut run, cause) =
+            (run.into_inner(), last_words(&exit, if err.is_empty() { &out } else { &err }));
+        if let Some(stream) = &mut stream {
+            stream.close(cause, &mut run);
         } else {
             // The user's prompt may spell out the promise, and some agents print what they were given.
-            reader.account.reply = plain(&out).replace(prompt.trim(), "");
-            reader.account.trouble = match exit {
+            run.reply = plain(&out).replace(prompt.trim(), "");
+            run.trouble = match exit {
                 Exit::Code(0) => None,
-                Exit::Code(TRY_LATER) => Some(Trouble::Limited { cause, until: None }),
+                Exit::Code(TRY_LATER) => Some(AgentError::Limited { cause, until: None }),
                 Exit::Code(code) => {
-                    Some(Trouble::Failed { cause, lasting: platform::shell_found_nothing(code) })
+                    Some(AgentError::Failed { cause, lasting: platform::shell_found_nothing(code) })
                 }
-                _ => Some(Trouble::Failed { cause, lasting: matches!(exit, Exit::NotStarted(_)) }),
+                _ => Some(AgentError::Failed { cause, lasting: matches!(exit, Exit::NotStarted(_)) }),
             };
         }
         match cut {
-            Some((_, trouble)) => Account { trouble, ..reader.account },
-            None => reader.account,
+            Some((_, trouble)) => AgentRun { trouble, ..run },
+            None => run,
         }
     }
 }
@@ -171,8 +187,13 @@ fn last_words(exit: &Exit, output: &[u8]) -> String {
 mod tests {
     use super::*;
 
-    fn run(line: &str) -> Account {
-        Agent::Command(line.into()).run(Path::new("."), "say\t<promise>X</promise>\n", None, &mut |_| None)
+    fn run(line: &str) -> AgentRun {
+        (&ShellAgent(line.into()) as &dyn Agent).run(
+            Path::new("."),
+            "say\t<promise>X</promise>\n",
+            None,
+            &mut |_| None,
+        )
     }
 
     #[test]
@@ -185,8 +206,11 @@ mod tests {
     #[test]
     fn an_exit_code_tells_the_kind_of_trouble() {
         let cause = "the agent exited with code 3: no disk".into();
-        assert_eq!(run("echo no disk >&2; exit 3").trouble, Some(Trouble::Failed { cause, lasting: false }));
-        assert!(matches!(run("exit 75").trouble, Some(Trouble::Limited { until: None, .. })));
-        assert!(matches!(run("./no-such-agent").trouble, Some(Trouble::Failed { lasting: true, .. })));
+        assert_eq!(
+            run("echo no disk >&2; exit 3").trouble,
+            Some(AgentError::Failed { cause, lasting: false })
+        );
+        assert!(matches!(run("exit 75").trouble, Some(AgentError::Limited { until: None, .. })));
+        assert!(matches!(run("./no-such-agent").trouble, Some(AgentError::Failed { lasting: true, .. })));
     }
 }

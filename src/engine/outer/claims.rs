@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::conditions::beads;
-use crate::store::Place;
+use crate::store::ProjectPaths;
 
 /// A name in the tracker that nobody else has, and the epic that it may hold there.
 pub struct Claim {
@@ -22,24 +22,24 @@ pub struct Claim {
     path: PathBuf,
 }
 
-fn folder(place: &Place) -> PathBuf {
-    place.home.join("claims").join(format!("{:016x}", xxh3_64(place.root.as_os_str().as_encoded_bytes())))
+fn folder(paths: &ProjectPaths) -> PathBuf {
+    paths.home.join("claims").join(format!("{:016x}", xxh3_64(paths.root.as_os_str().as_encoded_bytes())))
 }
 
 impl Claim {
-    pub fn new(place: &Place) -> Result<Self> {
+    pub fn new(paths: &ProjectPaths) -> Result<Self> {
         let actor =
             format!("ralphloop-drain-{}-{:x}", std::process::id(), jiff::Timestamp::now().as_microsecond());
-        let path = folder(place).join(&actor);
-        let file = fs::create_dir_all(folder(place))
+        let path = folder(paths).join(&actor);
+        let file = fs::create_dir_all(folder(paths))
             .and_then(|()| File::create_new(&path))
             .and_then(|file| file.lock().map(|()| file))
             .with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { root: place.root.clone(), actor, epic: None, file, path })
+        Ok(Self { root: paths.root.clone(), actor, epic: None, file, path })
     }
 
     /// The claims of this project's drains that have died with an epic in hand.
-    pub fn orphans(place: &Place) -> Vec<Self> {
+    pub fn orphans(paths: &ProjectPaths) -> Vec<Self> {
         let open = |entry: fs::DirEntry| {
             let (path, mut epic) = (entry.path(), String::new());
             let mut file = File::options().read(true).write(true).open(&path).ok()?;
@@ -48,14 +48,14 @@ impl Claim {
             // An empty file may be a new drain's, about to be locked.
             let epic = Some(Some(epic).filter(|epic| !epic.is_empty())?);
             Some(Self {
-                root: place.root.clone(),
+                root: paths.root.clone(),
                 actor: entry.file_name().into_string().ok()?,
                 epic,
                 file,
                 path,
             })
         };
-        fs::read_dir(folder(place)).into_iter().flatten().flatten().filter_map(open).collect()
+        fs::read_dir(folder(paths)).into_iter().flatten().flatten().filter_map(open).collect()
     }
 
     /// False if the epic is closed or someone else has it. It is written down first, so no kill can lose it.
@@ -110,13 +110,13 @@ mod tests {
     #[test]
     fn a_claim_is_an_orphan_only_once_its_drain_is_gone() {
         let dir = tempfile::tempdir().unwrap();
-        let place = Place::new(dir.path(), dir.path());
-        let mut claim = Claim::new(&place).unwrap();
+        let paths = ProjectPaths::scratch(dir.path(), dir.path());
+        let mut claim = Claim::new(&paths).unwrap();
         claim.write(Some("t-long.1")).unwrap();
         claim.write(Some("t-1")).unwrap();
-        assert!(Claim::orphans(&place).is_empty());
+        assert!(Claim::orphans(&paths).is_empty());
         claim.file.unlock().unwrap();
-        let mut orphan = Claim::orphans(&place).remove(0);
+        let mut orphan = Claim::orphans(&paths).remove(0);
         assert_eq!((orphan.epic.as_deref(), &orphan.actor), (Some("t-1"), &claim.actor));
         orphan.forget().unwrap();
         drop(orphan);

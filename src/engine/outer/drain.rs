@@ -6,19 +6,20 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 
+use super::RunEvent;
 use super::claims::Claim;
-use super::{Halt, Runner, caller, is_left};
+use super::{Driver, Halt, caller, is_left};
 use crate::conditions::beads::{self, Epic, Issue};
-use crate::display::progress::Event;
 use crate::display::words;
-use crate::engine::{Change, Done, Project, Request};
-use crate::rules::{Ending, Limits, Loop, Spent};
+use crate::engine::{Project, Request};
+use crate::rules::{Ending, Limits, Progress, Spent};
 use crate::store::record::Record;
-use crate::store::{Live, journal};
+use crate::store::record::Update;
+use crate::store::{OpenLoop, journal};
 
 /// What is to be done with an epic.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step {
+pub enum EpicStep {
     Run,
     /// Its loop was left by an earlier drain.
     Resume,
@@ -32,15 +33,15 @@ pub enum Step {
 }
 
 /// An epic as it stands, and what is to be done with it.
-pub struct Planned {
+pub struct PlannedEpic {
     pub issue: Issue,
     pub epic: Epic,
-    pub step: Step,
+    pub step: EpicStep,
 }
 
 /// What became of an epic.
 #[derive(Clone, Debug)]
-pub struct Row {
+pub struct EpicResult {
     pub issue: Issue,
     /// `None` if it was passed over.
     pub halt: Option<Halt>,
@@ -52,14 +53,14 @@ pub struct Row {
 
 /// What a drain did.
 #[derive(Debug, Default)]
-pub struct Report {
-    pub rows: Vec<Row>,
+pub struct DrainReport {
+    pub rows: Vec<EpicResult>,
     /// Why it stopped while epics may have been ready.
     pub stopped: Option<(Halt, String)>,
 }
 
 pub struct Drain<'a> {
-    pub runner: &'a Runner<'a>,
+    pub runner: &'a Driver<'a>,
     /// What holds for every epic: the user's words, a check, and a limit on rounds.
     pub request: Request,
     /// The time, tokens and dollars of the whole drain.
@@ -68,7 +69,7 @@ pub struct Drain<'a> {
     pub most: u32,
 }
 
-impl Step {
+impl EpicStep {
     pub fn name(self) -> &'static str {
         match self {
             Self::Run => "run",
@@ -90,7 +91,7 @@ impl Step {
     }
 }
 
-impl Report {
+impl DrainReport {
     /// That of what stopped the drain, or else of the first epic that was not finished.
     pub fn code(&self) -> u8 {
         let halts =
@@ -99,7 +100,7 @@ impl Report {
     }
 }
 
-impl Row {
+impl EpicResult {
     fn new(issue: &Issue, halt: Option<Halt>, reason: &str) -> Self {
         Self { issue: issue.clone(), halt, reason: reason.into(), spent: Spent::default(), left: Vec::new() }
     }
@@ -110,9 +111,9 @@ impl Row {
 }
 
 /// What a drain would do now. It changes nothing. `checked` says that a command must pass too.
-pub fn plan(project: &Project, checked: bool) -> Result<Vec<Planned>> {
-    let ready = beads::ready_epics(&project.place.root)?;
-    let held = Claim::orphans(&project.place).into_iter().filter_map(|claim| claim.epic.clone());
+pub fn plan(project: &Project, checked: bool) -> Result<Vec<PlannedEpic>> {
+    let ready = beads::ready_epics(&project.paths.root)?;
+    let held = Claim::orphans(&project.paths).into_iter().filter_map(|claim| claim.epic.clone());
     // One that cannot be read has been deleted since.
     let held = held.filter(|id| ready.iter().all(|issue| issue.id != *id)).filter_map(|id| {
         let (title, status) = ("(held by a drain that was killed)".into(), "in_progress".into());
@@ -121,51 +122,51 @@ pub fn plan(project: &Project, checked: bool) -> Result<Vec<Planned>> {
     held.map(Ok).chain(ready.iter().map(|issue| examine(project, issue, checked))).collect()
 }
 
-fn examine(project: &Project, issue: &Issue, checked: bool) -> Result<Planned> {
-    let epic = beads::survey(&project.place.root, &issue.id, &mut || false)?;
+fn examine(project: &Project, issue: &Issue, checked: bool) -> Result<PlannedEpic> {
+    let epic = beads::survey(&project.paths.root, &issue.id, &mut || false)?;
     let step = match loop_on(project, &issue.id) {
-        Some(live) if is_left(&live.record) => Step::Resume,
-        Some(live) if !live.record.is_abandoned() => Step::Busy,
-        _ if epic.open.is_empty() && epic.closed == 0 => Step::Empty,
-        _ if epic.open.is_empty() && !checked => Step::Close,
-        _ if epic.stuck => Step::Stuck,
-        _ => Step::Run,
+        Some(live) if is_left(&live.record) => EpicStep::Resume,
+        Some(live) if !live.record.holder.is_abandoned() => EpicStep::Busy,
+        _ if epic.open.is_empty() && epic.closed == 0 => EpicStep::Empty,
+        _ if epic.open.is_empty() && !checked => EpicStep::Close,
+        _ if epic.stuck => EpicStep::Stuck,
+        _ => EpicStep::Run,
     };
-    Ok(Planned { issue: issue.clone(), epic, step })
+    Ok(PlannedEpic { issue: issue.clone(), epic, step })
 }
 
 /// A user may have named the epic without its prefix.
 fn is_on(record: &Record, id: &str) -> bool {
-    record.check.epic.as_ref().is_some_and(|named| id == named || id.ends_with(&format!("-{named}")))
+    record.order.conditions.epic().is_some_and(|epic| id == epic.id || id.ends_with(&format!("-{}", epic.id)))
 }
 
-fn loop_on(project: &Project, id: &str) -> Option<Live> {
-    project.place.loops().into_iter().find(|live| live.fault.is_none() && is_on(&live.record, id))
+fn loop_on(project: &Project, id: &str) -> Option<OpenLoop> {
+    project.paths.loops().into_iter().find(|live| live.fault.is_none() && is_on(&live.record, id))
 }
 
 impl Drain<'_> {
     /// Whatever goes wrong, the report tells what was done until then.
-    pub fn run(&self) -> Report {
-        let mut report = Report::default();
+    pub fn run(&self) -> DrainReport {
+        let mut report = DrainReport::default();
         if let Err(cause) = self.work(&mut report) {
             report.stopped = Some((Halt::Ended(Ending::Error), format!("{cause:#}")));
         }
         report
     }
 
-    fn work(&self, report: &mut Report) -> Result<()> {
-        let (place, began) = (&self.runner.project.place, Timestamp::now());
+    fn work(&self, report: &mut DrainReport) -> Result<()> {
+        let (paths, began) = (&self.runner.project.paths, Timestamp::now());
         let (mut passed, mut waiting) = (HashSet::new(), Vec::<Issue>::new());
         loop {
             self.recover();
             // Listed anew each time, since a finished epic may free another.
-            let ready = beads::ready_epics(&place.root)?;
+            let ready = beads::ready_epics(&paths.root)?;
             // One that has left the list, or had a loop meanwhile, was another drain's. It is not tried again.
             passed.extend(
                 waiting.iter().map(|old| old.id.clone()).filter(|id| ready.iter().all(|new| new.id != *id)),
             );
             let is_new = |record: &Record| record.end.as_ref().is_some_and(|end| end.at >= began);
-            let ended: Vec<_> = journal::past(place).flatten().take_while(is_new).collect();
+            let ended: Vec<_> = journal::past(paths).flatten().take_while(is_new).collect();
             waiting = ready;
             waiting.retain(|issue| {
                 !passed.contains(&issue.id) && !ended.iter().any(|old| is_on(old, &issue.id))
@@ -176,13 +177,13 @@ impl Drain<'_> {
             report.stopped = self.reason_to_stop(report, &budget);
             if report.stopped.is_none() {
                 passed.insert(issue.id.clone());
-                let mut claim = Claim::new(place)?;
+                let mut claim = Claim::new(paths)?;
                 let row = self.take(issue, &budget, &mut claim).unwrap_or_else(|cause| {
-                    Some(Row::new(issue, Some(Halt::Ended(Ending::Error)), &format!("{cause:#}")))
+                    Some(EpicResult::new(issue, Some(Halt::Ended(Ending::Error)), &format!("{cause:#}")))
                 });
                 self.give_back(&mut claim);
                 let Some(row) = row else { continue };
-                self.runner.progress.tell(&Event::EpicEnded(&row));
+                self.runner.progress.tell(&RunEvent::EpicEnded(&row));
                 // What is wrong with the agent or the tracker would be wrong for the next epic too.
                 let stops = |halt: &Halt| {
                     matches!(
@@ -195,26 +196,26 @@ impl Drain<'_> {
             }
             if report.stopped.is_some() {
                 waiting.retain(|issue| !passed.contains(&issue.id));
-                report
-                    .rows
-                    .extend(waiting.iter().map(|issue| Row::new(issue, None, "the drain stopped first")));
+                report.rows.extend(
+                    waiting.iter().map(|issue| EpicResult::new(issue, None, "the drain stopped first")),
+                );
                 return Ok(());
             }
         }
     }
 
     /// The drain's budget and what it has spent, in the shape that the rules know.
-    fn account(&self, report: &Report, began: Timestamp) -> Loop {
+    fn account(&self, report: &DrainReport, began: Timestamp) -> Progress {
         let spent = Spent {
             rounds: 0,
             millis: Timestamp::now().duration_since(began).as_millis().try_into().unwrap_or(0),
             tokens: report.rows.iter().map(|row| row.spent.tokens).fold(0, u64::saturating_add),
             dollars: report.rows.iter().map(|row| row.spent.dollars).sum(),
         };
-        Loop { limits: self.budget, spent, ..Loop::default() }
+        Progress { limits: self.budget, spent, ..Progress::default() }
     }
 
-    fn reason_to_stop(&self, report: &Report, budget: &Loop) -> Option<(Halt, String)> {
+    fn reason_to_stop(&self, report: &DrainReport, budget: &Progress) -> Option<(Halt, String)> {
         if let Some(signal) = self.runner.stop.signal() {
             return Some((Halt::Signal(signal), "it was interrupted".into()));
         }
@@ -224,24 +225,25 @@ impl Drain<'_> {
     }
 
     /// `None` if someone else was quicker.
-    fn take(&self, issue: &Issue, budget: &Loop, claim: &mut Claim) -> Result<Option<Row>> {
+    fn take(&self, issue: &Issue, budget: &Progress, claim: &mut Claim) -> Result<Option<EpicResult>> {
         let project = self.runner.project;
         let planned = examine(project, issue, self.request.frame.verify.is_some())?;
-        let row = |ending: Option<Ending>| Row::new(issue, ending.map(Halt::Ended), planned.step.reason());
+        let row =
+            |ending: Option<Ending>| EpicResult::new(issue, ending.map(Halt::Ended), planned.step.reason());
         let mut row = match planned.step {
-            Step::Busy => return Ok(None),
-            Step::Empty => row(None),
-            Step::Stuck => {
+            EpicStep::Busy => return Ok(None),
+            EpicStep::Empty => row(None),
+            EpicStep::Stuck => {
                 let named = planned.epic.open.iter().map(ToString::to_string);
-                Row { left: named.take(10).collect(), ..row(Some(Ending::Blocked)) }
+                EpicResult { left: named.take(10).collect(), ..row(Some(Ending::Blocked)) }
             }
             _ if !claim.take(&issue.id)? => return Ok(None),
-            Step::Close => row(Some(Ending::Proven)),
-            Step::Run | Step::Resume => self.run_loop(&planned, budget)?,
+            EpicStep::Close => row(Some(Ending::Proven)),
+            EpicStep::Run | EpicStep::Resume => self.run_loop(&planned, budget)?,
         };
         if row.is_finished() {
             let reason = format!("ralphloop drain: {}", words::line(&row.reason, 200));
-            match beads::close(&project.place.root, &issue.id, &reason) {
+            match beads::close(&project.paths.root, &issue.id, &reason) {
                 Ok(()) => claim.forget()?,
                 // An issue may have been added since, or the epic may now wait for another.
                 Err(cause) => {
@@ -253,8 +255,8 @@ impl Drain<'_> {
         Ok(Some(row))
     }
 
-    fn run_loop(&self, planned: &Planned, budget: &Loop) -> Result<Row> {
-        self.runner.progress.tell(&Event::EpicStarted(planned));
+    fn run_loop(&self, planned: &PlannedEpic, budget: &Progress) -> Result<EpicResult> {
+        self.runner.progress.tell(&RunEvent::EpicStarted(planned));
         let (project, request) = (self.runner.project, self.request(&planned.issue));
         let (begun, before) = match loop_on(project, &planned.issue.id).filter(|live| is_left(&live.record)) {
             Some(live) => self.resume(&live, request, budget)?,
@@ -267,32 +269,36 @@ impl Drain<'_> {
             }
         };
         let outcome = self.runner.drive(begun)?;
-        let now = outcome.record.state.spent;
+        let now = outcome.record.progress.spent;
         let spent = Spent {
             rounds: now.rounds.saturating_sub(before.rounds),
             millis: now.millis.saturating_sub(before.millis),
             tokens: now.tokens.saturating_sub(before.tokens),
             dollars: now.dollars - before.dollars,
         };
-        let left = outcome.record.finding.map(|finding| finding.left).unwrap_or_default();
-        Ok(Row { spent, left, ..Row::new(&planned.issue, Some(outcome.halt), &outcome.reason) })
+        let left = outcome.record.progress.finding().map(|finding| finding.left.clone()).unwrap_or_default();
+        Ok(EpicResult { spent, left, ..EpicResult::new(&planned.issue, Some(outcome.halt), &outcome.reason) })
     }
 
     /// Goes on with a loop under this drain's terms. Returns what it had spent before, too.
-    fn resume(&self, live: &Live, request: Request, budget: &Loop) -> Result<(Done, Spent)> {
+    fn resume(&self, live: &OpenLoop, request: Request, budget: &Progress) -> Result<(Update, Spent)> {
         let project = self.runner.project;
         // Taken over first, since that gives back the time in which nobody worked on it.
         let old = project.resume(live, &Request { caller: caller(), ..Request::default() })?.record;
-        if request.frame.verify.as_ref().is_some_and(|line| !old.check.lines().contains(line)) {
+        if request
+            .frame
+            .verify
+            .as_ref()
+            .is_some_and(|line| old.order.conditions.runners().iter().all(|runner| runner.line != *line))
+        {
             project.amend(self.runner.grammar, live, &request)?;
         }
-        if !old.prompt.contains(&self.request.prompt) {
-            project.change(live, |record| {
-                record.prompt = format!("{}\n\n{}", record.prompt.trim_end(), self.request.prompt);
-                Ok(Change::Kept)
+        if !old.order.prompt.contains(&self.request.prompt) {
+            project.note(live, |record| {
+                record.order.prompt = format!("{}\n\n{}", record.order.prompt.trim_end(), self.request.prompt)
             })?;
         }
-        Ok((project.resume(live, &allow(request, budget, old.state.spent))?, old.state.spent))
+        Ok((project.resume(live, &allow(request, budget, old.progress.spent))?, old.progress.spent))
     }
 
     fn request(&self, issue: &Issue) -> Request {
@@ -304,10 +310,12 @@ impl Drain<'_> {
     }
 
     fn recover(&self) {
-        for mut orphan in Claim::orphans(&self.runner.project.place) {
+        for mut orphan in Claim::orphans(&self.runner.project.paths) {
             let epic = orphan.epic.clone().unwrap_or_default();
             if self.give_back(&mut orphan) {
-                self.runner.progress.tell(&Event::Note(&format!("{epic} was held by a drain that is gone.")));
+                self.runner
+                    .progress
+                    .tell(&RunEvent::Note(&format!("{epic} was held by a drain that is gone.")));
             }
         }
     }
@@ -316,15 +324,15 @@ impl Drain<'_> {
     fn give_back(&self, claim: &mut Claim) -> bool {
         claim.release().unwrap_or_else(|cause| {
             let epic = claim.epic.as_deref().unwrap_or_default();
-            self.runner.progress.tell(&Event::Note(&format!("{epic} may still be claimed: {cause:#}")));
+            self.runner.progress.tell(&RunEvent::Note(&format!("{epic} may still be claimed: {cause:#}")));
             false
         })
     }
 }
 
 /// A loop that has spent `before` may spend what the drain has left, on top of that.
-fn allow(mut request: Request, budget: &Loop, before: Spent) -> Request {
-    let Loop { limits, spent, .. } = budget;
+fn allow(mut request: Request, budget: &Progress, before: Spent) -> Request {
+    let Progress { limits, spent, .. } = budget;
     let seconds = |left: Duration| (left.as_millis() + u128::from(before.millis)).div_ceil(1000);
     request.frame.max_seconds = budget.time_left().map(|left| seconds(left).try_into().unwrap_or(u64::MAX));
     request.frame.max_tokens =
@@ -341,8 +349,8 @@ mod tests {
     #[test]
     fn the_exit_code_is_that_of_the_stop_or_of_the_first_unfinished_epic() {
         let issue = Issue { id: "t-1".into(), title: String::new(), status: String::new() };
-        let row = |ending: Option<Ending>| Row::new(&issue, ending.map(Halt::Ended), "");
-        let mut report = Report { rows: [Some(Ending::Proven), None].map(row).into(), stopped: None };
+        let row = |ending: Option<Ending>| EpicResult::new(&issue, ending.map(Halt::Ended), "");
+        let mut report = DrainReport { rows: [Some(Ending::Proven), None].map(row).into(), stopped: None };
         assert_eq!(report.code(), 0);
         report.rows.extend([Some(Ending::Blocked), Some(Ending::Limit)].map(row));
         assert_eq!(report.code(), 6);
@@ -355,7 +363,7 @@ mod tests {
         let spent = |millis, tokens, dollars| Spent { rounds: 0, millis, tokens, dollars };
         let limits = Limits { iterations: 0, seconds: 100, tokens: 1000, dollars: 20.0 };
         let given = |limits, before| {
-            let budget = Loop { limits, spent: spent(99_500, 400, 15.0), ..Loop::default() };
+            let budget = Progress { limits, spent: spent(99_500, 400, 15.0), ..Progress::default() };
             let Request { frame, .. } = allow(Request::default(), &budget, before);
             (frame.max_seconds, frame.max_tokens, frame.max_dollars.unwrap_or(0.0))
         };
@@ -367,7 +375,8 @@ mod tests {
     #[test]
     fn an_epic_is_known_by_its_short_id_too() {
         let mut record = Record::default();
-        record.check.epic = Some("a3f".into());
+        let epic = crate::conditions::EpicCondition { id: "a3f".into(), edited_id: None };
+        record.order.conditions.add(crate::conditions::Condition::Epic(epic));
         assert_eq!(["t-a3f", "t-ba3f", "t-a3f.1"].map(|id| is_on(&record, id)), [true, false, false]);
     }
 }

@@ -3,27 +3,30 @@
 mod agent;
 mod claims;
 pub mod drain;
-mod held;
+mod driver;
+mod lease;
+mod observer;
 mod prompt;
 mod retry;
-mod runner;
 
-pub use agent::{Account, Agent, Trouble};
-pub use retry::Policy;
-pub use runner::Runner;
+pub use agent::{Agent, AgentError, AgentRun, AgentStream, ShellAgent};
+pub use driver::Driver;
+pub use observer::{Observer, RunEvent};
+pub use retry::RetryPolicy;
 
 use crate::engine::Caller;
 use crate::rules::Ending;
-use crate::store::record::{Origin, Record};
+use crate::store::holder::Origin;
+use crate::store::record::Record;
 
 /// This process, as the owner of a loop.
 pub fn caller() -> Caller {
-    Caller { origin: Origin::Run, session: None, host: Some(std::process::id()) }
+    Caller::new(Origin::Run, Some(std::process::id()))
 }
 
 /// Whether this is an outer loop that nobody is taking further.
 pub fn is_left(record: &Record) -> bool {
-    record.origin == Origin::Run && record.is_idle()
+    record.holder.origin == Origin::Run && record.holder.is_idle()
 }
 
 /// Why the outer loop stopped.
@@ -38,7 +41,7 @@ pub enum Halt {
 
 /// Why the outer loop stopped, and where the loop stands.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct RunResult {
     pub halt: Halt,
     pub reason: String,
     pub record: Record,

@@ -15,13 +15,13 @@ const AFRESH: &str = "Each round starts with an empty context: earlier work is i
 /// `advice` is the verdict on the last round, if this process saw it.
 pub fn compose(record: &Record, advice: Option<Advice>) -> String {
     // In a chat, a loop with no task is about the conversation. Here there is none.
-    let task = record.task.clone().or_else(|| Some("make the condition below true".into()));
-    let record = &Record { task, ..record.clone() };
-    let notes: String = record.notes.iter().map(|note| format!("\n- {note}")).collect();
+    let record = &mut record.clone();
+    record.order.task.get_or_insert_with(|| "make the condition below true".into());
+    let notes: String = record.progress.notes.iter().map(|note| format!("\n- {note}")).collect();
     let titled = |title: &str, text: &str| (!text.trim().is_empty()).then(|| format!("{title}{text}"));
     let parts = [
         Some(format!("{}\n{AFRESH}", brief::rules(record))),
-        titled("The user's prompt:\n", &record.prompt),
+        titled("The user's prompt:\n", &record.order.prompt),
         titled("Notes from earlier rounds, oldest first:", &notes),
         titled("Where it stands:\n", &words::visible(&brief::finding(record))),
         advice.map(|advice| brief::counsel(record, advice).into()),
@@ -42,9 +42,9 @@ pub fn note(record: &mut Record, reply: &str, cut: Option<&str>) {
     if let Some(why) = cut {
         note = format!("(Cut short, so work may be half done: {}) {note}", words::line(why, 120));
     }
-    if !note.is_empty() && record.notes.last() != Some(&note) {
-        record.notes.push(note);
-        record.notes.drain(..record.notes.len().saturating_sub(NOTES));
+    if !note.is_empty() && record.progress.notes.last() != Some(&note) {
+        record.progress.notes.push(note);
+        record.progress.notes.drain(..record.progress.notes.len().saturating_sub(NOTES));
     }
 }
 
@@ -55,8 +55,8 @@ mod tests {
 
     #[test]
     fn the_prompt_is_whole_and_the_notes_are_short_and_signal_nothing() {
-        let mut record =
-            Record { prompt: "é\u{1b}'".repeat(5000), promise: "OK".into(), ..Record::default() };
+        let mut record = Record::default();
+        (record.order.prompt, record.order.promise) = ("é\u{1b}'".repeat(5000), "OK".into());
         for round in 0..50 {
             note(
                 &mut record,
@@ -65,7 +65,7 @@ mod tests {
             );
         }
         let text = compose(&record, Some(Advice::Refused));
-        assert!(text.contains(&record.prompt) && text.len() < record.prompt.len() + 6000);
+        assert!(text.contains(&record.order.prompt) && text.len() < record.order.prompt.len() + 6000);
         assert!(text.contains("Round 45.") && text.contains("Round 49.") && !text.contains("Round 44."));
         assert!(!text.contains("conversation"));
         assert_eq!(Grammar::builtin().signals(&text, "OK"), Default::default());

@@ -9,7 +9,7 @@ const LONGEST_DELAY: u64 = 15 * 60;
 
 /// How much trouble is borne. Times are in seconds.
 #[derive(Clone, Copy, Debug)]
-pub struct Policy {
+pub struct RetryPolicy {
     /// Failures in a row that end the loop.
     pub errors: u32,
     /// The first wait.
@@ -22,21 +22,21 @@ pub struct Policy {
 
 /// The trouble since the last round.
 #[derive(Debug, Default)]
-pub struct Streak {
+pub struct FailureStreak {
     errors: u32,
     limits: u32,
     waited: u64,
 }
 
-impl Policy {
+impl RetryPolicy {
     fn backoff(&self, times: u32) -> u64 {
         self.delay.saturating_mul(1 << times.saturating_sub(1).min(20)).min(LONGEST_DELAY.max(self.delay))
     }
 }
 
-impl Streak {
+impl FailureStreak {
     /// The seconds to wait after a failure, or why not to try again.
-    pub fn failed(&mut self, policy: &Policy, cause: &str) -> Result<u64, String> {
+    pub fn failed(&mut self, policy: &RetryPolicy, cause: &str) -> Result<u64, String> {
         self.errors += 1;
         match self.errors {
             errors if errors < policy.errors => Ok(policy.backoff(errors)),
@@ -48,7 +48,7 @@ impl Streak {
     /// The seconds to wait for a rate limit, or why not to.
     pub fn limited(
         &mut self,
-        policy: &Policy,
+        policy: &RetryPolicy,
         until: Option<Timestamp>,
         now: Timestamp,
     ) -> Result<u64, String> {
@@ -70,11 +70,11 @@ impl Streak {
 mod tests {
     use super::*;
 
-    const POLICY: Policy = Policy { errors: 3, delay: 300, wait: 3000, round: 0 };
+    const POLICY: RetryPolicy = RetryPolicy { errors: 3, delay: 300, wait: 3000, round: 0 };
     const NOW: Timestamp = Timestamp::constant(1_000_000, 0);
 
-    fn waits(mut next: impl FnMut(&mut Streak) -> Result<u64, String>) -> Vec<u64> {
-        let mut streak = Streak::default();
+    fn waits(mut next: impl FnMut(&mut FailureStreak) -> Result<u64, String>) -> Vec<u64> {
+        let mut streak = FailureStreak::default();
         (0..100).map_while(|_| next(&mut streak).ok()).collect()
     }
 
@@ -83,7 +83,7 @@ mod tests {
         assert_eq!(waits(|streak| streak.failed(&POLICY, "")), [300, 600]);
         assert_eq!(waits(|streak| streak.limited(&POLICY, None, NOW)), [300, 600, 900, 900, 300]);
         assert_eq!(
-            waits(|streak| streak.limited(&Policy { delay: 0, wait: 2, ..POLICY }, None, NOW)),
+            waits(|streak| streak.limited(&RetryPolicy { delay: 0, wait: 2, ..POLICY }, None, NOW)),
             [1, 1]
         );
     }
@@ -91,7 +91,9 @@ mod tests {
     #[test]
     fn a_stated_reset_is_waited_for_unless_it_is_past_or_too_far() {
         let wait = |ahead: i64| {
-            Streak::default().limited(&POLICY, Timestamp::from_second(NOW.as_second() + ahead).ok(), NOW).ok()
+            FailureStreak::default()
+                .limited(&POLICY, Timestamp::from_second(NOW.as_second() + ahead).ok(), NOW)
+                .ok()
         };
         assert_eq!([2000, -5, 9000].map(wait), [Some(2001), Some(300), None]);
     }

@@ -1,7 +1,8 @@
 //! Claude Code: its events, answers, transcript and install. No other folder knows the host.
 
-pub mod headless;
-pub mod hook;
+mod answer;
+mod event;
+mod headless;
 pub mod install;
 pub mod status_line;
 mod transcript;
@@ -11,7 +12,37 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::store::Place;
+use super::{Delivery, Host};
+use crate::engine::events::{EventKind, Reply};
+use crate::engine::outer::Agent;
+use crate::store::holder::HostProcess;
+use crate::store::{Folders, ProjectPaths};
+
+pub struct ClaudeCode;
+
+impl Host for ClaudeCode {
+    fn decode(&self, json: &[u8]) -> Result<Delivery> {
+        let input = event::HookInput::parse(json)?;
+        let paths = session_paths(Path::new(if input.cwd.is_empty() { "." } else { &input.cwd }))?;
+        let (name, session) = (
+            input.hook_event_name.clone(),
+            Box::new(transcript::Transcript(input.transcript_path.clone().into())),
+        );
+        let event = input.neutral();
+        if event.as_ref().is_some_and(|event| matches!(event.kind, EventKind::SessionStart { .. })) {
+            install::note_pulse(&paths.home);
+        }
+        Ok(Delivery { name, event, session, paths })
+    }
+
+    fn encode(&self, name: &str, reply: &Reply) -> Option<Value> {
+        answer::encode(name, reply)
+    }
+
+    fn agent(&self, flags: &[String]) -> Result<Box<dyn Agent>> {
+        Ok(Box::new(headless::Client::find(flags)?))
+    }
+}
 
 fn var(name: &str) -> Option<std::ffi::OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
@@ -38,31 +69,36 @@ pub fn config_dir() -> Result<PathBuf> {
         .context("neither CLAUDE_CONFIG_DIR nor HOME is set")
 }
 
-/// The project of the session that started this program. The agent's `cd` does not move it.
-pub fn session_place(dir: &Path) -> Result<Place> {
-    let config = config_dir()?;
-    Ok(var("CLAUDE_PROJECT_DIR")
-        .map_or_else(|| Place::around(&config, dir), |root| Place::new(&config, root.as_ref())))
+pub fn folders() -> Result<Folders> {
+    config_dir().map(folders_in)
 }
 
-/// Set for the outer loop's agent and for checks, which must not start loops of their own.
-pub fn is_switched_off() -> bool {
-    var("RALPHLOOP_OFF").is_some()
+pub fn folders_in(config_dir: PathBuf) -> Folders {
+    Folders { of_user: config_dir, in_project: ".claude", not_work: &["worktrees/"] }
+}
+
+/// The project of the session that started this program. The agent's `cd` does not move it.
+pub fn session_paths(dir: &Path) -> Result<ProjectPaths> {
+    let folders = folders()?;
+    Ok(var("CLAUDE_PROJECT_DIR").map_or_else(
+        || ProjectPaths::around(&folders, dir),
+        |root| ProjectPaths::new(&folders, root.as_ref()),
+    ))
 }
 
 /// The client's process, when it started this program.
-pub fn client_id() -> Option<u32> {
-    number("CLAUDE_PID").or_else(crate::platform::parent_id)
+fn client_process() -> Option<HostProcess> {
+    let told = number("CLAUDE_PID");
+    told.or_else(crate::platform::parent_id).map(|id| HostProcess { id, guessed: told.is_none() })
 }
 
-/// Whether [`client_id`] is only this program's parent.
-pub fn client_is_guessed() -> bool {
-    number::<u32>("CLAUDE_PID").is_none()
-}
-
-/// [`client_id`] for the MCP server. The client sets no `CLAUDE_PID` for it, so one that it sees is an outer client's.
+/// The client of the MCP server. It sets no `CLAUDE_PID` for that, so one that the server sees is an outer client's.
 pub fn server_client_id() -> Option<u32> {
-    if var("CLAUDE_PLUGIN_ROOT").is_some() { crate::platform::parent_id() } else { client_id() }
+    if var("CLAUDE_PLUGIN_ROOT").is_some() {
+        crate::platform::parent_id()
+    } else {
+        client_process().map(|process| process.id)
+    }
 }
 
 #[cfg(test)]

@@ -1,15 +1,17 @@
 //! Follows a session's transcript. It is no stable interface and can be huge, so only its new end is read, and
 //! nothing depends on its being there.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::store::record::{Record, Watch};
+use crate::engine::events::{Activity, HostSession};
+use crate::store::holder::HostProcess;
 
 /// The most that is read of one file at one time; more when tokens have a budget and must all be counted.
 const TAIL: u64 = 512 << 10;
@@ -17,36 +19,31 @@ const BUDGETED_TAIL: u64 = 32 << 20;
 const LONGEST_LINE: u64 = 4 << 20;
 const SUBAGENTS: usize = 2000;
 const INTERRUPTED: &str = "[Request interrupted by user";
+const FINISHED: &str = "<task-notification>";
+/// The client ends a turn itself after this many continuations with no tool call.
+const IDLE_CONTINUATIONS: u32 = 8;
+/// The client indents what a hook shows, and keeps a margin.
+const INDENT: usize = 7;
 
-/// What has happened since the last look.
-#[derive(Debug, Default, PartialEq)]
-pub struct News {
-    /// What arrived during a turn: the user's messages, and the client's notes on background commands.
-    pub queued: Vec<String>,
-    /// The user pressed Esc, and the agent has not spoken since.
-    pub interrupted: bool,
-    pub user_spoke: bool,
-    pub agent_spoke: bool,
-    /// The text of each of the agent's messages.
-    pub said: Vec<String>,
-    pub used_tools: bool,
-    /// Input, cache-write and output tokens, subagents included. Cache reads do not count.
-    pub tokens: u64,
-}
+/// The path of a session's transcript.
+pub struct Transcript(pub PathBuf);
+
+/// For each file: the bytes read, and the last reply with the tokens counted for it.
+type TranscriptCursor = BTreeMap<String, (u64, String, u64)>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Line {
+struct TranscriptLine {
     r#type: String,
     operation: String,
     content: Value,
     timestamp: Option<Timestamp>,
-    message: Message,
+    message: ApiMessage,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Message {
+struct ApiMessage {
     id: String,
     content: Value,
     usage: Value,
@@ -66,31 +63,41 @@ fn key(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// A watch to which all that is written so far is old.
-pub fn from_now(path: &Path) -> Watch {
-    let mark = |path: PathBuf| (key(&path), (path.metadata().map_or(0, |meta| meta.len()), String::new(), 0));
-    Watch { read: files(path).map(mark).collect(), ..Watch::default() }
-}
-
-/// Whether the agent's replies have been seen in it, so that the lack of a tool call means something.
-pub fn is_followed(path: &Path, watch: &Watch) -> bool {
-    watch.read.get(&key(path)).is_some_and(|(_, reply, _)| !reply.is_empty())
-}
-
-/// Reads what is new, and counts its tokens.
-pub fn follow(path: &Path, record: &mut Record) -> News {
-    let tail = if record.state.limits.tokens > 0 { BUDGETED_TAIL } else { TAIL };
-    // A loop that began elsewhere has no mark, and goes by the time of each line.
-    let since = record.watch.read.is_empty().then_some(record.started_at);
-    let (mut news, mut of_subagents) = (News::default(), News::default());
-    for (index, file) in files(path).enumerate() {
-        let mark = record.watch.read.entry(key(&file)).or_default();
-        // What cannot be read is no news.
-        let _ = read(&file, mark, tail, since, if index == 0 { &mut news } else { &mut of_subagents });
+impl HostSession for Transcript {
+    fn process(&self) -> Option<HostProcess> {
+        super::client_process()
     }
-    news.tokens = news.tokens.saturating_add(of_subagents.tokens);
-    record.state.spent.tokens = record.state.spent.tokens.saturating_add(news.tokens);
-    news
+
+    fn columns(&self) -> usize {
+        super::number("COLUMNS").filter(|&columns| columns > 0).unwrap_or(80usize).saturating_sub(INDENT)
+    }
+
+    fn cursor_at_end(&self) -> Value {
+        let mark = |path: PathBuf| (key(&path), json!([path.metadata().map_or(0, |meta| meta.len()), "", 0]));
+        Value::Object(files(&self.0).map(mark).collect())
+    }
+
+    fn activity(&self, cursor: &mut Value, since: Timestamp, thorough: bool) -> Option<Activity> {
+        let mut marks = TranscriptCursor::deserialize(&*cursor).unwrap_or_default();
+        // A loop that began elsewhere has no mark, and goes by the time of each line.
+        let since = marks.is_empty().then_some(since);
+        let (mut own, mut of_subagents) = (Activity::default(), Activity::default());
+        for (index, file) in files(&self.0).enumerate() {
+            let (mark, tail) =
+                (marks.entry(key(&file)).or_default(), if thorough { BUDGETED_TAIL } else { TAIL });
+            // What cannot be read is passed over.
+            let _ = read(&file, mark, tail, since, if index == 0 { &mut own } else { &mut of_subagents });
+        }
+        *cursor = json!(marks);
+        self.0.is_file().then(|| Activity { tokens: own.tokens.saturating_add(of_subagents.tokens), ..own })
+    }
+
+    /// The lack of a tool call means something only once the agent's replies have been seen.
+    fn idle_continuations(&self, cursor: &Value) -> Option<u32> {
+        let is_followed = cursor[key(&self.0)][1].as_str().is_some_and(|reply| !reply.is_empty());
+        let cap = super::number("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP").unwrap_or(IDLE_CONTINUATIONS);
+        (is_followed && cap > 0).then_some(cap)
+    }
 }
 
 fn read(
@@ -98,7 +105,7 @@ fn read(
     mark: &mut (u64, String, u64),
     tail: u64,
     since: Option<Timestamp>,
-    news: &mut News,
+    activity: &mut Activity,
 ) -> io::Result<()> {
     let meta = path.metadata()?;
     if !meta.is_file() || meta.len() <= mark.0 {
@@ -112,24 +119,25 @@ fn read(
     loop {
         bytes.clear();
         let length = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? as u64;
-        let line = serde_json::from_slice::<Line>(&bytes);
+        let line = serde_json::from_slice::<TranscriptLine>(&bytes);
         // The last line may still be being written.
         if line.is_err() && !bytes.ends_with(b"\n") && length < LONGEST_LINE {
             return Ok(());
         }
         mark.0 += length;
         if let Some(line) = line.ok().filter(|line| since.is_none() || line.timestamp >= since) {
-            note(line, mark, news);
+            note(line, mark, activity);
         }
     }
 }
 
-fn note(line: Line, (_, last_reply, counted): &mut (u64, String, u64), news: &mut News) {
+fn note(line: TranscriptLine, (_, last_reply, counted): &mut (u64, String, u64), activity: &mut Activity) {
     let message = line.message;
     let blocks = || message.content.as_array().into_iter().flatten();
     match line.r#type.as_str() {
         "queue-operation" if line.operation == "enqueue" => {
-            news.queued.extend(line.content.as_str().map(Into::into))
+            let text = line.content.as_str().unwrap_or_default().to_owned();
+            if text.starts_with(FINISHED) { activity.finished.push(text) } else { activity.typed.push(text) }
         }
         "user" => {
             let mut texts = message
@@ -137,24 +145,26 @@ fn note(line: Line, (_, last_reply, counted): &mut (u64, String, u64), news: &mu
                 .as_str()
                 .into_iter()
                 .chain(blocks().filter_map(|block| block["text"].as_str()));
-            news.interrupted |= texts.any(|text| text.starts_with(INTERRUPTED));
-            news.user_spoke = true;
+            activity.interrupted |= texts.any(|text| text.starts_with(INTERRUPTED));
+            activity.user_spoke = true;
         }
         "assistant" => {
-            (news.agent_spoke, news.interrupted) = (true, false);
+            activity.agent_spoke = true;
+            activity.interrupted = false;
             let text = blocks().filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n");
-            match news.said.last_mut() {
+            match activity.said.last_mut() {
                 _ if text.trim().is_empty() => {}
                 Some(earlier) if message.id == *last_reply => *earlier += &format!("\n{text}"),
-                _ => news.said.push(text),
+                _ => activity.said.push(text),
             }
-            news.used_tools |= blocks().any(|block| block["type"] == "tool_use");
+            activity.used_tools |= blocks().any(|block| block["type"] == "tool_use");
             let tokens = super::tokens(&message.usage).into_iter().fold(0, u64::saturating_add);
             // A reply is written a block at a time, each with the usage so far.
             if message.id != *last_reply || message.id.is_empty() {
-                (*last_reply, *counted) = (message.id, 0);
+                *last_reply = message.id;
+                *counted = 0;
             }
-            news.tokens = news.tokens.saturating_add(tokens.saturating_sub(*counted));
+            activity.tokens = activity.tokens.saturating_add(tokens.saturating_sub(*counted));
             *counted = tokens.max(*counted);
         }
         _ => {}
@@ -185,13 +195,14 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("s.jsonl");
         append(&path, &format!("{}{STOP}\n", reply("old", 500)));
-        let mut record = Record { watch: from_now(&path), ..Record::default() };
+        let mut cursor = Transcript(path.clone()).cursor_at_end();
+        let mut follow = || Transcript(path.clone()).activity(&mut cursor, Timestamp::MIN, false).unwrap();
         append(&path, &format!("{}not json\n{}", reply("a", 1), &STOP[..20]));
-        assert_eq!(follow(&path, &mut record), News { agent_spoke: true, tokens: 11, ..News::default() });
+        assert_eq!(follow(), Activity { agent_spoke: true, tokens: 11, ..Activity::default() });
         append(&path, &format!("{}\n{}", &STOP[20..], reply("a", 5)));
         append(&dir.path().join("s/subagents/agent-1.jsonl"), &reply("b", 90));
-        assert_eq!(follow(&path, &mut record).queued, ["stop ralph"]);
-        assert_eq!(record.state.spent.tokens, 115);
+        let activity = follow();
+        assert_eq!((activity.typed, activity.tokens), (vec!["stop ralph".into()], 104));
     }
 
     #[test]
@@ -202,7 +213,8 @@ mod tests {
             STOP.replace("ralph\"", &format!("{year}\",\"timestamp\":\"{year}-01-01T00:00:00Z\"")) + "\n"
         };
         append(&path, &(at(2001) + &at(2003)));
-        let mut record = Record { started_at: "2002-01-01T00:00:00Z".parse().unwrap(), ..Record::default() };
-        assert_eq!(follow(&path, &mut record).queued, ["stop 2003"]);
+        let activity =
+            Transcript(path).activity(&mut Value::Null, "2002-01-01T00:00:00Z".parse().unwrap(), false);
+        assert_eq!(activity.unwrap().typed, ["stop 2003"]);
     }
 }

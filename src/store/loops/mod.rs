@@ -3,7 +3,8 @@
 //! A loop is two files. The new state file is staged first, the record is then replaced, and the
 //! staged file is put in place last. After a kill, the record says whether to finish that last step.
 
-mod unshown;
+mod long_texts;
+mod notices;
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
@@ -13,17 +14,21 @@ use anyhow::{Context, Result};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::record::{Origin, Record};
+use super::holder::Origin;
+use super::paths::STAGED;
+use super::record::Record;
 use super::state_file::{self, StateFile};
-use super::{Place, Settings, disk, journal, mirror};
+use super::{ProjectPaths, Settings, disk, journal, mirror};
 use crate::rules::Ending;
 use crate::workspace;
 
+/// What keeps state files out of `git status`. It holds in any folder, since theirs may be a link.
+const EXCLUDED: &str = "*-loop*.local.md*";
 const REPLACED: &str = "a new loop replaced it";
 
 /// A loop, with whatever was edited in its state file already obeyed.
 #[derive(Clone, Debug)]
-pub struct Live {
+pub struct OpenLoop {
     pub record: Record,
     /// Why the loop cannot go on: its state file is gone or broken.
     pub fault: Option<Fault>,
@@ -47,19 +52,19 @@ impl std::fmt::Display for Fault {
     }
 }
 
-impl Live {
+impl OpenLoop {
     pub fn new(record: Record) -> Self {
         Self { record, fault: None, file: StateFile::default(), saved: false }
     }
 }
 
-impl Place {
+impl ProjectPaths {
     fn record_path(&self, id: &str) -> PathBuf {
         self.live().join(format!("{id}.json"))
     }
 
     fn staged_path(&self, record: &Record) -> PathBuf {
-        self.states().join(format!(".ralphloop-{}.new", record.file))
+        self.states().join(format!("{STAGED}{}.new", record.file))
     }
 
     pub fn state_path(&self, record: &Record) -> PathBuf {
@@ -72,7 +77,8 @@ impl Place {
             || disk::names(&self.states()).iter().any(|name| mirror::is_state_file(name))
     }
 
-    pub(super) fn records(&self) -> Vec<Record> {
+    /// The live records as they are stored, without long texts or edits to their state files.
+    pub fn records(&self) -> Vec<Record> {
         // A record that does not open leaves its state file to be adopted, without a check.
         let names = disk::names(&self.live()).into_iter().filter(|name| name.ends_with(".json"));
         let records = names.filter_map(|name| journal::read_record(&self.live().join(name)).ok());
@@ -95,19 +101,19 @@ impl Place {
 
     /// Scripts always write the same name, so a new file can land on one whose loop was paused or left behind.
     fn is_overwritten(&self, record: &Record) -> bool {
-        let by_script = record.origin == Origin::File || !record.file.starts_with(mirror::OURS);
+        let by_script = record.holder.origin == Origin::File || !record.file.starts_with(mirror::OURS);
         let names_another_session = || {
-            let text = crate::text::read(&self.state_path(record), state_file::LIMIT).ok()?;
-            Some(StateFile::parse(&text).ok()?.text("session_id").ok()? != record.session)
+            let text = crate::text::read_bytes(&self.state_path(record), state_file::LIMIT).ok()?;
+            Some(StateFile::parse(&text).ok()?.text("session_id").ok()? != record.holder.session)
         };
         by_script
-            && record.is_idle()
+            && record.holder.is_idle()
             && self.unfinished_write(record).is_none()
             && names_another_session() == Some(true)
     }
 
     /// Every loop, oldest first, including those that only a state file describes. Nothing is written.
-    pub fn loops(&self) -> Vec<Live> {
+    pub fn loops(&self) -> Vec<OpenLoop> {
         let mut names = disk::names(&self.states());
         let mut records = self.records();
         records.sort_by_key(|record| record.started_at);
@@ -120,7 +126,7 @@ impl Place {
     }
 
     /// One loop by its id, if it has not ended.
-    pub fn reload(&self, id: &str) -> Option<Live> {
+    pub fn reload(&self, id: &str) -> Option<OpenLoop> {
         journal::read_record(&self.record_path(id))
             .ok()
             .filter(|record| record.end.is_none())
@@ -129,16 +135,17 @@ impl Place {
 
     fn unfinished_write(&self, record: &Record) -> Option<PathBuf> {
         let path = self.staged_path(record);
-        let text = crate::text::read(&path, state_file::LIMIT).ok()?;
-        (xxh3_64(text.as_bytes()) == record.staged).then_some(path)
+        let text = crate::text::read_bytes(&path, state_file::LIMIT).ok()?;
+        (xxh3_64(&text) == record.staged).then_some(path)
     }
 
-    fn open(&self, record: Record) -> Live {
+    fn open(&self, record: Record) -> OpenLoop {
         let path = self.unfinished_write(&record).unwrap_or_else(|| self.state_path(&record));
-        let mut live = Live { saved: true, ..Live::new(record) };
+        let mut live = OpenLoop { saved: true, ..OpenLoop::new(self.with_long_texts(record)) };
         live.record.tick();
+        live.record.file_stamp = self.file_stamp(&live.record);
         // Without the lock, the staged file may be put in place between the two looks.
-        let read = |path: &PathBuf| crate::text::read(path, state_file::LIMIT);
+        let read = |path: &PathBuf| crate::text::read_bytes(path, state_file::LIMIT);
         match read(&path).or_else(|_| read(&self.state_path(&live.record))) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
                 live.fault = Some(Fault::Removed)
@@ -154,26 +161,26 @@ impl Place {
         live
     }
 
-    fn adopt(&self, name: &str) -> Option<Live> {
+    fn adopt(&self, name: &str) -> Option<OpenLoop> {
         let path = self.states().join(name);
-        let file = match crate::text::read(&path, state_file::LIMIT) {
+        let file = match crate::text::read_bytes(&path, state_file::LIMIT) {
             Err(error) if error.kind() == ErrorKind::NotFound => return None,
             text => text.map_err(Into::into).and_then(|text| StateFile::parse(&text)),
         };
         let mut live =
             match file.and_then(|file| Ok((mirror::adopt(name, &file, &Settings::load(self))?, file))) {
-                Ok((record, file)) => Live { file, ..Live::new(record) },
-                Err(error) => Live {
+                Ok((record, file)) => OpenLoop { file, ..OpenLoop::new(record) },
+                Err(error) => OpenLoop {
                     fault: Some(Fault::Broken(format!("{error:#}"))),
-                    ..Live::new(Record { file: name.into(), ..Record::new(Origin::File) })
+                    ..OpenLoop::new(Record { file: name.into(), ..Record::new(Origin::File) })
                 },
             };
-        live.record.dir.clone_from(&self.root);
+        live.record.order.dir.clone_from(&self.root);
         // The id must be the same at every look, and differ for the next file of this name.
         let written = path.symlink_metadata().and_then(|meta| meta.modified()).ok();
         live.record.id = format!("{:08x}", xxh3_64(format!("{name}{written:?}").as_bytes()) as u32);
         // One that came with a clone is nobody's loop.
-        Some(live).filter(|live| live.record.session.is_some() || !workspace::is_tracked(&self.root, &path))
+        Some(live).filter(|live| live.record.holder.session.is_some() || !workspace::is_tracked(&path))
     }
 
     /// Takes the project's lock, and finishes whatever a killed process left half done.
@@ -181,7 +188,7 @@ impl Place {
         let path = self.own.join("lock");
         let file = fs::create_dir_all(self.live()).and_then(|()| disk::lock(&path));
         let locked =
-            Locked { place: self, _file: file.with_context(|| format!("cannot lock {}", path.display()))? };
+            Locked { paths: self, _file: file.with_context(|| format!("cannot lock {}", path.display()))? };
         locked.tidy();
         Ok(locked)
     }
@@ -189,31 +196,31 @@ impl Place {
 
 /// The right to change a project's loops.
 pub struct Locked<'a> {
-    place: &'a Place,
+    paths: &'a ProjectPaths,
     _file: File,
 }
 
 impl Locked<'_> {
     /// A failure here is met again, and reported, by the session that the loop belongs to.
     fn tidy(&self) {
-        for record in self.place.records() {
+        for record in self.paths.records() {
             if record.end.is_some() {
                 // An ending that was only worked out on reading is not yet on disk.
                 let _ = self.save_record(&record).and_then(|()| self.clear_away(&record));
-            } else if let Some(staged) = self.place.unfinished_write(&record) {
-                let _ = fs::rename(staged, self.place.state_path(&record));
+            } else if let Some(staged) = self.paths.unfinished_write(&record) {
+                let _ = fs::rename(staged, self.paths.state_path(&record));
             }
         }
     }
 
     /// Saves a new loop in place of `old`. A kill or a full disk leaves the one or the other, never neither.
-    pub fn replace(&self, mut old: Vec<Live>, new: &mut Live) -> Result<()> {
+    pub fn replace(&self, mut old: Vec<OpenLoop>, new: &mut OpenLoop) -> Result<()> {
         let kept =
             old.iter().position(|old| old.saved && old.fault.is_none()).map(|at| old.remove(at).record);
         for other in old {
             match &other.fault {
                 Some(fault) => self.end_faulty(other.record, fault),
-                None => self.end(other.record, Ending::Cancelled, REPLACED.into()),
+                None => self.end_as(other.record, Ending::Cancelled, REPLACED.into()),
             }
             .context("cannot end the running loop")?;
         }
@@ -227,59 +234,69 @@ impl Locked<'_> {
 
     /// A name for a new state file that no other loop has.
     fn free_name(&self, record: &Record) -> String {
-        let taken = self.place.states().join(mirror::MAIN).symlink_metadata().is_ok()
-            || self.place.records().iter().any(|other| other.file == mirror::MAIN);
+        let taken = self.paths.states().join(mirror::MAIN).symlink_metadata().is_ok()
+            || self.paths.records().iter().any(|other| other.file == mirror::MAIN);
         if taken { format!("ralph-loop.{}.local.md", record.id) } else { mirror::MAIN.into() }
     }
 
     /// The loop as it stands now, unless it has ended or another session has claimed it since it was read.
-    pub fn refresh(&self, live: &Live) -> Option<Live> {
-        match live.saved {
-            true => self.place.reload(&live.record.id),
-            false => {
-                self.place.loops().into_iter().find(|now| !now.saved && now.record.file == live.record.file)
-            }
+    pub fn refresh(&self, live: &OpenLoop) -> Option<OpenLoop> {
+        if live.saved {
+            return self.paths.reload(&live.record.id);
         }
+        self.paths.loops().into_iter().find(|now| !now.saved && now.record.file == live.record.file)
     }
 
-    pub fn save(&self, live: &mut Live) -> Result<()> {
+    pub fn save(&self, live: &mut OpenLoop) -> Result<()> {
         live.saved = true;
-        let (place, before) = (self.place, live.file.clone());
+        let (paths, before) = (self.paths, live.file.clone());
         mirror::write(&live.record, &mut live.file);
         if live.file == before {
             return self.save_record(&live.record);
         }
-        let (staged, path) = (place.staged_path(&live.record), place.state_path(&live.record));
+        let (staged, path) = (paths.staged_path(&live.record), paths.state_path(&live.record));
         let cannot = || format!("cannot write {}", path.display());
-        // Each time, since the repository may be new. A failure is no reason to refuse the loop.
-        let _ = disk::exclude_from_git(&place.root);
-        if live.record.staged == 0 && !place.states().is_dir() {
-            fs::create_dir(place.states()).with_context(cannot)?;
+        self.exclude_from_git();
+        if live.record.staged == 0 && !paths.states().is_dir() {
+            fs::create_dir(paths.states()).with_context(cannot)?;
         }
         let text = live.file.render();
-        live.record.staged = xxh3_64(text.as_bytes());
-        disk::create(&staged, text.as_bytes()).with_context(cannot)?;
+        live.record.staged = xxh3_64(&text);
+        disk::create(&staged, &text).with_context(cannot)?;
+        live.record.file_stamp = long_texts::stamp(&staged);
         self.save_record(&live.record).inspect_err(|_| drop(disk::remove(&staged)))?;
         fs::rename(&staged, &path).with_context(cannot)
     }
 
+    /// Each time, since the repository may be new. A failure is no reason to refuse the loop.
+    fn exclude_from_git(&self) {
+        let _ =
+            workspace::Repository::around(&self.paths.root).map(|repository| repository.exclude(EXCLUDED));
+    }
+
     fn save_record(&self, record: &Record) -> Result<()> {
-        let path = self.place.record_path(&record.id);
+        let record = &self.paths.as_stored(record)?;
+        let path = self.paths.record_path(&record.id);
         disk::replace(&path, &serde_json::to_vec(record)?)
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Ends the loop: it goes in the journal, and its state file is removed.
-    pub fn end(&self, mut record: Record, ending: Ending, reason: String) -> Result<Record> {
+    fn end_as(&self, mut record: Record, ending: Ending, reason: String) -> Result<Record> {
         record.finish(ending, reason);
+        self.end(record)
+    }
+
+    /// Files a loop that has ended: it goes in the journal, and its state file is removed.
+    pub fn end(&self, record: Record) -> Result<Record> {
         if let Err(cause) = self.save_record(&record) {
             // A full disk must not keep a loop alive. Removing its state file ends it too, and gives room back.
-            let prompt_is_kept = self.place.record_path(&record.id).exists();
-            if !prompt_is_kept || disk::remove(&self.place.state_path(&record)).is_err() {
+            let prompt_is_kept = self.paths.record_path(&record.id).exists();
+            if !prompt_is_kept || disk::remove(&self.paths.state_path(&record)).is_err() {
                 return Err(cause);
             }
             self.save_record(&record).with_context(|| {
-                format!("the loop has ended ({}), but is not yet in the journal", ending.name())
+                let ending = record.end.as_ref().map_or("", |end| end.ending.name());
+                format!("the loop has ended ({ending}), but is not yet in the journal")
             })?;
         }
         // The loop has ended even so. In a read-only project, the next lock tries again.
@@ -290,19 +307,23 @@ impl Locked<'_> {
     /// Ends a loop whose state file is gone or broken. A broken one is kept under another name.
     pub fn end_faulty(&self, record: Record, fault: &Fault) -> Result<Record> {
         if *fault == Fault::Removed {
-            return self.end(record, Ending::Cancelled, fault.to_string());
+            return self.end_as(record, Ending::Cancelled, fault.to_string());
         }
-        let (path, aside) = (self.place.state_path(&record), format!("{}.broken-{}", record.file, record.id));
-        let _ = disk::exclude_from_git(&self.place.root);
+        let (path, aside) = (self.paths.state_path(&record), format!("{}.broken-{}", record.file, record.id));
+        self.exclude_from_git();
         fs::rename(&path, path.with_file_name(&aside))
             .with_context(|| format!("{fault}, and {} cannot be moved", path.display()))?;
-        self.end(record, Ending::Error, format!("{fault}; it is kept as .claude/{aside}"))
+        self.end_as(
+            record,
+            Ending::Error,
+            format!("{fault}; it is kept as {}/{aside}", self.paths.folders.in_project),
+        )
     }
 
     fn clear_away(&self, record: &Record) -> Result<()> {
-        disk::remove(&self.place.state_path(record))?;
-        disk::remove(&self.place.staged_path(record))?;
-        journal::file(self.place, &self.place.record_path(&record.id), &record.id)
+        disk::remove(&self.paths.state_path(record))?;
+        disk::remove(&self.paths.staged_path(record))?;
+        journal::file(self.paths, &self.paths.record_path(&record.id), &record.id)
     }
 }
 
@@ -310,47 +331,50 @@ impl Locked<'_> {
 mod tests {
     use super::*;
 
-    fn started() -> (tempfile::TempDir, Place, Live) {
+    fn started() -> (tempfile::TempDir, ProjectPaths, OpenLoop) {
         let dir = tempfile::tempdir().unwrap();
-        let place = Place::new(&dir.path().join("config"), dir.path());
-        let mut live =
-            Live::new(Record { file: mirror::MAIN.into(), promise: "A".into(), ..Record::new(Origin::Chat) });
-        place.lock().unwrap().save(&mut live).unwrap();
-        (dir, place, live)
+        let paths = ProjectPaths::scratch(&dir.path().join("config"), dir.path());
+        let mut live = OpenLoop::new(Record { file: mirror::MAIN.into(), ..Record::new(Origin::Chat) });
+        live.record.order.promise = "A".into();
+        paths.lock().unwrap().save(&mut live).unwrap();
+        (dir, paths, live)
     }
 
     #[test]
     fn a_kill_before_the_last_rename_leaves_the_new_state() {
-        let (_dir, place, mut live) = started();
-        let path = place.state_path(&live.record);
+        let (_dir, paths, mut live) = started();
+        let path = paths.state_path(&live.record);
         let old = fs::read(&path).unwrap();
-        live.record.promise = "B".into();
-        place.lock().unwrap().save(&mut live).unwrap();
-        fs::rename(&path, place.staged_path(&live.record)).unwrap();
+        live.record.order.promise = "B".into();
+        paths.lock().unwrap().save(&mut live).unwrap();
+        fs::rename(&path, paths.staged_path(&live.record)).unwrap();
         fs::write(&path, old).unwrap();
 
-        assert_eq!((place.loops()[0].record.promise(), place.loops()[0].record.is_edited()), ("B", false));
-        drop(place.lock().unwrap());
+        assert_eq!(
+            (paths.loops()[0].record.order.promise(), paths.loops()[0].record.order.is_edited()),
+            ("B", false)
+        );
+        drop(paths.lock().unwrap());
         assert!(fs::read_to_string(&path).unwrap().contains("\"B\""));
     }
 
     #[test]
     fn a_kill_while_ending_leaves_the_loop_ended() {
-        let (_dir, place, mut live) = started();
+        let (_dir, paths, mut live) = started();
         live.record.finish(Ending::Limit, String::new());
-        place.lock().unwrap().save_record(&live.record).unwrap();
-        assert!(place.loops().is_empty());
-        drop(place.lock().unwrap());
-        assert_eq!((place.has_loops(), journal::past(&place).count()), (false, 1));
+        paths.lock().unwrap().save_record(&live.record).unwrap();
+        assert!(paths.loops().is_empty());
+        drop(paths.lock().unwrap());
+        assert_eq!((paths.has_loops(), journal::past(&paths).count()), (false, 1));
     }
 
     #[test]
     fn a_broken_file_is_kept_aside() {
-        let (_dir, place, live) = started();
-        fs::write(place.state_path(&live.record), "my notes").unwrap();
-        let broken = place.loops().remove(0);
-        place.lock().unwrap().end_faulty(broken.record, &broken.fault.unwrap()).unwrap();
-        let kept = place.states().join(&disk::names(&place.states())[0]);
-        assert_eq!((fs::read_to_string(kept).unwrap().as_str(), place.has_loops()), ("my notes", false));
+        let (_dir, paths, live) = started();
+        fs::write(paths.state_path(&live.record), "my notes").unwrap();
+        let broken = paths.loops().remove(0);
+        paths.lock().unwrap().end_faulty(broken.record, &broken.fault.unwrap()).unwrap();
+        let kept = paths.states().join(&disk::names(&paths.states())[0]);
+        assert_eq!((fs::read_to_string(kept).unwrap().as_str(), paths.has_loops()), ("my notes", false));
     }
 }

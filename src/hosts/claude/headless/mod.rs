@@ -2,12 +2,13 @@
 
 mod stream;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
-pub use stream::Reader;
+use crate::engine::outer::{Agent, AgentStream};
 
 const PROGRAM: &str = "claude";
 /// Only the partial messages carry a reply's output tokens before the turn is over.
@@ -24,15 +25,6 @@ const REFUSED: [(&[&str], &str); 3] = [
         "the work must happen here, where it is checked",
     ),
 ];
-
-/// The flags with which a user would allow these tools.
-pub fn flags_to_allow<'a>(tools: impl IntoIterator<Item = &'a String>) -> String {
-    let (edits, others): (Vec<_>, Vec<_>) =
-        tools.into_iter().map(String::as_str).partition(|tool| EDITORS.contains(tool));
-    let mode = (!edits.is_empty()).then(|| "--permission-mode acceptEdits".to_owned());
-    let named = (!others.is_empty()).then(|| format!("--allowedTools {}", others.join(",")));
-    mode.into_iter().chain(named).collect::<Vec<_>>().join(" ")
-}
 
 /// The client, and the user's flags for it.
 pub struct Client {
@@ -68,9 +60,22 @@ impl Client {
         }
         Ok(client)
     }
+}
 
-    /// It takes its prompt on stdin, and stops by itself once it has spent `dollars`.
-    pub fn command(&self, dollars: Option<f64>) -> Command {
+impl Agent for Client {
+    fn stream(&self) -> Option<Box<dyn AgentStream>> {
+        Some(Box::new(stream::ClientStream::default()))
+    }
+
+    fn flags_to_allow(&self, tools: &BTreeSet<String>) -> String {
+        let (edits, others): (Vec<_>, Vec<_>) =
+            tools.iter().map(String::as_str).partition(|tool| EDITORS.contains(tool));
+        let mode = (!edits.is_empty()).then(|| "--permission-mode acceptEdits".to_owned());
+        let named = (!others.is_empty()).then(|| format!("--allowedTools {}", others.join(",")));
+        mode.into_iter().chain(named).collect::<Vec<_>>().join(" ")
+    }
+
+    fn command(&self, dollars: Option<f64>) -> Command {
         let mut command = Command::new(&self.program);
         // Rounded up, so that a client that stops for money has used up our budget too.
         let budget =
@@ -104,8 +109,8 @@ mod tests {
 
     #[test]
     fn the_hint_allows_no_more_than_was_denied() {
-        let hint =
-            |tools: &[&str]| flags_to_allow(&tools.iter().map(ToString::to_string).collect::<Vec<_>>());
+        let client = Client::new(PROGRAM.into(), &[]).unwrap();
+        let hint = |tools: &[&str]| client.flags_to_allow(&tools.iter().map(ToString::to_string).collect());
         assert_eq!(hint(&["WebFetch"]), "--allowedTools WebFetch");
         assert_eq!(hint(&["Bash", "Edit", "Write"]), "--permission-mode acceptEdits --allowedTools Bash");
     }

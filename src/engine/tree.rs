@@ -1,0 +1,86 @@
+//! A loop's files: the snapshot at its start, and what has changed since.
+
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+
+use super::Project;
+use crate::conditions::Changes;
+use crate::store::record::{Baseline, Record};
+
+/// How many changed files are remembered by name.
+const NAMED_FILES: usize = 20;
+
+impl Project {
+    /// Records the project, or the check's own folder if that lies above or beside it.
+    ///
+    /// Returns a note if that fails and a check could be weakened unseen.
+    pub(super) fn take_baseline(&self, record: &mut Record) -> Option<String> {
+        let runners = record.order.conditions.runners();
+        let project = self.paths.workspace(&record.id, &self.paths.root);
+        let unseen = runners.iter().map(|runner| &runner.dir).filter(|dir| !project.sees(dir));
+        let root = unseen.min().unwrap_or(&self.paths.root).clone();
+        match self.paths.workspace(&record.id, &root).snapshot() {
+            Ok(snapshot) => record.order.baseline = Some(Baseline::Taken { root, snapshot }),
+            Err(cause) if !runners.is_empty() => {
+                return Some(format!("Changes to the tests cannot be watched: {cause:#}."));
+            }
+            Err(_) => {}
+        }
+        None
+    }
+
+    /// `None` if there is nothing to compare. A baseline of format 1 is turned into a snapshot in the record.
+    pub(super) fn changes(&self, record: &mut Record) -> Option<Changes> {
+        let baseline = record.order.baseline.as_mut()?;
+        if let Baseline::V1(old) = baseline {
+            let root = old.elsewhere.clone().unwrap_or_else(|| self.paths.root.clone());
+            *baseline = Baseline::Taken {
+                snapshot: self.paths.workspace(&record.id, &root).migrate(old).ok()?,
+                root,
+            };
+        }
+        let Baseline::Taken { root, snapshot } = baseline else { return None };
+        Changes::since(self.paths.workspace(&record.id, root), snapshot.clone()).ok()
+    }
+
+    /// Has another process do what is too slow for the user to wait for at a start.
+    pub(super) fn prepare_in_background(&self, record: &Record) {
+        let Some(Baseline::Taken { root, .. }) = &record.order.baseline else { return };
+        if !self.paths.workspace(&record.id, root).is_quick_to_secure()
+            && let Ok(program) = std::env::current_exe()
+        {
+            let mut command = Command::new(program);
+            command.arg("prepare").arg(&self.paths.root).arg(&record.id);
+            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+            // At worst the start's files are only in the repository.
+            let _ = crate::platform::in_own_group(&mut command).spawn();
+        }
+    }
+
+    /// The work of [`Self::prepare_in_background`].
+    pub fn prepare(&self, id: &str) -> Result<()> {
+        let record = self.paths.reload(id).context("the loop has ended")?.record;
+        let Some(Baseline::Taken { root, snapshot }) = &record.order.baseline else { return Ok(()) };
+        self.paths.workspace(id, root).secure(snapshot)
+    }
+}
+
+pub(super) fn changed_files(changes: &Changes) -> (usize, Vec<String>) {
+    (changes.diff.changed.len(), changes.diff.changed.iter().take(NAMED_FILES).cloned().collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::Scratch;
+
+    #[test]
+    fn our_own_folder_is_no_part_of_a_project_that_holds_it() {
+        let mut scratch = Scratch::new();
+        let root = scratch.project.paths.root.clone();
+        scratch.project.paths = crate::store::ProjectPaths::scratch(&root.join("config"), &root);
+        let mut record = scratch.start("run ralph").record;
+        scratch.write("a", "");
+        assert_eq!(scratch.project.changes(&mut record).unwrap().diff.changed, ["a"]);
+    }
+}

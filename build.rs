@@ -9,7 +9,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use compiler::schema::File;
+use compiler::schema::GrammarFile;
 use compiler::tables::Tables;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut files, mut sources) = (Vec::new(), Vec::new());
     for path in paths {
         let (name, source) = (path.display().to_string(), fs::read_to_string(&path)?);
-        files.push(File::parse(&name, &source).map_err(|mistake| mistake.to_string())?);
+        files.push(GrammarFile::parse(&name, &source).map_err(|mistake| mistake.to_string())?);
         sources.push((name, source));
     }
     let tables = compiler::build::extend(Tables::default(), &files).map_err(|mistake| mistake.to_string())?;
@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     ];
     for (name, items) in fields {
         let mut items = format!("{items:?}");
-        for (field, kind) in [("intent", "Intent"), ("when", "Situation"), ("scope", "Scope")] {
+        for (field, kind) in [("intent", "Intent"), ("when", "Situation"), ("scope", "CueScope")] {
             items = items.replace(&format!("{field}: "), &format!("{field}: {kind}::"));
         }
         writeln!(code, "{name}: Cow::Borrowed(&{items}),")?;

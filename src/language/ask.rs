@@ -1,7 +1,7 @@
 //! The wide net: finds what may be an order, in a message that no rule for a start could read.
 
-use super::compiler::tables::{Intent, Rule};
-use super::message::{Message, REACH, Span};
+use super::compiler::tables::{CompiledRule, Intent};
+use super::message::{LexedText, REACH, Span};
 use super::weigh::{self, Candidate, OBEY};
 
 /// The net reads this much prose from each end of a message.
@@ -12,9 +12,9 @@ const OVERLAP: usize = 32;
 const WEIGHED: usize = 64;
 
 /// The first match of an `ask` rule that its cues let stand, or else the first that they do not.
-pub fn catch<'a>(message: &Message<'a>) -> Option<Candidate<'a>> {
+pub fn catch<'a>(message: &LexedText<'a>) -> Option<Candidate<'a>> {
     let sentences = weigh::with_keywords(message, |rule| rule.intent == Intent::None);
-    let in_sentence = |sentence: &Span, rule: &'a Rule| {
+    let in_sentence = |sentence: &Span, rule: &'a CompiledRule| {
         let found = pieces(sentence.clone()).flat_map(move |piece| message.matches(rule.node, &piece));
         let sentence = sentence.clone();
         found.map(move |found| Candidate::new(message, rule, found, &sentence))

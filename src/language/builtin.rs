@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::compiler::tables::{
-    Cue, Intent, List, Node::*, Rule, Run, Scope, Situation, Slot::*, Tables, Value::*,
+    CompiledCue, CompiledRule, CueScope, Intent, NamedList, Node::*, NumberWord::*, Situation, Slot::*,
+    TableRange, Tables,
 };
 
 include!(concat!(env!("OUT_DIR"), "/grammar.rs"));

@@ -2,7 +2,7 @@
 
 use super::compiler::tables::Tables;
 use super::compiler::token::quoted;
-use super::message::Message;
+use super::message::LexedText;
 use super::{Form, Frame, Intent, Reading, Situation, flags, phrase, prompt};
 
 /// The reading of a message that opens with a command, ours or not.
@@ -37,7 +37,7 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Option<Reading
 
 /// The arguments of somebody else's command may hold an order. They steer nothing, and another looping tool's are its own.
 fn another_command(tables: &Tables, text: &str, name: &str, from: usize, situation: Situation) -> Reading {
-    let words = Message::new(tables, name, 0..name.len());
+    let words = LexedText::new(tables, name, 0..name.len());
     if words.has("command_left_alone", &words.all()) {
         return Reading { masked: true, ..Reading::default() };
     }
@@ -60,7 +60,7 @@ pub fn arguments(tables: &Tables, text: &str, from: usize, mut reading: Reading)
     if let Err(error) = flags.iter().try_for_each(|flag| flag.apply(tables, &mut given)) {
         return Reading { error: Some(error), ..reading };
     }
-    reading.prompt_file = flags.iter().find_map(flags::Flag::prompt_file).map(Into::into);
+    reading.prompt_file = flags.iter().find_map(flags::CommandFlag::prompt_file).map(Into::into);
     if reading.prompt_file.is_none()
         && let Some(file) = named_file(body)
     {
@@ -101,7 +101,7 @@ fn named_file(prompt: &str) -> Option<&str> {
 }
 
 /// Flags outrank what the sentence says. One with a bad value is left alone, as part of the task.
-pub fn obey_flags(tables: &Tables, flags: &[flags::Flag], reading: &mut Reading) {
+pub fn obey_flags(tables: &Tables, flags: &[flags::CommandFlag], reading: &mut Reading) {
     for flag in flags {
         if flag.apply(tables, &mut reading.frame).is_ok() {
             reading.explicit_verify |= flag.is_verify();

@@ -1,7 +1,7 @@
 //! Reads a promise for what in it could be checked.
 
 use super::compiler::tables::Slot;
-use super::message::{Message, Span};
+use super::message::{LexedText, Span};
 
 /// The grammar has a `<kind>_subject` and a `<kind>_holds` list for each.
 const KINDS: [(&str, Kind); 4] =
@@ -35,7 +35,7 @@ pub enum Part {
 }
 
 /// Each part of the promise, with its tokens. `task` settles what "they pass" refers to.
-pub fn parts(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -> Vec<(Span, Part)> {
+pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)>) -> Vec<(Span, Part)> {
     if let Some(part) = referred(message, promise, task) {
         return vec![(promise.clone(), part)];
     }
@@ -58,12 +58,12 @@ pub fn parts(message: &Message, promise: &Span, task: Option<(&Message, Span)>) 
     parts
 }
 
-fn opening_check(message: &Message, span: &Span) -> Option<Part> {
+fn opening_check(message: &LexedText, span: &Span) -> Option<Part> {
     let opening = message.at("opens_with_a_check", span, span.start)?;
     holds(message, &opening.span)
 }
 
-fn split(message: &Message, promise: &Span) -> Vec<Span> {
+fn split(message: &LexedText, promise: &Span) -> Vec<Span> {
     if holds(message, promise).is_some() {
         return vec![promise.clone()];
     }
@@ -77,16 +77,16 @@ fn split(message: &Message, promise: &Span) -> Vec<Span> {
     spans
 }
 
-fn holds(message: &Message, span: &Span) -> Option<Part> {
+fn holds(message: &LexedText, span: &Span) -> Option<Part> {
     let file = message.is("checklist_holds", span).and_then(|found| found.slot(Slot::File));
     file.map(|file| Part::Checklist(message.code(&file).into())).or_else(|| by_list(message, span, "holds"))
 }
 
-fn subject(message: &Message, span: &Span) -> Option<Part> {
+fn subject(message: &LexedText, span: &Span) -> Option<Part> {
     by_list(message, span, "subject")
 }
 
-fn by_list(message: &Message, span: &Span, ending: &str) -> Option<Part> {
+fn by_list(message: &LexedText, span: &Span, ending: &str) -> Option<Part> {
     let is = |name| message.is(&format!("{name}_{ending}"), span);
     if let Some(command) = is("command").and_then(|found| found.slot(Slot::Verify)) {
         return Some(Part::Command(message.code(&command).into()));
@@ -97,7 +97,7 @@ fn by_list(message: &Message, span: &Span, ending: &str) -> Option<Part> {
 }
 
 /// "fix the failing tests … until they pass": the subject is the task's.
-fn referred(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -> Option<Part> {
+fn referred(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)>) -> Option<Part> {
     let (source, task) = task?;
     if let Some(file) = source.find("checklist_task", &task).find_map(|found| found.slot(Slot::File))
         && (promise.is_empty() || message.is("all_done", promise).is_some())
@@ -109,7 +109,7 @@ fn referred(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -
 }
 
 /// The commands in backticks that are said to succeed.
-pub fn commands(message: &Message, promise: &Span, task: Option<&Span>) -> Vec<Span> {
+pub fn commands(message: &LexedText, promise: &Span, task: Option<&Span>) -> Vec<Span> {
     let parts = parts(message, promise, task.map(|task| (message, task.clone())));
     let lines = parts.iter().filter_map(|(_, part)| match part {
         Part::Command(line) => Some(line.as_str()),

@@ -1,10 +1,10 @@
 //! Runs the examples and counter-examples that stand beside a grammar's rules.
 
-use super::compiler::schema::{Example, File};
+use super::compiler::schema::{Example, GrammarFile};
 use super::{Frame, Grammar, Intent, Mistake, Situation};
 
 /// How many examples the file has, and those that the grammar reads otherwise.
-pub fn run(grammar: &Grammar, file: &File) -> (usize, Vec<Mistake>) {
+pub fn run(grammar: &Grammar, file: &GrammarFile) -> (usize, Vec<Mistake>) {
     let (mut count, mut mistakes) = (0, Vec::new());
     let mut expect = |line: u64, text: &str, fault: Option<String>| {
         count += 1;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::compiler::tables::Tables;
 use super::compiler::token::quoted;
-use super::message::Message;
+use super::message::LexedText;
 use super::{Frame, quantity};
 
 const FLAGS: [&str; 8] = [
@@ -19,7 +19,7 @@ const FLAGS: [&str; 8] = [
 ];
 
 /// A flag and its value, which is empty if it has none.
-pub struct Flag<'a> {
+pub struct CommandFlag<'a> {
     name: &'static str,
     value: &'a str,
     pub bytes: Range<usize>,
@@ -28,7 +28,7 @@ pub struct Flag<'a> {
 }
 
 /// The flags in `text[from..]` that stand outside quotes.
-pub fn find(text: &str, from: usize) -> Vec<Flag<'_>> {
+pub fn find(text: &str, from: usize) -> Vec<CommandFlag<'_>> {
     let (mut flags, mut at, mut prose) = (Vec::new(), from, false);
     // A quotation longer than the tokenizer allows is still one, when it opens the arguments.
     if let Some(len) = long_quote(text[at..].trim_start()) {
@@ -61,7 +61,7 @@ pub fn long_quote(text: &str) -> Option<usize> {
 
 /// A note on each word of a prompt that was probably meant as one of our flags.
 pub fn near_misses(tables: &Tables, prompt: &str) -> Vec<String> {
-    let message = Message::new(tables, prompt, 0..prompt.len());
+    let message = LexedText::new(tables, prompt, 0..prompt.len());
     let words = message.tokens.iter().map(|token| &prompt[token.start..token.end]);
     let slips = words.filter_map(|word| Some((word, nearly(word)?)));
     // Other tools' names for a flag count only at the end, where a flag would stand.
@@ -96,10 +96,16 @@ fn name(text: &str) -> Option<(&'static str, usize)> {
     Some((name, text.len() - rest.len() + len))
 }
 
-fn value<'a>(text: &'a str, flag: &'static str, written: Range<usize>, prose_before: bool) -> Flag<'a> {
+fn value<'a>(
+    text: &'a str,
+    flag: &'static str,
+    written: Range<usize>,
+    prose_before: bool,
+) -> CommandFlag<'a> {
     let rest = text[written.end..].trim_start_matches([' ', '\t', '=']);
     let start = text.len() - rest.len();
-    let made = |value, len, runs_on| Flag { name: flag, value, bytes: written.start..start + len, runs_on };
+    let made =
+        |value, len, runs_on| CommandFlag { name: flag, value, bytes: written.start..start + len, runs_on };
     if let Some(len) = quoted("", rest) {
         let (open, close) = (rest.ceil_char_boundary(1), rest.floor_char_boundary(len - 1));
         return made(&rest[open..close], len, false);
@@ -114,7 +120,7 @@ fn value<'a>(text: &'a str, flag: &'static str, written: Range<usize>, prose_bef
     made(value, value.len(), value.len() < words.len())
 }
 
-impl Flag<'_> {
+impl CommandFlag<'_> {
     pub fn is_verify(&self) -> bool {
         self.name == "--verify"
     }
@@ -160,8 +166,8 @@ impl Flag<'_> {
     }
 }
 
-fn whole(tables: &Tables, text: &str, list: &str, read: fn(&Message, &Range<usize>) -> u64) -> Option<u64> {
-    let message = Message::new(tables, text, 0..text.len());
+fn whole(tables: &Tables, text: &str, list: &str, read: fn(&LexedText, &Range<usize>) -> u64) -> Option<u64> {
+    let message = LexedText::new(tables, text, 0..text.len());
     let all = 0..message.tokens.len();
     message.is(list, &all).map(|_| read(&message, &all))
 }

@@ -2,8 +2,8 @@
 
 use super::compiler::tables::Slot;
 use super::compiler::token::class;
-use super::matcher::Match;
-use super::message::{Message, near_the_ends};
+use super::matcher::TemplateMatch;
+use super::message::{LexedText, near_the_ends};
 use super::{Reading, quantity};
 
 /// Limits are looked for in this many sentences with a number, and this many tokens of each, from either end.
@@ -18,8 +18,8 @@ const PLACES: [(&str, &str, bool); 3] = [
 ];
 
 /// Finds the limits and marks their tokens, so that rules and cues can refer to them as `@limit`.
-pub fn mark(message: &mut Message) -> Vec<Match> {
-    let mut all: Vec<Match> = Vec::new();
+pub fn mark(message: &mut LexedText) -> Vec<TemplateMatch> {
+    let mut all: Vec<TemplateMatch> = Vec::new();
     let mut sentences = message.sentences.clone();
     sentences.retain(|sentence| message.has("limit_word", sentence));
     for sentence in near_the_ends(0..sentences.len(), SENTENCES).map(|at| sentences[at].clone()) {
@@ -31,7 +31,8 @@ pub fn mark(message: &mut Message) -> Vec<Match> {
             let found = PLACES.iter().find_map(|&(list, context, wanted)| {
                 message.at(list, &sentence, at).filter(|_| message.has(context, &before) == wanted)
             });
-            let free = |found: &Match| !message.has("limit_of_the_code", &(sentence.start..found.span.end));
+            let free =
+                |found: &TemplateMatch| !message.has("limit_of_the_code", &(sentence.start..found.span.end));
             let Some(found) = found.filter(free) else { continue };
             message.tokens[found.span.clone()].iter_mut().for_each(|token| token.class |= class::LIMIT);
             all.push(found);
@@ -41,7 +42,7 @@ pub fn mark(message: &mut Message) -> Vec<Match> {
 }
 
 /// Puts the numbers that a match holds into the frame.
-pub fn apply(message: &Message, found: &Match, reading: &mut Reading) {
+pub fn apply(message: &LexedText, found: &TemplateMatch, reading: &mut Reading) {
     let frame = &mut reading.frame;
     for (slot, span) in &found.slots {
         let count = || quantity::count(message, span);
@@ -77,7 +78,7 @@ mod tests {
     use super::*;
 
     fn marked(text: &str) -> Vec<&str> {
-        let mut message = Message::new(&TABLES, text, 0..text.len());
+        let mut message = LexedText::new(&TABLES, text, 0..text.len());
         mark(&mut message).iter().map(|found| message.slice(&found.span)).collect()
     }
 

@@ -6,30 +6,30 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::compiler::index::Index;
+use super::compiler::index::ChoiceIndex;
 use super::compiler::tables::{Node, Slot, Tables};
 use super::compiler::token::{Token, class, has_ending};
 
 /// How many tokens one match may span.
 pub const WINDOW: usize = 127;
 
-type Places = u128;
+type PositionSet = u128;
 
 /// The token ranges that a template's slots took.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Match {
+pub struct TemplateMatch {
     pub span: Range<usize>,
     pub slots: Vec<(Slot, Range<usize>)>,
 }
 
-impl Match {
+impl TemplateMatch {
     pub fn slot(&self, slot: Slot) -> Option<Range<usize>> {
         self.slots.iter().find(|(name, _)| *name == slot).map(|(_, span)| span.clone())
     }
 }
 
 /// At most `WINDOW` tokens out of a scope. `^` and `$` are the ends of the scope.
-pub struct Window<'a> {
+pub struct TokenWindow<'a> {
     tables: &'a Tables,
     text: &'a str,
     tokens: &'a [Token],
@@ -40,14 +40,14 @@ pub struct Window<'a> {
     fuel: &'a Cell<u32>,
 }
 
-fn each(mut places: Places) -> impl Iterator<Item = usize> {
+fn each(mut places: PositionSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let at = places.trailing_zeros() as usize;
         (places != 0).then(|| places &= places - 1).map(|()| at)
     })
 }
 
-impl<'a> Window<'a> {
+impl<'a> TokenWindow<'a> {
     /// The window of `scope` that opens at `from`.
     pub fn new(
         tables: &'a Tables,
@@ -69,8 +69,8 @@ impl<'a> Window<'a> {
         }
     }
 
-    fn everywhere(&self) -> Places {
-        Places::MAX >> (WINDOW - self.tokens.len())
+    fn everywhere(&self) -> PositionSet {
+        PositionSet::MAX >> (WINDOW - self.tokens.len())
     }
 
     /// Whether the node matches anywhere in the window.
@@ -79,9 +79,9 @@ impl<'a> Window<'a> {
     }
 
     /// The longest match that begins where the window does.
-    pub fn longest(&self, node: u32) -> Option<Match> {
+    pub fn longest(&self, node: u32) -> Option<TemplateMatch> {
         let end = self.ends(node, 1).checked_ilog2()? as usize;
-        let mut found = Match { span: self.absolute(0..end), slots: Vec::new() };
+        let mut found = TemplateMatch { span: self.absolute(0..end), slots: Vec::new() };
         self.capture(node, 0, end, &mut found.slots);
         Some(found)
     }
@@ -91,34 +91,34 @@ impl<'a> Window<'a> {
         self.offset + span.start..if span.end == WINDOW { self.scope_end } else { self.offset + span.end }
     }
 
-    fn step(&self, from: Places, accepts: impl Fn(&Token) -> bool) -> Places {
+    fn step(&self, from: PositionSet, accepts: impl Fn(&Token) -> bool) -> PositionSet {
         each(from).filter(|&at| self.tokens.get(at).is_some_and(&accepts)).fold(0, |ends, at| ends | 2 << at)
     }
 
-    fn ends(&self, node: u32, from: Places) -> Places {
+    fn ends(&self, node: u32, from: PositionSet) -> PositionSet {
         if from == 0 || self.fuel.get() == 0 {
             return 0;
         }
         self.fuel.set(self.fuel.get().saturating_sub(from.count_ones()));
-        let ids = |run| self.tables.ids(run).iter();
+        let ids = |range| self.tables.ids(range).iter();
         match self.tables.nodes[node as usize] {
-            Node::Words(run) => {
-                let has = |key| self.tables.ids(run).binary_search(&key).is_ok();
+            Node::Words(range) => {
+                let has = |key| self.tables.ids(range).binary_search(&key).is_ok();
                 self.step(from, |token| has(token.key) || token.meant != token.key && has(token.meant))
             }
             Node::Class(class) => self.step(from, |token| token.is(class)),
-            Node::Ending(run) => self.step(from, |token| {
+            Node::Ending(range) => self.step(from, |token| {
                 token.is(class::WORD | class::PATH | class::CODE)
-                    && has_ending(&self.text[token.start..token.end], self.tables.text(run))
+                    && has_ending(&self.text[token.start..token.end], self.tables.text(range))
             }),
             Node::Any => from << 1 & self.everywhere(),
-            Node::Gap => Places::MAX << from.trailing_zeros() & self.everywhere(),
-            Node::Begin => from & Places::from(self.opens_scope),
+            Node::Gap => PositionSet::MAX << from.trailing_zeros() & self.everywhere(),
+            Node::Begin => from & PositionSet::from(self.opens_scope),
             Node::End if self.offset + self.tokens.len() < self.scope_end => 0,
             Node::End => from & 1 << self.tokens.len(),
-            Node::Seq(run) => self.in_order(self.tables.ids(run), from),
-            Node::Alt(run) => ids(run).fold(0, |ends, &choice| ends | self.ends(choice, from)),
-            Node::Indexed(run) => self.by_index(&Index::at(self.tables, run), from),
+            Node::Seq(range) => self.in_order(self.tables.ids(range), from),
+            Node::Alt(range) => ids(range).fold(0, |ends, &choice| ends | self.ends(choice, from)),
+            Node::Indexed(range) => self.by_index(&ChoiceIndex::at(self.tables, range), from),
             Node::Opt(inner) => from | self.ends(inner, from),
             Node::Star(inner) => {
                 let (mut reached, mut fresh) = (from, from);
@@ -135,7 +135,7 @@ impl<'a> Window<'a> {
         }
     }
 
-    fn by_index(&self, index: &Index, from: Places) -> Places {
+    fn by_index(&self, index: &ChoiceIndex, from: PositionSet) -> PositionSet {
         let any =
             |choices: &[u32], from| choices.iter().fold(0, |ends, &choice| ends | self.ends(choice, from));
         each(from).fold(any(index.others, from), |ends, at| {
@@ -145,37 +145,39 @@ impl<'a> Window<'a> {
         })
     }
 
-    fn in_order(&self, steps: &[u32], from: Places) -> Places {
+    fn in_order(&self, steps: &[u32], from: PositionSet) -> PositionSet {
         steps
             .iter()
             .try_fold(from, |at, &step| Some(self.ends(step, at)).filter(|&ends| ends != 0))
             .unwrap_or(0)
     }
 
-    fn beginnings(&self, node: u32, from: Places) -> Places {
+    fn beginnings(&self, node: u32, from: PositionSet) -> PositionSet {
         each(from).filter(|at| self.ends(node, 1 << at) != 0).fold(0, |places, at| places | 1 << at)
     }
 
     /// Retraces a match that is known to exist. Words take as much as they can, free text as little.
     fn capture(&self, node: u32, start: usize, end: usize, slots: &mut Vec<(Slot, Range<usize>)>) {
-        let reaches = |ends: Places| ends >> end & 1 == 1;
+        let reaches = |ends: PositionSet| ends >> end & 1 == 1;
         match self.tables.nodes[node as usize] {
             Node::Capture(slot, inner) => {
                 slots.push((slot, self.absolute(start..end)));
                 self.capture(inner, start, end, slots);
             }
             Node::List(at) => self.capture(self.tables.lists[at as usize].node, start, end, slots),
-            Node::Indexed(run) => self.capture(Index::at(self.tables, run).plain, start, end, slots),
+            Node::Indexed(range) => {
+                self.capture(ChoiceIndex::at(self.tables, range).plain, start, end, slots)
+            }
             Node::Opt(inner) if start < end => self.capture(inner, start, end, slots),
-            Node::Alt(run) => {
+            Node::Alt(range) => {
                 if let Some(&choice) =
-                    self.tables.ids(run).iter().find(|&&n| reaches(self.ends(n, 1 << start)))
+                    self.tables.ids(range).iter().find(|&&n| reaches(self.ends(n, 1 << start)))
                 {
                     self.capture(choice, start, end, slots);
                 }
             }
-            Node::Seq(run) => {
-                let (steps, mut at) = (self.tables.ids(run), start);
+            Node::Seq(range) => {
+                let (steps, mut at) = (self.tables.ids(range), start);
                 for (done, &step) in steps.iter().enumerate() {
                     let mut ends: Vec<_> = each(self.ends(step, 1 << at)).filter(|&e| e <= end).collect();
                     if !self.is_free(step) {
@@ -199,7 +201,7 @@ impl<'a> Window<'a> {
         match self.tables.nodes[node as usize] {
             Node::Gap => true,
             Node::Capture(_, inner) | Node::Opt(inner) => self.is_free(inner),
-            Node::Seq(run) => self.tables.ids(run).last().is_some_and(|&last| self.is_free(last)),
+            Node::Seq(range) => self.tables.ids(range).last().is_some_and(|&last| self.is_free(last)),
             _ => false,
         }
     }
@@ -214,7 +216,7 @@ mod tests {
         let (mut tables, mut tokens, fuel) = (Tables::default(), Vec::new(), Cell::new(fuel));
         let node = parse(template, &mut tables).unwrap();
         tokenize(text, 0..text.len(), &mut tokens);
-        let found = Window::new(&tables, text, &tokens, 0..tokens.len(), 0, &fuel).longest(node)?;
+        let found = TokenWindow::new(&tables, text, &tokens, 0..tokens.len(), 0, &fuel).longest(node)?;
         Some(
             found
                 .slots

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::compiler::tables::Tables;
 use super::compiler::token::{Token, class, key, tokenize};
-use super::matcher::{Match, WINDOW, Window};
+use super::matcher::{TemplateMatch, TokenWindow, WINDOW};
 use super::{mask, quantity, typo};
 
 /// Matching steps allowed for one message. The longest prose that is read needs a fraction of it.
@@ -19,7 +19,7 @@ const LONGEST_LABEL: usize = 8;
 /// Token indices.
 pub type Span = Range<usize>;
 
-pub struct Message<'a> {
+pub struct LexedText<'a> {
     pub text: &'a str,
     pub tables: &'a Tables,
     pub tokens: Vec<Token>,
@@ -28,7 +28,7 @@ pub struct Message<'a> {
     fuel: Cell<u32>,
 }
 
-impl<'a> Message<'a> {
+impl<'a> LexedText<'a> {
     /// Reads the bytes `within` the text.
     pub fn new(tables: &'a Tables, text: &'a str, within: Range<usize>) -> Self {
         Self::with_edge(tables, text, within, mask::EDGE)
@@ -127,11 +127,11 @@ impl<'a> Message<'a> {
         self.sentences.get(next.saturating_sub(1)).cloned().unwrap_or(at..at)
     }
 
-    fn window(&self, scope: &Span, from: usize) -> Window<'_> {
-        Window::new(self.tables, self.text, &self.tokens, scope.clone(), from, &self.fuel)
+    fn window(&self, scope: &Span, from: usize) -> TokenWindow<'_> {
+        TokenWindow::new(self.tables, self.text, &self.tokens, scope.clone(), from, &self.fuel)
     }
 
-    pub fn longest(&self, node: u32, scope: &Span, from: usize) -> Option<Match> {
+    pub fn longest(&self, node: u32, scope: &Span, from: usize) -> Option<TemplateMatch> {
         self.window(scope, from).longest(node)
     }
 
@@ -149,16 +149,16 @@ impl<'a> Message<'a> {
     }
 
     /// The longest match of a named list that begins at `from`.
-    pub fn at(&self, list: &str, scope: &Span, from: usize) -> Option<Match> {
+    pub fn at(&self, list: &str, scope: &Span, from: usize) -> Option<TemplateMatch> {
         self.longest(self.list(list), scope, from)
     }
 
     /// The matches of a named list in the scope, by where they begin.
-    pub fn find(&self, list: &str, scope: &Span) -> impl Iterator<Item = Match> + use<'_, 'a> {
+    pub fn find(&self, list: &str, scope: &Span) -> impl Iterator<Item = TemplateMatch> + use<'_, 'a> {
         self.matches(self.list(list), scope)
     }
 
-    pub fn matches(&self, node: u32, scope: &Span) -> impl Iterator<Item = Match> + use<'_, 'a> {
+    pub fn matches(&self, node: u32, scope: &Span) -> impl Iterator<Item = TemplateMatch> + use<'_, 'a> {
         let scope = scope.clone();
         let absent = scope.len() <= WINDOW && !self.contains(node, &scope);
         near_the_ends(scope.clone(), REACH)
@@ -171,7 +171,7 @@ impl<'a> Message<'a> {
     }
 
     /// The match, if the list covers the whole scope.
-    pub fn is(&self, list: &str, scope: &Span) -> Option<Match> {
+    pub fn is(&self, list: &str, scope: &Span) -> Option<TemplateMatch> {
         self.at(list, scope, scope.start).filter(|found| found.span.end == scope.end)
     }
 }
@@ -201,7 +201,7 @@ mod tests {
     #[test]
     fn sentences_keep_question_marks_and_stand_in_for_masked_text() {
         let text = "Why? Fix a.rs.\n> quoted\nGo!";
-        let message = Message::new(&TABLES, text, 0..text.len());
+        let message = LexedText::new(&TABLES, text, 0..text.len());
         let sentences: Vec<_> = message.sentences.iter().map(|span| message.slice(span)).collect();
         assert_eq!(sentences, ["Why?", "Fix a.rs", "> quoted", "Go"]);
         assert!(message.tokens[message.sentences[2].start].is(class::BLOCK));
@@ -215,7 +215,7 @@ mod tests {
     #[test]
     fn a_label_joins_the_line_below_it_and_another_heading_does_not() {
         let text = "## Goal\n\nspeed\n## Notes\nnone";
-        let message = Message::new(&TABLES, text, 0..text.len());
+        let message = LexedText::new(&TABLES, text, 0..text.len());
         let sentences: Vec<_> = message.sentences.iter().map(|span| message.slice(span)).collect();
         assert_eq!(sentences, ["Goal\n\nspeed", "## Notes", "none"]);
     }

@@ -45,9 +45,9 @@ pub(crate) use flags::dollars;
 pub use frame::{Form, Frame, Reading, TimeOfDay, Weighed};
 pub use signals::Signals;
 
-use compiler::schema::File;
+use compiler::schema::GrammarFile;
 use compiler::tables::Tables;
-use message::Message;
+use message::LexedText;
 
 /// A longer message, in bytes, is not read.
 pub const LONGEST_MESSAGE: usize = 16 << 20;
@@ -81,7 +81,8 @@ impl Grammar {
 
     /// This grammar with the YAML in `source` laid over it. `name` is for messages about mistakes.
     pub fn overlay(&self, name: &str, source: &str) -> Result<Self, Mistake> {
-        let tables = compiler::build::extend(Tables::clone(&self.tables), &[File::parse(name, source)?])?;
+        let tables =
+            compiler::build::extend(Tables::clone(&self.tables), &[GrammarFile::parse(name, source)?])?;
         Ok(Self { tables: Cow::Owned(tables) })
     }
 
@@ -133,7 +134,7 @@ impl Grammar {
 
     /// The things that a promise asks for, each with its words. The task says what "it" or "they" in the promise means.
     pub fn condition(&self, promise: &str, task: &str) -> Vec<(String, Part)> {
-        let [promise, task] = [promise, task].map(|text| Message::new(&self.tables, text, 0..text.len()));
+        let [promise, task] = [promise, task].map(|text| LexedText::new(&self.tables, text, 0..text.len()));
         let parts =
             condition::parts(&promise, &(0..promise.tokens.len()), Some((&task, 0..task.tokens.len())));
         parts.into_iter().map(|(span, part)| (promise.slice(&span).to_owned(), part)).collect()
@@ -156,7 +157,7 @@ impl Grammar {
 
     /// Runs the examples in a grammar file. Returns how many there are, and those that fail with any undefined tags.
     pub fn check(&self, name: &str, source: &str) -> (usize, Vec<Mistake>) {
-        match File::parse(name, source) {
+        match GrammarFile::parse(name, source) {
             Ok(file) => {
                 let (count, failed) = examples::run(self, &file);
                 (count, [names::undefined_tags(&self.tables, &file), failed].concat())
@@ -167,7 +168,9 @@ impl Grammar {
 
     /// What a grammar file names that only an earlier release had. The file loads even so.
     pub fn notes(&self, name: &str, source: &str) -> Vec<Mistake> {
-        File::parse(name, source).map(|file| names::retired(&self.tables, &file, source)).unwrap_or_default()
+        GrammarFile::parse(name, source)
+            .map(|file| names::retired(&self.tables, &file, source))
+            .unwrap_or_default()
     }
 
     /// Runs the built-in examples, which an overlay may have broken.

@@ -1,7 +1,7 @@
 //! Checks the names of lists and tags that a grammar file uses.
 
 use super::Mistake;
-use super::compiler::schema::File;
+use super::compiler::schema::GrammarFile;
 use super::compiler::tables::Tables;
 use super::compiler::token::key;
 
@@ -9,7 +9,7 @@ use super::compiler::token::key;
 const RESERVED_TAGS: [&str; 3] = ["named", "accepts", "task-first"];
 
 /// Each tag in the file that is on no cue, or on no rule, and so does nothing. With its line.
-fn idle_tags<'a>(tables: &Tables, file: &'a File) -> Vec<(u64, &'a String)> {
+fn idle_tags<'a>(tables: &Tables, file: &'a GrammarFile) -> Vec<(u64, &'a String)> {
     let on_a_cue = |tag: &str| tables.cues.iter().any(|cue| tables.ids(cue.tags).contains(&key(tag)));
     let on_a_rule = |tag: &str| tables.rules.iter().any(|rule| tables.ids(rule.tags).contains(&key(tag)));
     let of_rules = file.rules.iter().flat_map(|rule| {
@@ -23,13 +23,13 @@ fn idle_tags<'a>(tables: &Tables, file: &'a File) -> Vec<(u64, &'a String)> {
 }
 
 /// The tags that nothing defines, and that no release did.
-pub fn undefined_tags(tables: &Tables, file: &File) -> Vec<Mistake> {
+pub fn undefined_tags(tables: &Tables, file: &GrammarFile) -> Vec<Mistake> {
     let unknown = idle_tags(tables, file).into_iter().filter(|(_, tag)| !tables.retired.contains(&key(tag)));
     unknown.map(|(line, tag)| file.mistake(line, format!("nothing defines the tag `{tag}`"))).collect()
 }
 
 /// A note for each list or tag in the file that only an earlier release had.
-pub fn retired(tables: &Tables, file: &File, source: &str) -> Vec<Mistake> {
+pub fn retired(tables: &Tables, file: &GrammarFile, source: &str) -> Vec<Mistake> {
     let is_retired = |name: &str| tables.retired.contains(&key(name));
     let tags = idle_tags(tables, file).into_iter().filter(|(_, tag)| is_retired(tag));
     let tags = tags.map(|(line, tag)| (line, format!("the tag `{tag}` is retired, and does nothing")));

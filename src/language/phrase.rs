@@ -2,15 +2,15 @@
 
 use super::compiler::tables::Tables;
 use super::compiler::token::class;
-use super::matcher::Match;
-use super::message::Message;
+use super::matcher::TemplateMatch;
+use super::message::LexedText;
 use super::weigh::{self, ASK, Candidate, OBEY};
 use super::{Form, Frame, Intent, Reading, Situation, ask, command, flags, limits, mask, prompt, slots};
 
 /// Reads `text[from..]`.
 pub fn read(tables: &Tables, text: &str, from: usize, situation: Situation) -> Reading {
     let paste = mask::lone_paste(text);
-    let mut message = Message::new(tables, text, paste.clone().unwrap_or(from..text.len()));
+    let mut message = LexedText::new(tables, text, paste.clone().unwrap_or(from..text.len()));
     let masked = message.tokens.iter().any(|token| token.is(class::BLOCK | class::QUOTE | class::CODE));
     let mut reading = by_rules(&mut message, situation, paste.is_some());
     reading.masked = masked;
@@ -18,7 +18,7 @@ pub fn read(tables: &Tables, text: &str, from: usize, situation: Situation) -> R
         reading.offer = None;
     } else if reading.offer.is_none() {
         if text.len() > 2 * mask::EDGE || message.exhausted() {
-            message = Message::with_edge(tables, text, from..text.len(), ask::EDGE);
+            message = LexedText::with_edge(tables, text, from..text.len(), ask::EDGE);
         }
         by_the_net(&mut message, &mut reading);
     }
@@ -27,25 +27,25 @@ pub fn read(tables: &Tables, text: &str, from: usize, situation: Situation) -> R
 }
 
 /// The limits and flags that a message states, wherever they stand in it.
-struct Stated<'a> {
-    limits: Vec<Match>,
-    flags: Vec<flags::Flag<'a>>,
+struct StatedLimits<'a> {
+    limits: Vec<TemplateMatch>,
+    flags: Vec<flags::CommandFlag<'a>>,
 }
 
-impl<'a> Stated<'a> {
+impl<'a> StatedLimits<'a> {
     /// Also marks their tokens, so that no slot takes them.
-    fn mark(message: &mut Message<'a>) -> Self {
+    fn mark(message: &mut LexedText<'a>) -> Self {
         message.tokens.iter_mut().for_each(|token| token.class &= !class::LIMIT);
         Self { limits: limits::mark(message), flags: mark_flags(message) }
     }
 }
 
-fn by_rules(message: &mut Message, situation: Situation, pasted: bool) -> Reading {
+fn by_rules(message: &mut LexedText, situation: Situation, pasted: bool) -> Reading {
     let gated = weigh::gate(message, situation);
     if gated.is_empty() {
         return Reading::default();
     }
-    let stated = Stated::mark(message);
+    let stated = StatedLimits::mark(message);
     let mut candidates = weigh::candidates(message, &gated);
     weigh::drop_enclosed(&mut candidates);
     // A lone paste may be a prompt written elsewhere, or anything at all.
@@ -76,22 +76,22 @@ fn by_rules(message: &mut Message, situation: Situation, pasted: bool) -> Readin
     reading
 }
 
-fn by_the_net(message: &mut Message, reading: &mut Reading) {
+fn by_the_net(message: &mut LexedText, reading: &mut Reading) {
     let Some(caught) = ask::catch(message) else { return };
     reading.matches.push(caught.explain(message));
     if caught.score >= OBEY {
-        let stated = Stated::mark(message);
+        let stated = StatedLimits::mark(message);
         reading.offer = Some(fill(message, Intent::Start, vec![&caught], &[], &stated).frame);
     }
 }
 
 /// The reading that the `chosen` matches give. Limits in the `amends` count too.
 fn fill(
-    message: &Message,
+    message: &LexedText,
     intent: Intent,
     mut chosen: Vec<&Candidate>,
     amends: &[&Candidate],
-    stated: &Stated,
+    stated: &StatedLimits,
 ) -> Reading {
     // Of two readings of the same words, the better stands.
     chosen.dedup_by_key(|c| c.found.span.start);
@@ -106,7 +106,7 @@ fn fill(
     let all = chosen.clone();
     chosen.retain(|c| !all.iter().any(|other| yields(c, other)));
     let any_tagged = |tag| chosen.iter().any(|c| c.tagged(message, tag));
-    let triggers: Vec<&Match> = chosen.iter().map(|c| &c.found).collect();
+    let triggers: Vec<&TemplateMatch> = chosen.iter().map(|c| &c.found).collect();
     let mut reading = Reading {
         frame: Frame { intent, ..Frame::default() },
         form: if any_tagged("named") { Form::Named } else { Form::Phrase },
@@ -137,7 +137,7 @@ fn fill(
 }
 
 /// Finds the usable flags in the prose, and marks them as limits so that no slot takes them.
-fn mark_flags<'a>(message: &mut Message<'a>) -> Vec<flags::Flag<'a>> {
+fn mark_flags<'a>(message: &mut LexedText<'a>) -> Vec<flags::CommandFlag<'a>> {
     let dashed = message
         .tokens
         .iter()

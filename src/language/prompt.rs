@@ -3,8 +3,8 @@
 use super::compiler::tables::{Slot, Tables};
 use super::compiler::token::class;
 use super::condition::{self, Part};
-use super::matcher::Match;
-use super::message::{Message, Span};
+use super::matcher::TemplateMatch;
+use super::message::{LexedText, Span};
 use super::{Intent, Reading, ask, limits, slots};
 
 /// So many promise tags are looked at, and one may hold so many bytes.
@@ -14,13 +14,13 @@ const LONGEST_PROMISE: usize = 400;
 /// `quoted` keeps the task whole, but for a condition that nothing else gives. `has_promise` says that a flag gave one.
 pub fn read(tables: &Tables, prompt: &str, quoted: bool, has_promise: bool) -> Reading {
     let mut reading = Reading::default();
-    let mut message = Message::new(tables, prompt, 0..prompt.len());
+    let mut message = LexedText::new(tables, prompt, 0..prompt.len());
     if !quoted {
         limits::mark(&mut message).iter().for_each(|found| limits::apply(&message, found, &mut reading));
     }
     let all = message.all();
     if !has_promise && !all.is_empty() && (!quoted || message.has("until_the_work", &all)) {
-        slots::fill(&message, &[&Match { span: 0..0, slots: vec![(Slot::Task, all)] }], &mut reading);
+        slots::fill(&message, &[&TemplateMatch { span: 0..0, slots: vec![(Slot::Task, all)] }], &mut reading);
     } else {
         reading.frame.task = Some(prompt.trim().to_owned()).filter(|task| !task.is_empty());
         let mention = message.find("epic_mention", &all).next();
@@ -49,7 +49,7 @@ pub fn settle_promise(tables: &Tables, prompt: &str, reading: &mut Reading) {
 }
 
 /// The promise that a chat message names. A tag inside a paste or a fence is somebody else's.
-pub fn promise_in_prose<'a>(message: &Message<'a>) -> Option<&'a str> {
+pub fn promise_in_prose<'a>(message: &LexedText<'a>) -> Option<&'a str> {
     let stands_alone = |(at, _): &(usize, &str)| {
         let token = message.tokens.iter().find(|token| (token.start..token.end).contains(at));
         token.is_some_and(|token| {
@@ -79,7 +79,7 @@ fn choose<'a>(
 ) -> Option<&'a str> {
     let has = |list, words: &str| {
         let words = words.replace('_', " ");
-        let message = Message::new(tables, &words, 0..words.len());
+        let message = LexedText::new(tables, &words, 0..words.len());
         message.has(list, &message.all())
     };
     let opening =
@@ -91,13 +91,13 @@ fn choose<'a>(
 
 /// In a document, a promise must be checkable, or stand on a line that says how the loop ends.
 fn is_a_scrap(tables: &Tables, prompt: &str, promise: &str) -> bool {
-    let words = Message::new(tables, promise, 0..promise.len());
+    let words = LexedText::new(tables, promise, 0..promise.len());
     if !prompt.contains('\n') || has_a_check(&condition::parts(&words, &words.all(), None)) {
         return false;
     }
     let last = prompt.lines().count() - 1;
     !prompt.lines().enumerate().filter(|(_, line)| line.contains(promise)).take(TAGS).any(|(number, line)| {
-        let line = Message::new(tables, line, 0..line.len());
+        let line = LexedText::new(tables, line, 0..line.len());
         let frames_it = number == 0 || number == last;
         line.has("states_the_end", &line.all()) || frames_it && line.has("until_in_prose", &line.all())
     })
@@ -111,7 +111,7 @@ fn has_a_check<T>(parts: &[(T, Part)]) -> bool {
 ///
 /// Lists of criteria always count. Clauses do if there is a `password`, a promise that says nothing itself.
 pub fn conditions(tables: &Tables, prompt: &str, password: Option<&str>) -> Vec<(String, Part)> {
-    let message = Message::with_edge(tables, prompt, 0..prompt.len(), ask::EDGE);
+    let message = LexedText::with_edge(tables, prompt, 0..prompt.len(), ask::EDGE);
     let (mut parts, mut in_criteria) = (Vec::new(), false);
     for sentence in &message.sentences {
         let ends = message.has("speaks_of_the_end", sentence)
@@ -138,7 +138,7 @@ pub fn conditions(tables: &Tables, prompt: &str, password: Option<&str>) -> Vec<
 }
 
 /// A sentence that `ends` the loop gives all its conditions. Any other gives an "until" that can be checked.
-fn clause_parts(message: &Message, sentence: &Span, ends: bool) -> Vec<(Span, Part)> {
+fn clause_parts(message: &LexedText, sentence: &Span, ends: bool) -> Vec<(Span, Part)> {
     let found = message.find(if ends { "ending_clause" } else { "until_clause" }, sentence).next();
     let Some((found, words)) = found.and_then(|found| Some((found.span.clone(), found.slot(Slot::Promise)?)))
     else {

@@ -1,32 +1,32 @@
 //! Numbers and lengths of time, in digits or in words.
 
 use super::TimeOfDay;
-use super::compiler::tables::{Tables, Value};
+use super::compiler::tables::{NumberWord, Tables};
 use super::compiler::token::{class, key};
-use super::message::{Message, Span};
+use super::message::{LexedText, Span};
 
-fn lookup(tables: &Tables, word: &str) -> impl Iterator<Item = Value> {
+fn lookup(tables: &Tables, word: &str) -> impl Iterator<Item = NumberWord> {
     let key = key(word);
     tables.values.iter().filter(move |(known, _)| *known == key).map(|(_, value)| *value)
 }
 
 /// Whether the word is a number such as "six" or "twenty-five".
 pub fn is_number(tables: &Tables, word: &str) -> bool {
-    word.split('-').all(|part| lookup(tables, part).any(|value| matches!(value, Value::Count(_))))
+    word.split('-').all(|part| lookup(tables, part).any(|value| matches!(value, NumberWord::Count(_))))
 }
 
 /// "a dozen", "500k", "two hundred and fifty thousand".
-pub fn count(message: &Message, span: &Span) -> u64 {
+pub fn count(message: &LexedText, span: &Span) -> u64 {
     amount(message, span).round() as u64
 }
 
 /// As [`count`], with its fraction.
-pub fn amount(message: &Message, span: &Span) -> f64 {
+pub fn amount(message: &LexedText, span: &Span) -> f64 {
     evaluate(message, span, false)
 }
 
 /// "7am", "6:15", "midnight". `None` for an hour that no clock shows.
-pub fn time_of_day(message: &Message, span: &Span) -> Option<TimeOfDay> {
+pub fn time_of_day(message: &LexedText, span: &Span) -> Option<TimeOfDay> {
     let first = span.start..span.start + 1;
     let digits = message.slice(&first);
     let (hour, minute) = match digits.split_once([':', '.']) {
@@ -46,32 +46,32 @@ pub fn time_of_day(message: &Message, span: &Span) -> Option<TimeOfDay> {
 }
 
 /// "half an hour", "1h30m", "an hour and a half".
-pub fn seconds(message: &Message, span: &Span) -> u64 {
+pub fn seconds(message: &LexedText, span: &Span) -> u64 {
     evaluate(message, span, true).round() as u64
 }
 
-fn evaluate(message: &Message, span: &Span, timed: bool) -> f64 {
+fn evaluate(message: &LexedText, span: &Span, timed: bool) -> f64 {
     let mut values = Vec::new();
     for token in &message.tokens[span.clone()] {
         let word = &message.text[token.start..token.end];
         if token.is(class::WORD) {
             // "m" is a minute in a time and a million in a count.
-            let fits = |value: &Value| matches!(value, Value::Seconds(_)) == timed;
+            let fits = |value: &NumberWord| matches!(value, NumberWord::Seconds(_)) == timed;
             let meanings = |part| lookup(message.tables, part);
             values.extend(
                 word.split('-').filter_map(|part| meanings(part).find(fits).or(meanings(part).next())),
             );
         } else {
-            values.extend(digits(word).map(Value::Count));
+            values.extend(digits(word).map(NumberWord::Count));
         }
     }
     let (mut total, mut current, mut unit) = (0.0, None, 1.0);
     for value in values {
         match value {
-            Value::Count(n) => current = Some(current.unwrap_or(0.0) + n),
-            Value::Scale(by) if by < 1000.0 => current = Some(current.unwrap_or(1.0) * by),
-            Value::Scale(by) => total += current.take().unwrap_or(1.0) * by,
-            Value::Seconds(length) => {
+            NumberWord::Count(n) => current = Some(current.unwrap_or(0.0) + n),
+            NumberWord::Scale(by) if by < 1000.0 => current = Some(current.unwrap_or(1.0) * by),
+            NumberWord::Scale(by) => total += current.take().unwrap_or(1.0) * by,
+            NumberWord::Seconds(length) => {
                 total += current.take().unwrap_or(1.0) * length;
                 unit = length;
             }
@@ -93,10 +93,10 @@ mod tests {
     use super::super::builtin::TABLES;
     use super::*;
 
-    fn read<T>(text: &str, with: fn(&Message, &Span) -> T) -> T {
+    fn read<T>(text: &str, with: fn(&LexedText, &Span) -> T) -> T {
         // A line that opens with a time would be masked as a log's.
         let text = format!("by {text}");
-        let message = Message::new(&TABLES, &text, 0..text.len());
+        let message = LexedText::new(&TABLES, &text, 0..text.len());
         with(&message, &(1..message.tokens.len()))
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::compiler::tables::Tables;
 use super::compiler::token::class;
 use super::mask::EDGE;
-use super::message::Message;
+use super::message::LexedText;
 
 /// Stands in for a tag while its sentence is read. The grammar's lists know it.
 const STAND_IN: &str = " the_tag ";
@@ -60,7 +60,7 @@ fn stated<'a>(tables: &Tables, reply: &'a str, name: &str, withholds: &str) -> i
 fn is_stated(tables: &Tables, reply: &str, tag: Range<usize>, withholds: &str) -> bool {
     let after = &reply[tag.end..reply.floor_char_boundary(tag.end + EDGE / 2)];
     let text = format!("{}{STAND_IN}{after}", &reply[..tag.start]);
-    let message = Message::new(tables, &text, 0..text.len());
+    let message = LexedText::new(tables, &text, 0..text.len());
     // In code, a quotation or a banner, the stand-in is no token of its own.
     let Some(at) =
         message.tokens.iter().position(|token| token.start == tag.start + 1 && token.is(class::IDENT))

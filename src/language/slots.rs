@@ -2,24 +2,25 @@
 
 use super::compiler::tables::Slot;
 use super::compiler::token::{class, key};
-use super::matcher::Match;
-use super::message::{Message, Span};
+use super::matcher::TemplateMatch;
+use super::message::{LexedText, Span};
 use super::{Reading, condition};
 
 /// Fills the frame's text slots from the triggers that were obeyed, in the order of the message.
-pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
-    let clauses = |list| -> Vec<Match> {
-        let heads =
-            |found: &Match| opens_clause(message, found.span.start) && !is_limit(message, &found.span);
+pub fn fill(message: &LexedText, triggers: &[&TemplateMatch], reading: &mut Reading) {
+    let clauses = |list| -> Vec<TemplateMatch> {
+        let heads = |found: &TemplateMatch| {
+            opens_clause(message, found.span.start) && !is_limit(message, &found.span)
+        };
         message.sentences.iter().flat_map(|sentence| message.find(list, sentence)).filter(heads).collect()
     };
     let (conditions, labels, checks) =
         (clauses("condition"), clauses("task_label"), clauses("verify_clause"));
     let parts = || triggers.iter().copied().chain(&conditions).chain(&labels).chain(&checks);
     let opens_with_task =
-        |part: &&Match| part.slot(Slot::Task).is_some_and(|task| task.start == part.span.start);
+        |part: &&TemplateMatch| part.slot(Slot::Task).is_some_and(|task| task.start == part.span.start);
     let starts = parts().filter(|part| !opens_with_task(part)).map(|part| part.span.start).collect();
-    let cutter = Cutter { message, starts };
+    let cutter = SlotCutter { message, starts };
 
     let tasks = labels.iter().chain(triggers.iter().copied()).filter_map(|part| cutter.stated_task(part));
     let mut tasks: Vec<_> = tasks.map(|span| cutter.task(span)).collect();
@@ -85,24 +86,24 @@ pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
     frame.verify = (!commands.is_empty()).then(|| commands.join(" && "));
 }
 
-fn opens_clause(message: &Message, at: usize) -> bool {
+fn opens_clause(message: &LexedText, at: usize) -> bool {
     message.has("clause_opens", &(message.sentence_at(at).start..at))
 }
 
 /// "stop after 5 rounds" has the shape of a condition, but is none.
-fn is_limit(message: &Message, span: &Span) -> bool {
+fn is_limit(message: &LexedText, span: &Span) -> bool {
     message.tokens[span.start].is(class::LIMIT)
 }
 
 /// The part of free text after "until" that is the condition.
-pub fn promise_span(message: &Message, span: Span) -> Span {
+pub fn promise_span(message: &LexedText, span: Span) -> Span {
     let end = message.find("promise_end", &span).map(|found| found.span.start).find(|&at| at > span.start);
     let limit = span.clone().find(|&at| message.tokens[at].is(class::LIMIT));
     trim(message, span.start..end.into_iter().chain(limit).min().unwrap_or(span.end), "promise_opens")
 }
 
 /// "port the parser until it builds" has a condition in it; "make it retry until it connects" has none.
-fn split_at_until(message: &Message, span: Span) -> (Span, Option<Span>) {
+fn split_at_until(message: &LexedText, span: Span) -> (Span, Option<Span>) {
     let Some(until) = message.find("until", &span).last() else { return (span, None) };
     let task = span.start..until.span.start;
     let end = message.sentence_at(until.span.start).end.clamp(until.span.end, span.end.max(until.span.end));
@@ -113,7 +114,7 @@ fn split_at_until(message: &Message, span: Span) -> (Span, Option<Span>) {
     (trim(message, task, "task_opens"), Some(promise))
 }
 
-pub fn trim(message: &Message, mut span: Span, opening: &str) -> Span {
+pub fn trim(message: &LexedText, mut span: Span, opening: &str) -> Span {
     span.start = message.at(opening, &span, span.start).map_or(span.start, |found| found.span.end);
     let tail = span.end.saturating_sub(12).max(span.start)..span.end;
     // The "+" of "95+" and the "ok" of "is ok" belong to what comes before them.
@@ -131,7 +132,7 @@ pub fn trim(message: &Message, mut span: Span, opening: &str) -> Span {
     span
 }
 
-fn unquoted<'a>(message: &Message<'a>, span: &Span) -> &'a str {
+fn unquoted<'a>(message: &LexedText<'a>, span: &Span) -> &'a str {
     let text = message.slice(span);
     if span.len() == 1 && message.tokens[span.start].is(class::QUOTE) {
         let mut inner = text.chars();
@@ -142,13 +143,13 @@ fn unquoted<'a>(message: &Message<'a>, span: &Span) -> &'a str {
     text.strip_prefix("<promise>").and_then(|tag| tag.strip_suffix("</promise>")).unwrap_or(text)
 }
 
-struct Cutter<'m, 'a> {
-    message: &'m Message<'a>,
+struct SlotCutter<'m, 'a> {
+    message: &'m LexedText<'a>,
     /// Where triggers and labelled clauses begin. Free text never runs into one.
     starts: Vec<usize>,
 }
 
-impl Cutter<'_, '_> {
+impl SlotCutter<'_, '_> {
     fn cut(&self, span: Span) -> Span {
         let stops = |at: &usize| self.starts.contains(at) || self.message.tokens[*at].is(class::LIMIT);
         span.start..span.clone().skip(1).find(stops).unwrap_or(span.end)
@@ -175,7 +176,7 @@ impl Cutter<'_, '_> {
     }
 
     /// A task that opens its trigger is the last of the sentence's orders, and takes in the others.
-    fn stated_task(&self, part: &Match) -> Option<Span> {
+    fn stated_task(&self, part: &TemplateMatch) -> Option<Span> {
         let span = part.slot(Slot::Task)?;
         let before = self.message.sentence_at(span.start).start..span.start;
         let first = (span.start == part.span.start).then(|| self.orders(before).find(|&at| at < span.start));
@@ -196,7 +197,7 @@ impl Cutter<'_, '_> {
         trim(self.message, span.start..end.unwrap_or(span.end), "task_opens")
     }
 
-    fn promise(&self, part: &Match) -> Option<Span> {
+    fn promise(&self, part: &TemplateMatch) -> Option<Span> {
         let span = part.slot(Slot::Promise)?;
         let opened = trim(self.message, span.clone(), "promise_opens").is_empty();
         let span = if opened { self.with_list(span.end..span.end) } else { span };

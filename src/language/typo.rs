@@ -12,7 +12,7 @@ pub fn meant(tables: &Tables, word: &str, word_key: u32) -> Option<u32> {
         return None;
     }
     let typed: Vec<char> = folded(word).collect();
-    tables.forgiven.iter().map(|&run| tables.text(run)).find(|target| is_slip(&typed, target)).map(key)
+    tables.forgiven.iter().map(|&range| tables.text(range)).find(|target| is_slip(&typed, target)).map(key)
 }
 
 fn is_slip(typed: &[char], target: &str) -> bool {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::compiler::tables::{Cue, Intent, Rule, Scope, Situation, Slot};
+use super::compiler::tables::{CompiledCue, CompiledRule, CueScope, Intent, Situation, Slot};
 use super::compiler::token::{class, key};
-use super::matcher::{Match, WINDOW};
-use super::message::{Message, Span};
+use super::matcher::{TemplateMatch, WINDOW};
+use super::message::{LexedText, Span};
 use super::{Weighed, slots};
 
 /// A match is obeyed from this score up.
@@ -21,28 +21,33 @@ const REPEATS: usize = 4;
 const FLOOD: usize = 12;
 
 pub struct Candidate<'a> {
-    pub rule: &'a Rule,
-    pub found: Match,
+    pub rule: &'a CompiledRule,
+    pub found: TemplateMatch,
     pub sentence: Span,
     pub score: i32,
-    cues: Vec<&'a Cue>,
+    cues: Vec<&'a CompiledCue>,
 }
 
 impl<'a> Candidate<'a> {
     /// The match, weighed by every cue that applies to it.
-    pub fn new(message: &Message<'a>, rule: &'a Rule, found: Match, sentence: &Span) -> Self {
+    pub fn new(
+        message: &LexedText<'a>,
+        rule: &'a CompiledRule,
+        found: TemplateMatch,
+        sentence: &Span,
+    ) -> Self {
         let mut candidate =
             Self { rule, found, sentence: sentence.clone(), score: rule.score, cues: Vec::new() };
         weigh(message, &mut candidate);
         candidate
     }
 
-    pub fn tagged(&self, message: &Message, tag: &str) -> bool {
+    pub fn tagged(&self, message: &LexedText, tag: &str) -> bool {
         message.tables.ids(self.rule.tags).contains(&key(tag))
     }
 
-    pub fn explain(&self, message: &Message) -> Weighed {
-        let text = |run| message.tables.text(run).to_owned();
+    pub fn explain(&self, message: &LexedText) -> Weighed {
+        let text = |range| message.tables.text(range).to_owned();
         Weighed {
             rule: text(self.rule.name),
             span: message.bytes(&self.found.span),
@@ -54,14 +59,14 @@ impl<'a> Candidate<'a> {
 
 /// Each sentence that holds a keyword, with the `wanted` rules that it could match. A log's lines are left out.
 pub fn with_keywords<'a>(
-    message: &Message<'a>,
-    wanted: impl Fn(&Rule) -> bool,
-) -> Vec<(Span, Vec<&'a Rule>)> {
+    message: &LexedText<'a>,
+    wanted: impl Fn(&CompiledRule) -> bool,
+) -> Vec<(Span, Vec<&'a CompiledRule>)> {
     let tables = message.tables;
     let mut passed = Vec::new();
     for sentence in &message.sentences {
         let tokens = &message.tokens[sentence.clone()];
-        let opens = |rule: &&Rule| {
+        let opens = |rule: &&CompiledRule| {
             let keywords = tables.ids(rule.keywords);
             let has = |key| keywords.binary_search(&key).is_ok();
             wanted(rule) && (keywords.is_empty() || tokens.iter().any(|t| has(t.key) || has(t.meant)))
@@ -76,7 +81,7 @@ pub fn with_keywords<'a>(
 }
 
 /// The gate: the sentences that are matched for an intent, with their rules.
-pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&'a Rule>)> {
+pub fn gate<'a>(message: &LexedText<'a>, situation: Situation) -> Vec<(Span, Vec<&'a CompiledRule>)> {
     let mut passed = with_keywords(message, |rule| rule.intent != Intent::None && rule.when <= situation);
     if passed.len() > 2 * SENTENCES {
         passed.drain(SENTENCES..passed.len() - SENTENCES);
@@ -85,7 +90,7 @@ pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&
 }
 
 /// Sentences that recur with only their numbers changed are the lines of a log.
-fn drop_repeats<T>(message: &Message, sentences: &mut Vec<(Span, T)>) {
+fn drop_repeats<T>(message: &LexedText, sentences: &mut Vec<(Span, T)>) {
     if sentences.len() < REPEATS {
         return;
     }
@@ -108,14 +113,18 @@ fn drop_repeats<T>(message: &Message, sentences: &mut Vec<(Span, T)>) {
 }
 
 /// Every match, in the order of the message.
-pub fn candidates<'a>(message: &Message<'a>, gated: &[(Span, Vec<&'a Rule>)]) -> Vec<Candidate<'a>> {
+pub fn candidates<'a>(
+    message: &LexedText<'a>,
+    gated: &[(Span, Vec<&'a CompiledRule>)],
+) -> Vec<Candidate<'a>> {
     let mut all = Vec::new();
     for (sentence, rules) in gated {
         for &rule in rules {
             // The "loop" in "cap the loop at 8 rounds" starts nothing.
-            let in_limit = |found: &Match| message.tokens[found.span.start].is(class::LIMIT);
-            let usable =
-                |found: &Match| !(found.span.is_empty() || rule.intent == Intent::Start && in_limit(found));
+            let in_limit = |found: &TemplateMatch| message.tokens[found.span.start].is(class::LIMIT);
+            let usable = |found: &TemplateMatch| {
+                !(found.span.is_empty() || rule.intent == Intent::Start && in_limit(found))
+            };
             let found: Vec<_> =
                 message.matches(rule.node, sentence).filter(usable).take(MATCHES_IN_A_SENTENCE).collect();
             // A flood on one line.
@@ -150,23 +159,23 @@ pub fn drop_enclosed(candidates: &mut Vec<Candidate>) {
     });
 }
 
-fn weigh<'a>(message: &Message<'a>, candidate: &mut Candidate<'a>) {
+fn weigh<'a>(message: &LexedText<'a>, candidate: &mut Candidate<'a>) {
     let (tables, span, sentence) = (message.tables, &candidate.found.span, &candidate.sentence);
     let promise = candidate.found.slot(Slot::Promise).map(|span| slots::promise_span(message, span));
     let tags = tables.ids(candidate.rule.tags);
     for cue in tables.cues.iter().filter(|cue| tables.ids(cue.tags).iter().any(|tag| tags.contains(tag))) {
         let scope = match cue.scope {
-            Scope::Earlier => Some(0..sentence.start),
-            Scope::Before => Some(sentence.start..span.start),
-            Scope::Preceding => Some(0..span.start),
-            Scope::Trigger => Some(span.clone()),
-            Scope::Task => candidate.found.slot(Slot::Task),
-            Scope::Promise => promise.clone(),
-            Scope::After => Some(span.end..sentence.end),
-            Scope::Later => Some(sentence.end..message.tokens.len()),
-            Scope::Following => Some(span.end..message.tokens.len()),
-            Scope::Sentence => Some(sentence.clone()),
-            Scope::Message => Some(0..message.tokens.len()),
+            CueScope::Earlier => Some(0..sentence.start),
+            CueScope::Before => Some(sentence.start..span.start),
+            CueScope::Preceding => Some(0..span.start),
+            CueScope::Trigger => Some(span.clone()),
+            CueScope::Task => candidate.found.slot(Slot::Task),
+            CueScope::Promise => promise.clone(),
+            CueScope::After => Some(span.end..sentence.end),
+            CueScope::Later => Some(sentence.end..message.tokens.len()),
+            CueScope::Following => Some(span.end..message.tokens.len()),
+            CueScope::Sentence => Some(sentence.clone()),
+            CueScope::Message => Some(0..message.tokens.len()),
         };
         let Some(scope) = scope else { continue };
         let holds = |node| message.contains(node, &scope);
@@ -184,7 +193,7 @@ mod tests {
     use super::*;
 
     fn gated(text: &str) -> usize {
-        gate(&Message::new(&TABLES, text, 0..text.len()), Situation::Idle).len()
+        gate(&LexedText::new(&TABLES, text, 0..text.len()), Situation::Idle).len()
     }
 
     #[test]
@@ -195,7 +204,7 @@ mod tests {
             "Start with the parser: what are the errors, and how many of them are in your code?",
         ] {
             assert_eq!(gated(text), 0, "{text}");
-            let message = Message::new(&TABLES, text, 0..text.len());
+            let message = LexedText::new(&TABLES, text, 0..text.len());
             let caught = with_keywords(&message, |rule| {
                 rule.intent == Intent::None && rule.keywords.0 < rule.keywords.1
             });

@@ -9,11 +9,11 @@ use crate::language::Frame;
 pub struct Argument {
     name: &'static str,
     about: &'static str,
-    slot: Slot,
+    kind: ArgumentKind,
 }
 
 /// Where a value goes in the frame.
-enum Slot {
+enum ArgumentKind {
     /// With the most bytes that it may have.
     Text(usize, fn(&mut Frame, String)),
     Count(fn(&mut Frame, u32)),
@@ -24,40 +24,40 @@ pub const ALL: &[Argument] = &[
     Argument {
         name: "task",
         about: "Handed back each round",
-        slot: Slot::Text(1 << 20, |frame, text| frame.task = Some(text)),
+        kind: ArgumentKind::Text(1 << 20, |frame, text| frame.task = Some(text)),
     },
     Argument {
         name: "completion_promise",
         about: "The condition, such as \"tests pass\"; never a command",
-        slot: Slot::Text(4 << 10, |frame, text| frame.promise = Some(text.trim().into())),
+        kind: ArgumentKind::Text(4 << 10, |frame, text| frame.promise = Some(text.trim().into())),
     },
     Argument {
         name: "epic",
         about: "A beads epic whose issues must all be closed",
-        slot: Slot::Text(1 << 10, |frame, text| frame.epic = Some(text.trim().into())),
+        kind: ArgumentKind::Text(1 << 10, |frame, text| frame.epic = Some(text.trim().into())),
     },
     Argument {
         name: "max_iterations",
         about: "",
-        slot: Slot::Count(|frame, n| frame.max_iterations = Some(n)),
+        kind: ArgumentKind::Count(|frame, n| frame.max_iterations = Some(n)),
     },
     Argument {
         name: "max_seconds",
         about: "",
-        slot: Slot::Count(|frame, n| frame.max_seconds = Some(n.into())),
+        kind: ArgumentKind::Count(|frame, n| frame.max_seconds = Some(n.into())),
     },
     Argument {
         name: "max_tokens",
         about: "",
-        slot: Slot::Count(|frame, n| frame.max_tokens = Some(n.into())),
+        kind: ArgumentKind::Count(|frame, n| frame.max_tokens = Some(n.into())),
     },
 ];
 
 pub fn schema(takes: &[Argument]) -> Map<String, Value> {
     let property = |argument: &Argument| {
-        let shape = match argument.slot {
-            Slot::Text(..) => json!({ "type": "string", "description": argument.about }),
-            Slot::Count(_) => json!({ "type": "integer" }),
+        let shape = match argument.kind {
+            ArgumentKind::Text(..) => json!({ "type": "string", "description": argument.about }),
+            ArgumentKind::Count(_) => json!({ "type": "integer" }),
         };
         (argument.name.to_owned(), shape)
     };
@@ -78,9 +78,9 @@ pub fn read(takes: &[Argument], given: &Map<String, Value>) -> Result<Frame> {
         })?;
         let wrong =
             |kind: &str| format!("`{name}` must be {kind}, not {}", words::line(&value.to_string(), 40));
-        match argument.slot {
+        match argument.kind {
             _ if value.is_null() => {}
-            Slot::Text(most, set) => {
+            ArgumentKind::Text(most, set) => {
                 let text = value.as_str().with_context(|| wrong("text"))?;
                 ensure!(!text.trim().is_empty(), "`{name}` cannot be empty");
                 ensure!(
@@ -90,7 +90,7 @@ pub fn read(takes: &[Argument], given: &Map<String, Value>) -> Result<Frame> {
                 );
                 set(&mut frame, text.into());
             }
-            Slot::Count(set) => {
+            ArgumentKind::Count(set) => {
                 // JSON Schema counts 5.0 as an integer.
                 let whole =
                     value.as_f64().filter(|n| n.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(n));

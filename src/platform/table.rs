@@ -9,7 +9,7 @@ const HAS_PROC: bool = cfg!(target_os = "linux");
 /// How much of a process's environment is searched for the mark.
 const ENVIRONMENT_LIMIT: usize = 256 << 10;
 
-struct Row {
+struct ProcessRow {
     pid: u32,
     state: char,
     parent: u32,
@@ -17,7 +17,7 @@ struct Row {
     session: u32,
 }
 
-impl Row {
+impl ProcessRow {
     fn read(pid: u32) -> Option<Self> {
         let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
         // The program's name comes first, in brackets, and may hold anything.
@@ -32,14 +32,14 @@ impl Row {
     }
 }
 
-fn ps(selection: &[&str]) -> Vec<Row> {
+fn ps(selection: &[&str]) -> Vec<ProcessRow> {
     let mut command = Command::new("/bin/ps");
     command.args(selection).args(["-o", "pid=", "-o", "ppid=", "-o", "stat="]).stdin(Stdio::null());
     let output = command.output().map(|output| output.stdout).unwrap_or_default();
     let row = |line: &str| {
         let mut fields = line.split_whitespace();
         let (pid, parent) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
-        Some(Row { pid, parent, state: fields.next()?.chars().next()?, session: 0 })
+        Some(ProcessRow { pid, parent, state: fields.next()?.chars().next()?, session: 0 })
     };
     String::from_utf8_lossy(&output).lines().filter_map(row).collect()
 }
@@ -51,13 +51,14 @@ fn pids() -> impl Iterator<Item = u32> {
 
 /// Whether the table shows the process as a zombie.
 pub fn has_ended(pid: u32) -> bool {
-    let row = if HAS_PROC { Row::read(pid) } else { ps(&["-p", &pid.to_string()]).pop() };
+    let row = if HAS_PROC { ProcessRow::read(pid) } else { ps(&["-p", &pid.to_string()]).pop() };
     row.is_some_and(|row| row.has_ended())
 }
 
 /// The children of a process, their children, and so on.
 pub fn descendants(root: u32) -> Vec<u32> {
-    let mut rows: Vec<Row> = if HAS_PROC { pids().filter_map(Row::read).collect() } else { ps(&["-A"]) };
+    let mut rows: Vec<ProcessRow> =
+        if HAS_PROC { pids().filter_map(ProcessRow::read).collect() } else { ps(&["-A"]) };
     let (mut found, mut parents) = (Vec::new(), vec![root]);
     while let Some(parent) = parents.pop() {
         for row in rows.extract_if(.., |row| row.parent == parent) {
@@ -73,7 +74,7 @@ pub fn members(leader: u32, mark: &str, age: Duration) -> Vec<u32> {
     // Ids are given out in order and cannot go full circle in a second, so a quick command is spared a full scan.
     let newest = || fs::read_to_string("/proc/loadavg").ok()?.split_whitespace().nth(4)?.parse::<u32>().ok();
     let in_order = age < Duration::from_secs(1) && newest().is_some_and(|newest| newest >= leader);
-    let rows = pids().filter(|&pid| !in_order || pid >= leader).filter_map(Row::read);
+    let rows = pids().filter(|&pid| !in_order || pid >= leader).filter_map(ProcessRow::read);
     // Session 0 holds kernel threads and what started outside our view. Nothing under `leader` can join it.
     rows.filter(|row| {
         !row.has_ended() && (row.session == leader || row.session != 0 && is_marked(row.pid, mark))
@@ -85,7 +86,7 @@ pub fn members(leader: u32, mark: &str, age: Duration) -> Vec<u32> {
 fn is_marked(pid: u32, mark: &str) -> bool {
     // One read, since an `exec` between two would cut the environment short.
     let read = |buffer: &mut [u8]| fs::File::open(format!("/proc/{pid}/environ"))?.read(buffer);
-    let is_busy = || Row::read(pid).is_some_and(|row| matches!(row.state, 'R' | 'D'));
+    let is_busy = || ProcessRow::read(pid).is_some_and(|row| matches!(row.state, 'R' | 'D'));
     environment(read, is_busy).split(|&byte| byte == 0).any(|entry| entry.starts_with(mark.as_bytes()))
 }
 

@@ -20,7 +20,7 @@ const COMPLAINT: usize = 300;
 
 /// An issue as `bd` prints it. Empty fields are left out.
 #[derive(Debug, Deserialize)]
-pub struct Row {
+pub struct IssueRow {
     pub id: String,
     #[serde(default)]
     pub title: String,
@@ -42,7 +42,7 @@ pub struct Dependency {
     pub kind: Option<String>,
 }
 
-impl Row {
+impl IssueRow {
     pub fn is_closed(&self) -> bool {
         self.status == "closed"
     }
@@ -56,24 +56,24 @@ impl Row {
     }
 }
 
-pub struct Bd<'a> {
+pub struct BdClient<'a> {
     pub root: &'a Path,
     pub limit: Duration,
     pub cancelled: &'a mut dyn FnMut() -> bool,
 }
 
-impl Bd<'_> {
+impl BdClient<'_> {
     /// The whole database. `--parent` gives one level a call, and for a wrong id looks like a finished epic.
-    pub fn everything(&mut self) -> Result<Vec<Row>> {
+    pub fn everything(&mut self) -> Result<Vec<IssueRow>> {
         self.rows(&["list", "--all", "--include-gates", "--limit=0"])
     }
 
-    pub fn show(&mut self, id: &str) -> Result<Row> {
+    pub fn show(&mut self, id: &str) -> Result<IssueRow> {
         let rows = self.rows(&["show", id]).with_context(|| format!("cannot look up {id}"))?;
         rows.into_iter().next().with_context(|| format!("bd knows no issue {id}"))
     }
 
-    pub fn rows(&mut self, args: &[&str]) -> Result<Vec<Row>> {
+    pub fn rows(&mut self, args: &[&str]) -> Result<Vec<IssueRow>> {
         parse(&self.call(args)?).with_context(|| format!("`bd {}` printed no list of issues", args[0]))
     }
 
@@ -119,12 +119,12 @@ fn complaint(bytes: &[u8]) -> Option<String> {
 }
 
 /// A bare list, or one in the envelope of later versions. `null` is how Go prints an empty one.
-pub fn parse(bytes: &[u8]) -> serde_json::Result<Vec<Row>> {
+pub fn parse(bytes: &[u8]) -> serde_json::Result<Vec<IssueRow>> {
     #[derive(Deserialize)]
     struct Envelope {
         // Named so that the key is required: an error object must not pass for an empty list.
         #[serde(deserialize_with = "Option::deserialize")]
-        data: Option<Vec<Row>>,
+        data: Option<Vec<IssueRow>>,
     }
     let rows = match bytes.trim_ascii_start() {
         [b'{', ..] => serde_json::from_slice::<Envelope>(bytes)?.data,

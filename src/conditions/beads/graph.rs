@@ -4,19 +4,19 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::bd::Row;
+use super::bd::IssueRow;
 use super::{Epic, Issue};
 
 type Edges<'a> = HashMap<&'a str, Vec<&'a str>>;
 
-pub struct Graph<'a> {
-    rows: &'a [Row],
+pub struct IssueGraph<'a> {
+    rows: &'a [IssueRow],
     parents: Edges<'a>,
     children: Edges<'a>,
 }
 
-impl<'a> Graph<'a> {
-    pub fn new(rows: &'a [Row]) -> Self {
+impl<'a> IssueGraph<'a> {
+    pub fn new(rows: &'a [IssueRow]) -> Self {
         let mut graph = Self { rows, parents: Edges::new(), children: Edges::new() };
         for row in rows {
             let parents = parents(row);
@@ -32,13 +32,13 @@ impl<'a> Graph<'a> {
         self.parents.contains_key(id)
     }
 
-    pub fn descendants(&self, id: &str) -> Vec<&'a Row> {
+    pub fn descendants(&self, id: &str) -> Vec<&'a IssueRow> {
         let below = reach(&self.children, [id]);
         self.rows.iter().filter(|row| row.id != id && below.contains(row.id.as_str())).collect()
     }
 
     /// `blocked` is `bd`'s own list of the issues that wait for another.
-    pub fn epic(&self, id: &str, blocked: &[Row], now: Timestamp) -> Epic {
+    pub fn epic(&self, id: &str, blocked: &[IssueRow], now: Timestamp) -> Epic {
         let (closed, mut open): (Vec<_>, Vec<_>) =
             self.descendants(id).into_iter().partition(|row| row.is_closed());
         open.sort_by_cached_key(|row| {
@@ -50,7 +50,7 @@ impl<'a> Graph<'a> {
         let mut held: HashSet<_> = holds.filter(|row| !row.is_closed()).map(|row| row.id.as_str()).collect();
         held.extend(reach(&self.children, held.iter().copied()));
         let waiting = reach(&self.parents, open.iter().map(|row| row.id.as_str()));
-        let free = |row: &&&Row| !held.contains(row.id.as_str()) && !waiting.contains(row.id.as_str());
+        let free = |row: &&&IssueRow| !held.contains(row.id.as_str()) && !waiting.contains(row.id.as_str());
 
         let ready = open.iter().filter(free).filter(|row| matches!(&*row.status, "open" | "in_progress"));
         Epic {
@@ -63,16 +63,17 @@ impl<'a> Graph<'a> {
     }
 
     /// Those of `ready` that are not part of another of them, or of an epic that someone is working through.
-    pub fn outermost(&self, ready: &[Row]) -> Vec<Issue> {
-        let claimed = |row: &&Row| row.is_a("epic") && row.status == "in_progress" && row.assignee.is_some();
+    pub fn outermost(&self, ready: &[IssueRow]) -> Vec<Issue> {
+        let claimed =
+            |row: &&IssueRow| row.is_a("epic") && row.status == "in_progress" && row.assignee.is_some();
         let outer = ready.iter().chain(self.rows.iter().filter(claimed));
         let inner = reach(&self.children, outer.map(|row| row.id.as_str()));
-        ready.iter().filter(|row| !inner.contains(row.id.as_str())).map(Row::issue).collect()
+        ready.iter().filter(|row| !inner.contains(row.id.as_str())).map(IssueRow::issue).collect()
     }
 }
 
 /// An issue can have several parents. With none on record, `bd` takes `a.1` for a child of `a`.
-fn parents(row: &Row) -> Vec<&str> {
+fn parents(row: &IssueRow) -> Vec<&str> {
     let links = row.dependencies.iter().flatten().filter(|link| link.kind.as_deref() == Some("parent-child"));
     let mut parents: Vec<_> = links.filter_map(|link| link.depends_on_id.as_deref()).collect();
     if parents.is_empty() {
@@ -82,7 +83,7 @@ fn parents(row: &Row) -> Vec<&str> {
 }
 
 /// A gate is opened by something outside, never by working on it.
-fn is_held(row: &Row, now: Timestamp) -> bool {
+fn is_held(row: &IssueRow, now: Timestamp) -> bool {
     matches!(&*row.status, "blocked" | "deferred") || row.is_a("gate") || time(&row.defer_until) > Some(now)
 }
 
@@ -109,7 +110,7 @@ mod tests {
     use super::*;
 
     /// Rows from `id status key=value…` separated by commas; `in=ID` adds a parent.
-    fn rows(text: &str) -> Vec<Row> {
+    fn rows(text: &str) -> Vec<IssueRow> {
         let row = |line: &str| {
             let words: Vec<_> = line.split_whitespace().collect();
             let (mut row, mut links) = (json!({ "id": words[0], "status": words[1] }), Vec::new());
@@ -131,7 +132,8 @@ mod tests {
 
     /// `open | ready | closed | stuck` of the epic `e`.
     fn summary(all: &str, blocked: &str) -> String {
-        let epic = Graph::new(&rows(all)).epic("e", &rows(blocked), "2030-01-01T00:00:00Z".parse().unwrap());
+        let epic =
+            IssueGraph::new(&rows(all)).epic("e", &rows(blocked), "2030-01-01T00:00:00Z".parse().unwrap());
         format!("{} | {} | {} | {}", ids(&epic.open), ids(&epic.ready), epic.closed, epic.stuck)
     }
 
@@ -179,7 +181,7 @@ mod tests {
              c in_progress issue_type=epic, c.1 open",
         );
         assert_eq!(
-            ids(&Graph::new(&all).outermost(&rows("c.1 open, a.1.1 open, b.1 open, a open"))),
+            ids(&IssueGraph::new(&all).outermost(&rows("c.1 open, a.1.1 open, b.1 open, a open"))),
             "c.1 a"
         );
     }

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use bd::{Bd, TIME_LIMIT};
-use graph::Graph;
+use bd::{BdClient, TIME_LIMIT};
+use graph::IssueGraph;
 
 const MAX_ID: usize = 128;
 /// The most bytes in an actor's name or a reason.
@@ -60,9 +60,9 @@ pub fn survey_within(
     cancelled: &mut dyn FnMut() -> bool,
 ) -> Result<Epic> {
     check_id(id)?;
-    let mut bd = Bd { root, limit: limit.min(TIME_LIMIT), cancelled };
+    let mut bd = BdClient { root, limit: limit.min(TIME_LIMIT), cancelled };
     let rows = bd.everything()?;
-    let graph = Graph::new(&rows);
+    let graph = IssueGraph::new(&rows);
     let id = if graph.has(id) { id.to_owned() } else { bd.show(id)?.id };
     ensure!(graph.has(&id), "`bd list` does not show {id}, so its issues cannot be counted");
     let unfinished = graph.descendants(&id).iter().any(|row| !row.is_closed());
@@ -72,21 +72,21 @@ pub fn survey_within(
 
 /// The epics that can be started, in `bd`'s order, less those inside another ready or claimed epic.
 pub fn ready_epics(root: &Path) -> Result<Vec<Issue>> {
-    let mut bd = Bd { root, limit: TIME_LIMIT, cancelled: &mut || false };
+    let mut bd = BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false };
     let ready = bd.rows(&["ready", "--type=epic", "--limit=0"])?;
     if ready.is_empty() {
         return Ok(Vec::new());
     }
-    Ok(Graph::new(&bd.everything()?).outermost(&ready))
+    Ok(IssueGraph::new(&bd.everything()?).outermost(&ready))
 }
 
 /// Takes an issue for `actor`. False if it is closed or someone else has it.
 pub fn claim(root: &Path, id: &str, actor: &str) -> Result<bool> {
     check_id(id)?;
     check_text("an actor's name", actor)?;
-    let mut bd = Bd { root, limit: TIME_LIMIT, cancelled: &mut || false };
+    let mut bd = BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false };
     // bd 0.62 would reopen a closed issue, and refuses a repeated claim.
-    let settled = |row: bd::Row| match row.assignee.filter(|name| !name.is_empty()) {
+    let settled = |row: bd::IssueRow| match row.assignee.filter(|name| !name.is_empty()) {
         _ if row.status == "closed" => Some(false),
         Some(name) if name != actor => Some(false),
         Some(_) if row.status == "in_progress" => Some(true),
@@ -105,7 +105,7 @@ pub fn claim(root: &Path, id: &str, actor: &str) -> Result<bool> {
 /// Gives back an issue that `actor` has claimed. False if it is closed or is not theirs.
 pub fn release(root: &Path, id: &str, actor: &str) -> Result<bool> {
     check_id(id)?;
-    let mut bd = Bd { root, limit: TIME_LIMIT, cancelled: &mut || false };
+    let mut bd = BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false };
     let row = bd.show(id)?;
     match row.status.as_str() {
         "closed" => return Ok(false),
@@ -121,7 +121,7 @@ pub fn release(root: &Path, id: &str, actor: &str) -> Result<bool> {
 pub fn close(root: &Path, id: &str, reason: &str) -> Result<()> {
     check_id(id)?;
     check_text("a reason", reason)?;
-    Bd { root, limit: TIME_LIMIT, cancelled: &mut || false }
+    BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false }
         .call(&["close", id, &format!("--reason={reason}")])
         .map(drop)
 }

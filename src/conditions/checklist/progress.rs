@@ -13,7 +13,7 @@ const MAX_TRIED: usize = 16;
 
 /// Where a checklist stands. It is finished when `open` and `removed` are both empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Progress {
+pub struct ChecklistProgress {
     /// The items that are open now, new ones included.
     pub open: Vec<String>,
     /// How many are ticked now.
@@ -23,7 +23,7 @@ pub struct Progress {
 }
 
 /// Compares a checklist with its start. An item may move, gain a note or be lightly reworded.
-pub fn compare(at_start: &[Item], now: &[Item]) -> Progress {
+pub fn compare(at_start: &[Item], now: &[Item]) -> ChecklistProgress {
     let mut same = HashMap::<_, Vec<usize>>::new();
     for (index, item) in now.iter().enumerate() {
         same.entry((item.text.as_str(), item.done)).or_default().push(index);
@@ -36,11 +36,11 @@ pub fn compare(at_start: &[Item], now: &[Item]) -> Progress {
         });
     }
     let unclaimed: BTreeSet<usize> = same.into_values().flatten().collect();
-    let mut index = Index::new(unclaimed.into_iter().map(|index| words(&now[index].text)).collect());
+    let mut index = UnmatchedItems::new(unclaimed.into_iter().map(|index| words(&now[index].text)).collect());
     for least in [1.0, REWORDED] {
         lost.retain(|item| !index.claim(&words(&item.text), least));
     }
-    Progress {
+    ChecklistProgress {
         open: now.iter().filter(|item| !item.done).map(|item| item.text.clone()).collect(),
         done: now.iter().filter(|item| item.done).count(),
         removed: lost.into_iter().filter(|item| !item.done).map(|item| item.text.clone()).collect(),
@@ -78,20 +78,20 @@ fn alike(a: &str, b: &str) -> bool {
 }
 
 /// The items that nothing from the start has claimed yet, found by their words.
-struct Index {
+struct UnmatchedItems {
     items: Vec<Vec<String>>,
     holders: HashMap<String, BTreeSet<usize>>,
 }
 
-impl Index {
-    fn new(items: Vec<Vec<String>>) -> Index {
+impl UnmatchedItems {
+    fn new(items: Vec<Vec<String>>) -> UnmatchedItems {
         let mut holders = HashMap::<_, BTreeSet<_>>::new();
         for (index, words) in items.iter().enumerate() {
             for key in words.iter().flat_map(|word| keys(word)) {
                 holders.entry(key.to_owned()).or_default().insert(index);
             }
         }
-        Index { items, holders }
+        UnmatchedItems { items, holders }
     }
 
     /// Takes the closest item that keeps all the numbers in `words`, and at least this share of the words.
@@ -177,8 +177,11 @@ mod tests {
         let mut now: Vec<_> =
             start.iter().rev().map(|item| Item::new(&format!("{} (ok)", item.text), true)).collect();
         now[4999] = Item::new("Tidy up", false);
-        let expected =
-            Progress { open: vec!["Tidy up".into()], done: 4999, removed: vec!["Port file 0".into()] };
+        let expected = ChecklistProgress {
+            open: vec!["Tidy up".into()],
+            done: 4999,
+            removed: vec!["Port file 0".into()],
+        };
         assert_eq!(compare(&start, &now), expected);
     }
 }

@@ -2,33 +2,33 @@
 
 use serde_saphyr::Spanned;
 
-use super::keywords::Finder;
-use super::schema::{self, File, Mistake, Templates};
-use super::tables::{Cue, Intent, List, Rule, Run, Tables, Value};
+use super::keywords::KeywordFinder;
+use super::schema::{GrammarFile, Mistake, RuleSource, Templates};
+use super::tables::{CompiledCue, CompiledRule, Intent, NamedList, NumberWord, TableRange, Tables};
 use super::template::{any_of, parse};
 use super::token::key;
 
 /// Lists grow; a rule or a cue replaces the one of the same name.
-pub fn extend(mut tables: Tables, files: &[File]) -> Result<Tables, Mistake> {
+pub fn extend(mut tables: Tables, files: &[GrammarFile]) -> Result<Tables, Mistake> {
     let (nothing, first_new) = (any_of(Vec::new(), &mut tables), tables.nodes.len() as u32);
     let grows = files.iter().flat_map(|file| file.lists.keys()).any(|name| tables.list(name).is_some());
     for name in files.iter().flat_map(|file| file.lists.keys()) {
         if tables.list(name).is_none() {
-            tables.lists.to_mut().push(List { key: key(name), node: nothing });
+            tables.lists.to_mut().push(NamedList { key: key(name), node: nothing });
         }
     }
     let mut roots = Vec::new();
     for file in files {
-        let mut layer = Layer { tables: &mut tables, file, nothing, roots: &mut roots };
+        let mut layer = FileCompiler { tables: &mut tables, file, nothing, roots: &mut roots };
         layer.lists()?;
         layer.rules()?;
         layer.cues()?;
         layer.words();
     }
-    let mut finder = Finder::new(&tables);
+    let mut finder = KeywordFinder::new(&tables);
     for (file, line, node) in roots {
         let cause = "a list uses itself, or lists nest too deep";
-        finder.keywords(node).map_err(|_| File::mistake(file, line, cause.into()))?;
+        finder.keywords(node).map_err(|_| GrammarFile::mistake(file, line, cause.into()))?;
     }
     // A list that grew widens the gate of every rule that uses it.
     let stale = tables.rules.iter().enumerate().filter(|(_, rule)| grows || rule.node >= first_new);
@@ -42,7 +42,7 @@ pub fn extend(mut tables: Tables, files: &[File]) -> Result<Tables, Mistake> {
 }
 
 /// The tags that a rule has without naming them. They bring it the standard cues.
-fn implied_tags(rule: &schema::Rule) -> Vec<String> {
+fn implied_tags(rule: &RuleSource) -> Vec<String> {
     let intent = format!("{:?}", rule.intent);
     let standard = match rule.intent {
         Intent::None => "ask",
@@ -54,14 +54,14 @@ fn implied_tags(rule: &schema::Rule) -> Vec<String> {
     [&rule.name.value, &intent, standard, "all"].map(Into::into).into()
 }
 
-struct Layer<'a, 'f> {
+struct FileCompiler<'a, 'f> {
     tables: &'a mut Tables,
-    file: &'f File,
+    file: &'f GrammarFile,
     nothing: u32,
-    roots: &'a mut Vec<(&'f File, u64, u32)>,
+    roots: &'a mut Vec<(&'f GrammarFile, u64, u32)>,
 }
 
-impl Layer<'_, '_> {
+impl FileCompiler<'_, '_> {
     fn compile(&mut self, templates: &Spanned<Templates>) -> Result<u32, Mistake> {
         let first = templates.referenced.line();
         let mut nodes = Vec::new();
@@ -85,7 +85,7 @@ impl Layer<'_, '_> {
         Ok(())
     }
 
-    fn tags(&mut self, tags: &[String]) -> Run {
+    fn tags(&mut self, tags: &[String]) -> TableRange {
         self.tables.add_ids(tags.iter().map(|tag| key(tag)))
     }
 
@@ -97,14 +97,14 @@ impl Layer<'_, '_> {
                     .file
                     .mistake(rule.name.referenced.line(), format!("two rules are called `{name}`")));
             }
-            let compiled = Rule {
+            let compiled = CompiledRule {
                 node: self.compile(&rule.say)?,
                 name: self.tables.add_text(name),
                 tags: self.tags(&[rule.tags.clone(), implied_tags(rule)].concat()),
                 intent: rule.intent,
                 when: rule.when,
                 score: rule.score.map_or(1, i32::from),
-                keywords: Run::default(),
+                keywords: TableRange::default(),
             };
             let Tables { rules, text, .. } = &mut *self.tables;
             rules.to_mut().retain(|old| text[old.name.0 as usize..old.name.1 as usize] != *name);
@@ -115,7 +115,7 @@ impl Layer<'_, '_> {
 
     fn cues(&mut self) -> Result<(), Mistake> {
         for cue in &self.file.cues {
-            let compiled = Cue {
+            let compiled = CompiledCue {
                 has: cue.has.as_ref().map(|templates| self.compile(templates)).transpose()?,
                 lacks: cue.lacks.as_ref().map(|templates| self.compile(templates)).transpose()?,
                 except: cue.except.as_ref().map(|templates| self.compile(templates)).transpose()?,
@@ -137,9 +137,9 @@ impl Layer<'_, '_> {
         let file = self.file;
         self.tables.retired.to_mut().extend(file.retired.iter().map(|name| key(name)));
         let kinds = [
-            (&file.numbers, Value::Count as fn(f64) -> Value),
-            (&file.scales, Value::Scale),
-            (&file.seconds, Value::Seconds),
+            (&file.numbers, NumberWord::Count as fn(f64) -> NumberWord),
+            (&file.scales, NumberWord::Scale),
+            (&file.seconds, NumberWord::Seconds),
         ];
         for (words, kind) in kinds {
             for (word, &value) in words {
@@ -148,8 +148,8 @@ impl Layer<'_, '_> {
             }
         }
         for word in &file.typos {
-            let run = self.tables.add_text(&word.to_lowercase());
-            self.tables.forgiven.to_mut().push(run);
+            let range = self.tables.add_text(&word.to_lowercase());
+            self.tables.forgiven.to_mut().push(range);
         }
     }
 }
@@ -159,7 +159,7 @@ mod tests {
     use super::*;
 
     fn compile(base: Tables, source: &str) -> Result<Tables, Mistake> {
-        extend(base, &[File::parse("g", source)?])
+        extend(base, &[GrammarFile::parse("g", source)?])
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Files a long choice under the words that its alternatives begin with, so that matching tries only those that fit.
 
-use super::tables::{Node, Run, Tables};
+use super::tables::{Node, TableRange, Tables};
 
 /// A shorter choice is as quick to try in full.
 const FEWEST: usize = 4;
@@ -8,7 +8,7 @@ const FEWEST: usize = 4;
 const WIDEST: usize = 24;
 
 /// The parts of a `Node::Indexed`.
-pub struct Index<'a> {
+pub struct ChoiceIndex<'a> {
     /// The plain choice, which means the same.
     pub plain: u32,
     /// The alternatives that are not filed.
@@ -17,9 +17,9 @@ pub struct Index<'a> {
     nodes: &'a [u32],
 }
 
-impl<'a> Index<'a> {
-    pub fn at(tables: &'a Tables, run: Run) -> Self {
-        let ids = tables.ids(run);
+impl<'a> ChoiceIndex<'a> {
+    pub fn at(tables: &'a Tables, range: TableRange) -> Self {
+        let ids = tables.ids(range);
         let (others, filed) = ids[2..].split_at(ids[1] as usize);
         let (keys, nodes) = filed.split_at(filed.len() / 2);
         Self { plain: ids[0], others, keys, nodes }
@@ -42,31 +42,31 @@ pub fn choice(choices: Vec<u32>, tables: &mut Tables) -> u32 {
         }
     }
     let is_short = choices.len() - others.len() < FEWEST;
-    let run = tables.add_ids(choices);
-    let plain = tables.add(Node::Alt(run));
+    let range = tables.add_ids(choices);
+    let plain = tables.add(Node::Alt(range));
     if is_short {
         return plain;
     }
     filed.sort_unstable();
     filed.dedup();
     let (keys, nodes): (Vec<_>, Vec<_>) = filed.into_iter().unzip();
-    let run = tables.add_ids([vec![plain, others.len() as u32], others, keys, nodes].concat());
-    tables.add(Node::Indexed(run))
+    let range = tables.add_ids([vec![plain, others.len() as u32], others, keys, nodes].concat());
+    tables.add(Node::Indexed(range))
 }
 
 /// The words of which every match begins with one. A list has none for sure, since an overlay may add to it.
 fn first_words(tables: &Tables, node: u32) -> Option<Vec<u32>> {
     match tables.nodes[node as usize] {
-        Node::Words(run) => Some(tables.ids(run).to_vec()),
-        Node::Indexed(run) => first_words(tables, Index::at(tables, run).plain),
+        Node::Words(range) => Some(tables.ids(range).to_vec()),
+        Node::Indexed(range) => first_words(tables, ChoiceIndex::at(tables, range).plain),
         Node::Capture(_, inner) => first_words(tables, inner),
-        Node::Alt(run) => {
-            let all = tables.ids(run).iter().map(|&choice| first_words(tables, choice));
+        Node::Alt(range) => {
+            let all = tables.ids(range).iter().map(|&choice| first_words(tables, choice));
             Some(all.collect::<Option<Vec<_>>>()?.concat())
         }
-        Node::Seq(run) => {
+        Node::Seq(range) => {
             let mut keys = Vec::new();
-            for &step in tables.ids(run) {
+            for &step in tables.ids(range) {
                 match tables.nodes[step as usize] {
                     Node::Opt(inner) | Node::Star(inner) => keys.extend(first_words(tables, inner)?),
                     Node::Not(_) | Node::Peek(_) | Node::Begin => {}
@@ -88,8 +88,8 @@ mod tests {
     fn an_alternative_is_filed_under_each_word_that_can_open_it() {
         let mut tables = Tables::default();
         let root = parse("a b | a c | [d] e f | !x g h | _ i | [j] [k]", &mut tables).unwrap();
-        let Node::Indexed(run) = tables.nodes[root as usize] else { panic!("not indexed") };
-        let index = Index::at(&tables, run);
+        let Node::Indexed(range) = tables.nodes[root as usize] else { panic!("not indexed") };
+        let index = ChoiceIndex::at(&tables, range);
         let filed = ["a", "d", "e", "g", "x", "b"].map(|word| index.under(key(word)).len());
         assert_eq!((filed, index.others.len()), ([2, 1, 1, 1, 0, 0], 2));
     }

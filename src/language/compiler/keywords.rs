@@ -1,6 +1,6 @@
 //! Derives the gate: for each rule, a few words of which every match must hold one.
 
-use super::index::Index;
+use super::index::ChoiceIndex;
 use super::tables::{Node, Tables};
 
 /// Lists may use lists this deep. A list that uses itself goes deeper.
@@ -8,23 +8,23 @@ const DEEPEST: usize = 12;
 /// Lists of frequent words, and how many rare words would let as many messages through as one of these.
 const FREQUENT: [(&str, usize); 2] = [("common", 150), ("fairly_common", 15)];
 
-pub struct Finder<'a> {
+pub struct KeywordFinder<'a> {
     tables: &'a Tables,
     frequent: [(&'a [u32], usize); 2],
     /// For each list already visited: its keywords, and how deep its own lists go.
-    lists: Vec<Option<Found>>,
+    lists: Vec<Option<GateAndDepth>>,
 }
 
-type Found = (Option<Vec<u32>>, usize);
+type GateAndDepth = (Option<Vec<u32>>, usize);
 
 /// The list uses itself, or nests too deep.
 #[derive(Debug, PartialEq)]
 pub struct TooDeep;
 
-impl<'a> Finder<'a> {
+impl<'a> KeywordFinder<'a> {
     pub fn new(tables: &'a Tables) -> Self {
         let words = |name| match tables.list(name).map(|at| tables.nodes[tables.lists[at].node as usize]) {
-            Some(Node::Words(run)) => tables.ids(run),
+            Some(Node::Words(range)) => tables.ids(range),
             _ => &[],
         };
         let frequent = FREQUENT.map(|(name, cost)| (words(name), cost));
@@ -36,13 +36,13 @@ impl<'a> Finder<'a> {
         Ok(self.visit(node, 0)?.0)
     }
 
-    fn visit(&mut self, node: u32, depth: usize) -> Result<Found, TooDeep> {
+    fn visit(&mut self, node: u32, depth: usize) -> Result<GateAndDepth, TooDeep> {
         let tables = self.tables;
         Ok(match tables.nodes[node as usize] {
-            Node::Words(run) => (Some(tables.ids(run).to_vec()), 0),
-            Node::Seq(run) | Node::Alt(run) => {
+            Node::Words(range) => (Some(tables.ids(range).to_vec()), 0),
+            Node::Seq(range) | Node::Alt(range) => {
                 let parts: Vec<_> =
-                    tables.ids(run).iter().map(|&n| self.visit(n, depth)).collect::<Result<_, _>>()?;
+                    tables.ids(range).iter().map(|&n| self.visit(n, depth)).collect::<Result<_, _>>()?;
                 let height = parts.iter().map(|part| part.1).max().unwrap_or(0);
                 let parts = parts.into_iter().map(|part| part.0);
                 let keys = if matches!(tables.nodes[node as usize], Node::Seq(_)) {
@@ -57,7 +57,7 @@ impl<'a> Finder<'a> {
                 };
                 (keys, height)
             }
-            Node::Indexed(run) => self.visit(Index::at(tables, run).plain, depth)?,
+            Node::Indexed(range) => self.visit(ChoiceIndex::at(tables, range).plain, depth)?,
             Node::Capture(_, inner) | Node::Peek(inner) => self.visit(inner, depth)?,
             Node::Opt(inner) | Node::Star(inner) | Node::Not(inner) => (None, self.visit(inner, depth)?.1),
             Node::List(at) => {
@@ -92,7 +92,7 @@ mod tests {
         let mut tables = Tables::default();
         let gated = parse("[big] (go | run) until {promise}", &mut tables).unwrap();
         let open = parse("until | @number", &mut tables).unwrap();
-        let mut finder = Finder::new(&tables);
+        let mut finder = KeywordFinder::new(&tables);
         assert_eq!(finder.keywords(gated), Ok(Some(vec![key("until")])));
         assert_eq!(finder.keywords(open), Ok(None));
     }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer, SeqAccess, Visitor};
 use serde_saphyr::Spanned;
 
-use super::tables::{Intent, Scope, Situation};
+use super::tables::{CueScope, Intent, Situation};
 
 /// The newest grammar format this program reads.
 const VERSION: u32 = 1;
@@ -33,13 +33,13 @@ impl std::error::Error for Mistake {}
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct File {
+pub struct GrammarFile {
     #[serde(skip)]
     pub name: String,
     version: Option<Spanned<u32>>,
     pub lists: BTreeMap<String, Spanned<Templates>>,
-    pub rules: Vec<Rule>,
-    pub cues: Vec<Cue>,
+    pub rules: Vec<RuleSource>,
+    pub cues: Vec<CueSource>,
     pub numbers: BTreeMap<String, f64>,
     pub scales: BTreeMap<String, f64>,
     pub seconds: BTreeMap<String, f64>,
@@ -49,7 +49,7 @@ pub struct File {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Rule {
+pub struct RuleSource {
     pub name: Spanned<String>,
     pub intent: Intent,
     #[serde(default)]
@@ -66,13 +66,13 @@ pub struct Rule {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Cue {
+pub struct CueSource {
     pub name: Spanned<String>,
     pub why: String,
     #[serde(rename = "for")]
     pub tags: Vec<String>,
     #[serde(rename = "in")]
-    pub scope: Scope,
+    pub scope: CueScope,
     pub has: Option<Spanned<Templates>>,
     pub lacks: Option<Spanned<Templates>>,
     pub except: Option<Spanned<Templates>>,
@@ -88,12 +88,12 @@ pub struct Cue {
 #[serde(untagged, expecting = "a message, or a map of `text` and the slots it gives")]
 pub enum Example {
     Text(String),
-    Frame(Slots),
+    Frame(ExpectedSlots),
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Slots {
+pub struct ExpectedSlots {
     pub text: String,
     pub task: Option<String>,
     pub promise: Option<String>,
@@ -158,10 +158,10 @@ pub fn from_yaml<T: de::DeserializeOwned + Default>(source: &str) -> Result<T, (
     )
 }
 
-impl File {
+impl GrammarFile {
     pub fn parse(name: &str, source: &str) -> Result<Self, Mistake> {
         #[derive(Default, Deserialize)]
-        struct Cover {
+        struct VersionOnly {
             version: Option<Spanned<u32>>,
         }
         let too_new = |version: Option<&Spanned<u32>>| {
@@ -174,8 +174,10 @@ impl File {
                 None => return Ok(Self { name: name.into(), ..file }),
             },
             // A newer format has keys that this one lacks, so the version is the real cause.
-            Err(fault) => too_new(from_yaml::<Cover>(source).ok().and_then(|cover| cover.version).as_ref())
-                .unwrap_or(fault),
+            Err(fault) => {
+                too_new(from_yaml::<VersionOnly>(source).ok().and_then(|cover| cover.version).as_ref())
+                    .unwrap_or(fault)
+            }
         };
         Err(Mistake { file: name.into(), line, cause })
     }
@@ -192,21 +194,24 @@ mod tests {
     #[test]
     fn a_mistake_names_file_line_and_cause() {
         let source = "rules:\n  - name: a\n    intent: begin\n    say: x\n";
-        let shown = File::parse("g.yaml", source).unwrap_err().to_string();
+        let shown = GrammarFile::parse("g.yaml", source).unwrap_err().to_string();
         assert!(shown.starts_with("g.yaml:3: ") && shown.contains("begin"), "{shown}");
     }
 
     #[test]
     fn an_empty_file_is_an_empty_grammar_and_a_newer_one_is_refused() {
-        assert!(File::parse("g", "# nothing\n").unwrap().rules.is_empty());
+        assert!(GrammarFile::parse("g", "# nothing\n").unwrap().rules.is_empty());
         for source in ["version: 2", "novelty: 1\nversion: 2"] {
-            assert_eq!(File::parse("g", source).unwrap_err().cause, "version 2 needs a newer ralphloop");
+            assert_eq!(
+                GrammarFile::parse("g", source).unwrap_err().cause,
+                "version 2 needs a newer ralphloop"
+            );
         }
     }
 
     #[test]
     fn a_no_break_space_is_named() {
-        let mistake = File::parse("g", "version: 1\ntypos:\u{a0}[a]\n").unwrap_err();
+        let mistake = GrammarFile::parse("g", "version: 1\ntypos:\u{a0}[a]\n").unwrap_err();
         assert_eq!((mistake.line, mistake.cause.contains("no-break space")), (2, true));
     }
 }

@@ -49,7 +49,7 @@ pub enum Situation {
 /// The stretch of a message that a cue looks at, relative to the trigger.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Scope {
+pub enum CueScope {
     Earlier,
     Before,
     /// `Earlier` and `Before` together.
@@ -104,9 +104,9 @@ impl Slot {
 
 /// A stretch of `Tables::ids` or of `Tables::text`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Run(pub u32, pub u32);
+pub struct TableRange(pub u32, pub u32);
 
-impl Run {
+impl TableRange {
     fn range(self) -> Range<usize> {
         self.0 as usize..self.1 as usize
     }
@@ -116,11 +116,11 @@ impl Run {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Node {
     /// One token out of these sorted keys.
-    Words(Run),
-    Seq(Run),
-    Alt(Run),
+    Words(TableRange),
+    Seq(TableRange),
+    Alt(TableRange),
     /// An `Alt` with an index; see `index.rs`.
-    Indexed(Run),
+    Indexed(TableRange),
     Opt(u32),
     Star(u32),
     Not(u32),
@@ -129,7 +129,7 @@ pub enum Node {
     List(u32),
     Class(u16),
     /// A word with this ending, which is a stretch of `Tables::text`.
-    Ending(Run),
+    Ending(TableRange),
     Capture(Slot, u32),
     Any,
     Gap,
@@ -138,29 +138,29 @@ pub enum Node {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct List {
+pub struct NamedList {
     pub key: u32,
     pub node: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Rule {
-    pub name: Run,
+pub struct CompiledRule {
+    pub name: TableRange,
     pub intent: Intent,
     pub when: Situation,
     pub score: i32,
-    pub tags: Run,
+    pub tags: TableRange,
     pub node: u32,
     /// The gate: sorted keys, of which every match holds one. Empty if there are no such words.
-    pub keywords: Run,
+    pub keywords: TableRange,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Cue {
-    pub name: Run,
-    pub why: Run,
-    pub tags: Run,
-    pub scope: Scope,
+pub struct CompiledCue {
+    pub name: TableRange,
+    pub why: TableRange,
+    pub tags: TableRange,
+    pub scope: CueScope,
     pub has: Option<u32>,
     pub lacks: Option<u32>,
     /// The cue passes over a match whose own words hold this.
@@ -169,7 +169,7 @@ pub struct Cue {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Value {
+pub enum NumberWord {
     Count(f64),
     Scale(f64),
     Seconds(f64),
@@ -180,12 +180,12 @@ pub struct Tables {
     pub nodes: Cow<'static, [Node]>,
     pub ids: Cow<'static, [u32]>,
     pub text: Cow<'static, str>,
-    pub lists: Cow<'static, [List]>,
-    pub rules: Cow<'static, [Rule]>,
-    pub cues: Cow<'static, [Cue]>,
-    pub values: Cow<'static, [(u32, Value)]>,
+    pub lists: Cow<'static, [NamedList]>,
+    pub rules: Cow<'static, [CompiledRule]>,
+    pub cues: Cow<'static, [CompiledCue]>,
+    pub values: Cow<'static, [(u32, NumberWord)]>,
     /// Words whose typos are forgiven.
-    pub forgiven: Cow<'static, [Run]>,
+    pub forgiven: Cow<'static, [TableRange]>,
     /// The sorted key of every word in the grammar. None of them is a typo.
     pub known: Cow<'static, [u32]>,
     /// The keys of lists and tags that an earlier release had.
@@ -193,12 +193,12 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn ids(&self, run: Run) -> &[u32] {
-        &self.ids[run.range()]
+    pub fn ids(&self, range: TableRange) -> &[u32] {
+        &self.ids[range.range()]
     }
 
-    pub fn text(&self, run: Run) -> &str {
-        &self.text[run.range()]
+    pub fn text(&self, range: TableRange) -> &str {
+        &self.text[range.range()]
     }
 
     pub fn list(&self, name: &str) -> Option<usize> {
@@ -211,16 +211,16 @@ impl Tables {
         self.nodes.len() as u32 - 1
     }
 
-    pub fn add_ids(&mut self, ids: impl IntoIterator<Item = u32>) -> Run {
+    pub fn add_ids(&mut self, ids: impl IntoIterator<Item = u32>) -> TableRange {
         let start = self.ids.len() as u32;
         self.ids.to_mut().extend(ids);
-        Run(start, self.ids.len() as u32)
+        TableRange(start, self.ids.len() as u32)
     }
 
-    pub fn add_text(&mut self, text: &str) -> Run {
+    pub fn add_text(&mut self, text: &str) -> TableRange {
         let start = self.text.len() as u32;
         self.text.to_mut().push_str(text);
-        Run(start, self.text.len() as u32)
+        TableRange(start, self.text.len() as u32)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Parses the template notation of `docs/grammar.md` into nodes.
 
 use super::index;
-use super::tables::{Node, Run, Slot, Tables};
+use super::tables::{Node, Slot, TableRange, Tables};
 use super::token::{class, key, tokenize};
 
 const DEEPEST: usize = 16;
@@ -9,7 +9,7 @@ const RESERVED: &str = "()[]{}<>|*!&^$@~\\";
 
 /// Adds the template to the tables and returns its root node.
 pub fn parse(template: &str, tables: &mut Tables) -> Result<u32, String> {
-    let mut parser = Parser { rest: template, tables, depth: 0 };
+    let mut parser = TemplateParser { rest: template, tables, depth: 0 };
     let node = parser.choice()?;
     match parser.rest.chars().next() {
         Some(c) => Err(format!("`{c}` closes nothing")),
@@ -25,7 +25,7 @@ pub fn any_of(choices: Vec<u32>, tables: &mut Tables) -> u32 {
     let (mut keys, mut others) = (Vec::new(), Vec::new());
     for choice in choices {
         match tables.nodes[choice as usize] {
-            Node::Words(run) => keys.extend(tables.ids(run)),
+            Node::Words(range) => keys.extend(tables.ids(range)),
             _ => others.push(choice),
         }
     }
@@ -42,17 +42,17 @@ fn words(mut keys: Vec<u32>, tables: &mut Tables) -> u32 {
     keys.sort_unstable();
     keys.dedup();
     tables.known.to_mut().extend(&keys);
-    let run = tables.add_ids(keys);
-    tables.add(Node::Words(run))
+    let range = tables.add_ids(keys);
+    tables.add(Node::Words(range))
 }
 
-struct Parser<'a> {
+struct TemplateParser<'a> {
     rest: &'a str,
     tables: &'a mut Tables,
     depth: usize,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> TemplateParser<'a> {
     fn eat(&mut self, mark: &str) -> bool {
         self.rest = self.rest.trim_start();
         self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
@@ -99,8 +99,8 @@ impl<'a> Parser<'a> {
         if let [only] = steps[..] {
             return only;
         }
-        let run = self.tables.add_ids(steps);
-        self.tables.add(Node::Seq(run))
+        let range = self.tables.add_ids(steps);
+        self.tables.add(Node::Seq(range))
     }
 
     fn step(&mut self) -> Result<u32, String> {
@@ -126,7 +126,7 @@ impl<'a> Parser<'a> {
             self.close("<", ">")?;
             match self.tables.list(name) {
                 Some(list) => Node::List(list as u32),
-                None if self.tables.retired.contains(&key(name)) => Node::Alt(Run::default()),
+                None if self.tables.retired.contains(&key(name)) => Node::Alt(TableRange::default()),
                 None => return Err(format!("there is no list <{name}>")),
             }
         } else if self.eat("{") {
@@ -219,8 +219,8 @@ mod tests {
     fn single_words_and_endings_share_one_set() {
         let mut tables = Tables::default();
         let root = parse("go | fail/s/ed", &mut tables).unwrap();
-        let Node::Words(run) = tables.nodes[root as usize] else { panic!("not a set") };
-        assert_eq!(tables.ids(run).len(), 4);
+        let Node::Words(range) = tables.nodes[root as usize] else { panic!("not a set") };
+        assert_eq!(tables.ids(range).len(), 4);
     }
 
     #[test]

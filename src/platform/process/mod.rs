@@ -90,11 +90,11 @@ pub(crate) fn steer(
         }
         Err(cause) => return Exit::NotStarted(format!("{program}: {cause}")),
     };
-    let mut watch = Watch { events, sink, ended: None, closed: false };
+    let mut monitor = ChildMonitor { events, sink, ended: None, closed: false };
     let began = Instant::now();
     let interrupted = loop {
-        watch.pump(limit.saturating_sub(began.elapsed()).min(POLL), |watch| watch.ended.is_some());
-        if watch.ended.is_some() || watch.closed {
+        monitor.pump(limit.saturating_sub(began.elapsed()).min(POLL), |monitor| monitor.ended.is_some());
+        if monitor.ended.is_some() || monitor.closed {
             break None;
         } else if cancelled(&family) {
             break Some(Exit::Cancelled);
@@ -103,11 +103,11 @@ pub(crate) fn steer(
         }
     };
     if interrupted.is_some() && family.ask_to_end() {
-        watch.pump(GRACE, |_| false);
+        monitor.pump(GRACE, |_| false);
     }
     drop(family);
-    watch.drain();
-    let status = watch.ended.and_then(|mut child| child.wait().ok());
+    monitor.drain();
+    let status = monitor.ended.and_then(|mut child| child.wait().ok());
     interrupted.unwrap_or_else(|| status.and_then(|status| status.code()).map_or(Exit::Signal, Exit::Code))
 }
 
@@ -132,20 +132,20 @@ pub fn capture(command: Command, limit: Duration) -> io::Result<Captured> {
     Ok(Captured { exit, stdout, stderr })
 }
 
-enum Event {
+enum ChildEvent {
     Output(Stream, Vec<u8>),
     Ended(Child),
 }
 
-struct Watch<'a> {
-    events: Receiver<Event>,
+struct ChildMonitor<'a> {
+    events: Receiver<ChildEvent>,
     sink: &'a mut dyn FnMut(Stream, &[u8]),
     ended: Option<Child>,
     /// The command has ended and both pipes are closed.
     closed: bool,
 }
 
-impl Watch<'_> {
+impl ChildMonitor<'_> {
     /// Takes events until `done`, until no more can come, or for `span`.
     fn pump(&mut self, span: Duration, done: fn(&Self) -> bool) {
         let mut left = span;
@@ -169,20 +169,20 @@ impl Watch<'_> {
     }
 
     /// Returns how many bytes of output the event held.
-    fn take(&mut self, event: Result<Event, RecvTimeoutError>) -> usize {
+    fn take(&mut self, event: Result<ChildEvent, RecvTimeoutError>) -> usize {
         match event {
-            Ok(Event::Output(stream, bytes)) => {
+            Ok(ChildEvent::Output(stream, bytes)) => {
                 (self.sink)(stream, &bytes);
                 return bytes.len();
             }
-            Ok(Event::Ended(child)) => self.ended = Some(child),
+            Ok(ChildEvent::Ended(child)) => self.ended = Some(child),
             Err(cause) => self.closed = cause == RecvTimeoutError::Disconnected,
         }
         0
     }
 }
 
-fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(Family, Receiver<Event>)> {
+fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(Family, Receiver<ChildEvent>)> {
     command.stdin(if stdin.is_some() { Stdio::piped() } else { Stdio::null() });
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let (family, mut child) = Family::spawn(command)?;
@@ -195,7 +195,7 @@ fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(Family, Re
     forward(child.stderr.take(), Stream::Err, sender.clone())?;
     thread::Builder::new().spawn(move || {
         platform::await_end(&mut child);
-        let _ = sender.send(Event::Ended(child));
+        let _ = sender.send(ChildEvent::Ended(child));
     })?;
     Ok((family, events))
 }
@@ -203,14 +203,15 @@ fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(Family, Re
 fn forward(
     pipe: Option<impl Read + Send + 'static>,
     stream: Stream,
-    to: SyncSender<Event>,
+    to: SyncSender<ChildEvent>,
 ) -> io::Result<()> {
     let Some(mut pipe) = pipe else { return Ok(()) };
     thread::Builder::new().spawn(move || {
         let mut buffer = vec![0; CHUNK];
         loop {
             match pipe.read(&mut buffer) {
-                Ok(length @ 1..) if to.send(Event::Output(stream, buffer[..length].to_vec())).is_ok() => {}
+                Ok(length @ 1..)
+                    if to.send(ChildEvent::Output(stream, buffer[..length].to_vec())).is_ok() => {}
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
                 _ => break,
             }

@@ -68,23 +68,23 @@ fn a_large_input_arrives_whole_or_may_be_ignored() {
 #[test]
 fn a_slow_reader_loses_none_of_the_last_output() {
     let (sender, events) = sync_channel(QUEUE);
-    (0..3).for_each(|byte| sender.send(Event::Output(Stream::Out, vec![byte])).unwrap());
+    (0..3).for_each(|byte| sender.send(ChildEvent::Output(Stream::Out, vec![byte])).unwrap());
     drop(sender);
     let mut seen = Vec::new();
     let sink = &mut |_, bytes: &[u8]| {
         thread::sleep(if seen.is_empty() { GRACE } else { Duration::ZERO });
         seen.extend_from_slice(bytes);
     };
-    Watch { events, sink, ended: None, closed: false }.drain();
+    ChildMonitor { events, sink, ended: None, closed: false }.drain();
     assert_eq!(seen, [0, 1, 2]);
 }
 
 #[test]
 fn a_flood_that_outlives_the_command_is_cut_off() {
     let (sender, events) = sync_channel(QUEUE);
-    thread::spawn(move || while sender.send(Event::Output(Stream::Out, vec![0; CHUNK])).is_ok() {});
+    thread::spawn(move || while sender.send(ChildEvent::Output(Stream::Out, vec![0; CHUNK])).is_ok() {});
     let mut length = 0;
-    Watch { events, sink: &mut |_, bytes| length += bytes.len(), ended: None, closed: false }.drain();
+    ChildMonitor { events, sink: &mut |_, bytes| length += bytes.len(), ended: None, closed: false }.drain();
     assert!(length <= LEFT_OVER, "{length}");
 }
 

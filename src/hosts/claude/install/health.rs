@@ -50,7 +50,7 @@ pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<Finding> {
     let project =
         ["settings.json", "settings.local.json"].map(|name| project_root.join(".claude").join(name));
     let mut findings = vec![files(&dir, version)];
-    findings.extend(Layers::read(config_dir, &project, &managed()).findings(&dir));
+    findings.extend(SettingsStack::read(config_dir, &project, &managed()).findings(&dir));
     findings.push(client(version(Path::new("claude"))));
     findings.extend(super::pulse::pulse(config_dir));
     findings
@@ -58,7 +58,7 @@ pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<Finding> {
 
 /// What installing cannot put right, a sentence each.
 pub(super) fn obstacles(config_dir: &Path) -> Vec<String> {
-    let mut findings = Layers::read(config_dir, &[], &managed()).findings(&plugin::dir(config_dir));
+    let mut findings = SettingsStack::read(config_dir, &[], &managed()).findings(&plugin::dir(config_dir));
     findings.push(client(version(Path::new("claude"))));
     findings.into_iter().filter_map(|found| Some(format!("{}: {}.", found.what, found.fix?))).collect()
 }
@@ -114,7 +114,7 @@ fn client(version: Result<String, String>) -> Finding {
     }
 }
 
-struct Layer {
+struct SettingsFile {
     path: PathBuf,
     values: Value,
     managed: bool,
@@ -122,19 +122,19 @@ struct Layer {
 
 /// Settings files, the weakest first.
 #[derive(Default)]
-struct Layers {
-    layers: Vec<Layer>,
+struct SettingsStack {
+    layers: Vec<SettingsFile>,
     broken: Vec<Finding>,
 }
 
-impl Layers {
+impl SettingsStack {
     fn read(config_dir: &Path, project: &[PathBuf], managed: &[PathBuf]) -> Self {
         let mut all = Self::default();
         for path in [config_dir.join("settings.json")].iter().chain(project).chain(managed) {
             match JsonFile::open(path) {
                 Ok(file) => {
                     let managed = managed.contains(path);
-                    all.layers.push(Layer { path: path.clone(), values: file.root.into(), managed });
+                    all.layers.push(SettingsFile { path: path.clone(), values: file.root.into(), managed });
                 }
                 Err(cause) => all.broken.push(bad(format!("{cause:#}"), "repair that file")),
             }
@@ -209,7 +209,7 @@ mod tests {
         let paths = ["project", "local", "managed"].map(|name| home.path().join(name));
         paths.iter().zip(texts).for_each(|(path, text)| fs::write(path, text).unwrap());
         let findings =
-            Layers::read(home.path(), &paths[..2], &paths[2..]).findings(&plugin::dir(home.path()));
+            SettingsStack::read(home.path(), &paths[..2], &paths[2..]).findings(&plugin::dir(home.path()));
         assert!(findings.iter().all(|found| found.ok == found.fix.is_none()));
         let faults: Vec<_> = findings.into_iter().filter(|found| !found.ok).map(|found| found.what).collect();
         faults.join("; ").replace(&home.path().join("").display().to_string(), "")

@@ -2,6 +2,7 @@
 
 mod language {
     mod accuracy;
+    mod cache;
     mod commands;
     mod hook;
     mod manual;

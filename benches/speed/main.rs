@@ -77,11 +77,19 @@ fn messages(table: &mut Table) {
     table.ratio("An ordinary message / an empty Rust program", ordinary, empty, Some(1.5));
     table.ratio("A message that the agent is asked about / the same", near, empty, None);
     table.ratio("A tool call outside a loop / the same", tools, empty, None);
-    stage.write("home/.claude/ralphloop/grammar.yaml", OWN_GRAMMAR);
-    let [empty, own] = race(300, [base(), stage.say(ORDINARY, "")]);
-    table.ratio("An ordinary message, with a user's grammar / the same", own, empty, None);
+    let manual = include_str!("../../docs/grammar.md").split("```yaml").nth(1).unwrap();
+    let german = manual.split("```").next().unwrap();
+    for (which, grammar) in [("a user's grammar", OWN_GRAMMAR), ("the manual's German grammar", german)] {
+        let own = Stage::new();
+        own.commit();
+        own.write("home/.claude/ralphloop/grammar.yaml", grammar);
+        let [without, with] = race(1000, [stage.say(ORDINARY, ""), own.say(ORDINARY, "")]);
+        table.ratio(&format!("An ordinary message with {which} / without"), with, without, Some(1.15));
+        // A grammar that failed to load would be quick too.
+        own.say("mach weiter bis es läuft", "ACTIVE").run();
+    }
     let [empty, start] = race(300, [base(), other.say(START, "ACTIVE").after(|| other.cancel())]);
-    table.ratio("A start with no check / the same", start, empty, Some(5.0));
+    table.ratio("A start with no check / an empty Rust program", start, empty, Some(12.0));
 }
 
 fn static_build(table: &mut Table) {

@@ -2,9 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::compiler::tables::{
-    CompiledCue, CompiledRule, CueScope, Intent, NamedList, Node::*, NumberWord::*, Situation, Slot::*,
-    TableRange, Tables,
-};
+use super::compiler::tables::{MarkerKind::*, Node::*, NumberWord::*, Slot::*, *};
 
 include!(concat!(env!("OUT_DIR"), "/grammar.rs"));

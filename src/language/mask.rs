@@ -7,24 +7,26 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memmem};
 
+use super::compiler::tables::{MarkerKind, Tables};
 use super::compiler::token::bullet;
 
 /// This much prose is read from each end of a message; an order in the middle of more can only be asked about.
 pub const EDGE: usize = 8 * 1024;
 /// After this many tags without an end, the next masks the rest. It keeps the search linear.
 const UNCLOSED_TAGS: u32 = 8;
-const PASTE: &str = "pasted_content";
 
 /// The inside of a message that is nothing but one paste.
-pub fn lone_paste(text: &str) -> Option<Range<usize>> {
-    let open = text.len() - text.trim_start().strip_prefix('<')?.strip_prefix(PASTE)?.len();
-    let start = open + text[open..].find('>')? + 1;
-    let end = start + text[start..].find(&format!("</{PASTE}"))?;
-    text[end..].split_once('>')?.1.trim().is_empty().then_some(start..end)
+pub fn lone_paste(tables: &Tables, text: &str) -> Option<Range<usize>> {
+    tables.markers(MarkerKind::PasteTag).find_map(|tag| {
+        let open = text.len() - text.trim_start().strip_prefix('<')?.strip_prefix(tag)?.len();
+        let start = open + text[open..].find('>')? + 1;
+        let end = start + text[start..].find(&format!("</{tag}"))?;
+        text[end..].split_once('>')?.1.trim().is_empty().then_some(start..end)
+    })
 }
 
 /// The stretches of prose in `text[span]`, in order, up to `edge` bytes from each end.
-pub fn prose(text: &str, span: Range<usize>, edge: usize) -> Vec<Range<usize>> {
+pub fn prose(tables: &Tables, text: &str, span: Range<usize>, edge: usize) -> Vec<Range<usize>> {
     let text = &text[..span.end];
     let mut kept = Vec::new();
     let (mut at, mut unclosed, mut fence, mut listed) = (span.start, 0, None, false);
@@ -34,15 +36,17 @@ pub fn prose(text: &str, span: Range<usize>, edge: usize) -> Vec<Range<usize>> {
         let line = &text[at..end];
         let body = line.trim();
         if let Some(mark) = fence {
-            fence = fence.filter(|_| !(body.starts_with(mark) || body.ends_with(mark)));
+            if body.starts_with(mark) || body.ends_with(mark) {
+                fence = None;
+            }
         } else if let Some(mark) = opens_fence(body) {
             fence = Some(mark);
-            if !is_foreign(line, body, at > first && !listed) {
+            if !is_foreign(tables, line, body, at > first && !listed) {
                 keep(&mut kept, at..at + line.find(mark).unwrap_or(0));
             }
-        } else if !is_foreign(line, body, at > first && !listed) {
+        } else if !is_foreign(tables, line, body, at > first && !listed) {
             listed = bullet(body).is_some() || listed && line.starts_with([' ', '\t']);
-            while let Some(tagged) = tagged(text, at..end, &mut unclosed) {
+            while let Some(tagged) = tagged(tables, text, at..end, &mut unclosed) {
                 keep(&mut kept, at..tagged.start);
                 at = tagged.end;
                 if at > end {
@@ -78,7 +82,10 @@ fn opens_fence(line: &str) -> Option<&'static str> {
 }
 
 /// Whether a line is quoted, drawn, logged or source code, by its shape alone.
-fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
+fn is_foreign(tables: &Tables, line: &str, body: &str, may_be_indented: bool) -> bool {
+    if body.is_empty() {
+        return false;
+    }
     let bytes = body.as_bytes();
     let marked = [">", "//", "/*", "#!", "-- ", "$ ", "@@", "|", "{", "}", "% ", "; "]
         .iter()
@@ -94,9 +101,8 @@ fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
     let hash = bytes.iter().take_while(|b| b.is_ascii_hexdigit()).count();
     let logged_commit =
         hash >= 7 && bytes.get(hash) == Some(&b' ') && bytes[..hash].iter().any(u8::is_ascii_digit);
-    let labelled =
-        body.starts_with('[') && !body.starts_with("[Image") && bytes.iter().take(40).any(|&b| b == b']');
-    let levelled = ["INFO", "WARN", "DEBUG", "ERROR", "TRACE"].iter().any(|level| body.starts_with(level));
+    let is_attachment = || tables.markers(MarkerKind::Attachment).any(|label| body.starts_with(label));
+    let labelled = body.starts_with('[') && !is_attachment() && bytes.iter().take(40).any(|&b| b == b']');
     let added = matches!(bytes, [b'+', next, ..] if !next.is_ascii_digit()) && bullet(body).is_none();
     let source = body.ends_with('{') || body.ends_with(");");
     let indented =
@@ -104,38 +110,41 @@ fn is_foreign(line: &str, body: &str, may_be_indented: bool) -> bool {
     marked
         || comment
         || drawn
-        || is_test_result(body)
+        || is_log_line(tables, body)
         || stamped
         || logged_commit
         || labelled
-        || levelled
         || added
         || source
-        || indented && !body.is_empty()
+        || indented
 }
 
-/// Whether a line opens or ends as test runners mark a result.
-fn is_test_result(line: &str) -> bool {
-    let opens_with = |word: &&str| {
-        line.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', ':', '\t']))
-    };
+/// Whether a line opens or ends as the lines of loggers and test runners do.
+fn is_log_line(tables: &Tables, line: &str) -> bool {
+    let ends_word = |rest: &str| rest.is_empty() || rest.starts_with([' ', ':', '\t']);
+    let marked = tables.markers.iter().any(|&(kind, marker)| match kind {
+        MarkerKind::LogOpening => line.starts_with(tables.text(marker)),
+        MarkerKind::LogFirstWord => line.strip_prefix(tables.text(marker)).is_some_and(ends_word),
+        MarkerKind::LogEnding => line.ends_with(tables.text(marker)),
+        _ => false,
+    });
     let timed = line.strip_suffix("ms)").is_some_and(|rest| rest.trim_end().ends_with(char::is_numeric));
-    line.starts_with(['✓', '✔', '✗', '✘', '✕', '✖', '×', '√', '❌'])
-        || ["FAIL", "FAILED", "PASS", "PASSED", "SKIP"].iter().any(opens_with)
-        || ["--- FAIL", "--- PASS", "not ok ", "E   "].iter().any(|mark| line.starts_with(mark))
-        || [" ... ok", " ... FAILED"].iter().any(|mark| line.ends_with(mark))
+    marked
+        || line.starts_with(['✓', '✔', '✗', '✘', '✕', '✖', '×', '√', '❌'])
         || timed && line.rsplit_once('(').is_some_and(|(_, time)| time.starts_with(char::is_numeric))
 }
 
-/// The first `<tag>…</tag>` that opens in `line`. The host wraps pastes and its own text in these.
-fn tagged(text: &str, line: Range<usize>, unclosed: &mut u32) -> Option<Range<usize>> {
+/// The first `<tag>…</tag>` that opens in `line`. A client wraps pastes and its own text in such tags.
+fn tagged(tables: &Tables, text: &str, line: Range<usize>, unclosed: &mut u32) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     for open in memchr_iter(b'<', &bytes[line.clone()]).map(|at| line.start + at) {
         let in_name = |b: &&u8| b.is_ascii_lowercase() || matches!(b, b'-' | b'_');
         let name = &text[open + 1..][..bytes[open + 1..].iter().take(64).take_while(in_name).count()];
         let after = open + 1 + name.len();
-        let generic = open > 0 && bytes[open - 1].is_ascii_alphanumeric() && name != PASTE;
-        if name.is_empty() || generic || !matches!(bytes.get(after), Some(b'>' | b' ')) {
+        let is_paste = || tables.markers(MarkerKind::PasteTag).any(|tag| tag == name);
+        // A name straight after a word is a type's parameter, as in `Vec<usize>`.
+        let is_generic = || open > 0 && bytes[open - 1].is_ascii_alphanumeric() && !is_paste();
+        if name.is_empty() || !matches!(bytes.get(after), Some(b'>' | b' ')) || is_generic() {
             continue;
         }
         if let Some(close) = memmem::find(&bytes[after..], format!("</{name}").as_bytes()) {
@@ -143,8 +152,8 @@ fn tagged(text: &str, line: Range<usize>, unclosed: &mut u32) -> Option<Range<us
             return Some(open..end);
         }
         *unclosed += 1;
-        let hosts = name.contains(['-', '_']) && text[line.start..open].trim_end().is_empty();
-        if hosts || name == PASTE || *unclosed > UNCLOSED_TAGS {
+        let is_the_clients = name.contains(['-', '_']) && text[line.start..open].trim_end().is_empty();
+        if is_the_clients || is_paste() || *unclosed > UNCLOSED_TAGS {
             return Some(open..text.len());
         }
     }
@@ -196,9 +205,13 @@ fn edges(text: &str, kept: Vec<Range<usize>>, edge: usize) -> Vec<Range<usize>> 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::Grammar;
+
+    static GRAMMAR: std::sync::LazyLock<Grammar> =
+        std::sync::LazyLock::new(|| Grammar::builtin().overlay("g", "markers: {paste_tag: [clip]}").unwrap());
 
     fn visible(text: &str) -> String {
-        prose(text, 0..text.len(), EDGE).into_iter().map(|span| &text[span]).collect()
+        prose(&GRAMMAR.tables, text, 0..text.len(), EDGE).into_iter().map(|span| &text[span]).collect()
     }
 
     #[test]
@@ -230,7 +243,7 @@ mod tests {
     fn an_unclosed_fence_or_paste_masks_the_rest_but_a_stray_tag_does_not() {
         assert_eq!(visible("see ```\nx"), "see ");
         assert_eq!(visible("> see ```\nx"), "");
-        assert_eq!(visible("see <pasted_content id=\"1\">x"), "see ");
+        assert_eq!(visible("see <clip id=\"1\">x"), "see ");
         assert_eq!(visible("swap <div> for Vec<u8>"), "swap <div> for Vec<u8>");
     }
 
@@ -255,8 +268,8 @@ mod tests {
 
     #[test]
     fn a_paste_is_lone_only_with_nothing_beside_it() {
-        let text = "<pasted_content id=\"9\">\nx\n</pasted_content id=\"9\">\n";
-        assert_eq!(&text[lone_paste(text).unwrap()], "\nx\n");
-        assert_eq!(lone_paste(&format!("{text}why?")), None);
+        let text = "<clip id=\"9\">\nx\n</clip id=\"9\">\n";
+        assert_eq!(&text[lone_paste(&GRAMMAR.tables, text).unwrap()], "\nx\n");
+        assert_eq!(lone_paste(&GRAMMAR.tables, &format!("{text}why?")), None);
     }
 }

@@ -101,7 +101,7 @@ impl<'a> TokenWindow<'a> {
         }
         self.fuel.set(self.fuel.get().saturating_sub(from.count_ones()));
         let ids = |range| self.tables.ids(range).iter();
-        match self.tables.nodes[node as usize] {
+        match self.tables.nodes[node] {
             Node::Words(range) => {
                 let has = |key| self.tables.ids(range).binary_search(&key).is_ok();
                 self.step(from, |token| has(token.key) || token.meant != token.key && has(token.meant))
@@ -159,7 +159,7 @@ impl<'a> TokenWindow<'a> {
     /// Retraces a match that is known to exist. Words take as much as they can, free text as little.
     fn capture(&self, node: u32, start: usize, end: usize, slots: &mut Vec<(Slot, Range<usize>)>) {
         let reaches = |ends: PositionSet| ends >> end & 1 == 1;
-        match self.tables.nodes[node as usize] {
+        match self.tables.nodes[node] {
             Node::Capture(slot, inner) => {
                 slots.push((slot, self.absolute(start..end)));
                 self.capture(inner, start, end, slots);
@@ -198,7 +198,7 @@ impl<'a> TokenWindow<'a> {
 
     /// Whether the node ends in free text.
     fn is_free(&self, node: u32) -> bool {
-        match self.tables.nodes[node as usize] {
+        match self.tables.nodes[node] {
             Node::Gap => true,
             Node::Capture(_, inner) | Node::Opt(inner) => self.is_free(inner),
             Node::Seq(range) => self.tables.ids(range).last().is_some_and(|&last| self.is_free(last)),

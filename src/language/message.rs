@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::compiler::tables::Tables;
+use super::compiler::tables::{MarkerKind, Tables};
 use super::compiler::token::{Token, class, key, tokenize};
 use super::matcher::{TemplateMatch, TokenWindow, WINDOW};
 use super::{mask, quantity, typo};
@@ -38,7 +38,9 @@ impl<'a> LexedText<'a> {
     pub fn with_edge(tables: &'a Tables, text: &'a str, within: Range<usize>, edge: usize) -> Self {
         let mut tokens = Vec::new();
         let mut at = within.start;
-        for prose in mask::prose(text, within.clone(), edge).into_iter().chain(Some(within.end..within.end)) {
+        for prose in
+            mask::prose(tables, text, within.clone(), edge).into_iter().chain(Some(within.end..within.end))
+        {
             let masked = &text[at..prose.start];
             let end = at + masked.trim_end().len();
             if end > at {
@@ -50,6 +52,7 @@ impl<'a> LexedText<'a> {
             at = prose.end;
             tokenize(text, prose, &mut tokens);
         }
+        mark_abbreviations(tables, &text[..within.end], &mut tokens);
         for token in tokens.iter_mut().filter(|token| token.is(class::WORD)) {
             let word = &text[token.start..token.end];
             if quantity::is_number(tables, word) {
@@ -180,6 +183,19 @@ impl<'a> LexedText<'a> {
 pub fn near_the_ends(span: Span, count: usize) -> impl Iterator<Item = usize> {
     let head = span.start..span.end.min(span.start + count);
     head.clone().chain(span.end.saturating_sub(count).max(head.end)..span.end)
+}
+
+/// Keeps the full stop in "max. 10" from ending its sentence.
+fn mark_abbreviations(tables: &Tables, text: &str, tokens: &mut [Token]) {
+    for at in 1..tokens.len() {
+        let [word, stop] = [at - 1, at].map(|at| &text[tokens[at].start..tokens[at].end]);
+        if stop == "."
+            && text[tokens[at].end..].trim_start_matches(' ').starts_with(char::is_numeric)
+            && tables.markers(MarkerKind::Abbreviation).any(|known| known.eq_ignore_ascii_case(word))
+        {
+            tokens[at].class &= !class::STOP;
+        }
+    }
 }
 
 fn sentences(tokens: &[Token]) -> Vec<Span> {

@@ -37,6 +37,7 @@ mod weigh;
 
 use std::borrow::Cow;
 
+pub(crate) use builtin::COMPILER_HASH;
 pub use compiler::schema::Mistake;
 pub(crate) use compiler::schema::from_yaml;
 pub use compiler::tables::{Intent, Situation};
@@ -45,6 +46,7 @@ pub(crate) use flags::dollars;
 pub use frame::{Form, Frame, Reading, TimeOfDay, Weighed};
 pub use signals::Signals;
 
+use compiler::patch::TablePatch;
 use compiler::schema::GrammarFile;
 use compiler::tables::Tables;
 use message::LexedText;
@@ -84,6 +86,17 @@ impl Grammar {
         let tables =
             compiler::build::extend(Tables::clone(&self.tables), &[GrammarFile::parse(name, source)?])?;
         Ok(Self { tables: Cow::Owned(tables) })
+    }
+
+    /// What this grammar changes in the built-in one, as bytes to be cached.
+    pub(crate) fn to_patch(&self) -> Vec<u8> {
+        serde_json::to_vec(&TablePatch::between(&builtin::TABLES, &self.tables)).unwrap_or_default()
+    }
+
+    /// Reverses [`Self::to_patch`]. The bytes must come from a program with the same [`COMPILER_HASH`].
+    pub(crate) fn from_patch(bytes: &[u8]) -> Option<Self> {
+        let patch: TablePatch = serde_json::from_slice(bytes).ok()?;
+        Some(Self { tables: Cow::Owned(patch.apply(&builtin::TABLES)) })
     }
 
     /// Reads a user's message.

@@ -9,7 +9,7 @@ use super::{Form, Frame, Intent, Reading, Situation, ask, command, flags, limits
 
 /// Reads `text[from..]`.
 pub fn read(tables: &Tables, text: &str, from: usize, situation: Situation) -> Reading {
-    let paste = mask::lone_paste(text);
+    let paste = mask::lone_paste(tables, text);
     let mut message = LexedText::new(tables, text, paste.clone().unwrap_or(from..text.len()));
     let masked = message.tokens.iter().any(|token| token.is(class::BLOCK | class::QUOTE | class::CODE));
     let mut reading = by_rules(&mut message, situation, paste.is_some());

@@ -7,7 +7,7 @@ use super::message::{LexedText, Span};
 
 fn lookup(tables: &Tables, word: &str) -> impl Iterator<Item = NumberWord> {
     let key = key(word);
-    tables.values.iter().filter(move |(known, _)| *known == key).map(|(_, value)| *value)
+    tables.values.iter().rev().filter(move |(known, _)| *known == key).map(|(_, value)| *value)
 }
 
 /// Whether the word is a number such as "six" or "twenty-five".

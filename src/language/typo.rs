@@ -8,7 +8,7 @@ const LONG: usize = 5;
 
 /// The key of the trigger word that `word` is a slip for. A word that the grammar knows is no slip.
 pub fn meant(tables: &Tables, word: &str, word_key: u32) -> Option<u32> {
-    if !(3..24).contains(&word.len()) || tables.known.binary_search(&word_key).is_ok() {
+    if !(3..24).contains(&word.len()) || tables.knows(word_key) {
         return None;
     }
     let typed: Vec<char> = folded(word).collect();

@@ -10,7 +10,7 @@ use super::token::key;
 
 /// Lists grow; a rule or a cue replaces the one of the same name.
 pub fn extend(mut tables: Tables, files: &[GrammarFile]) -> Result<Tables, Mistake> {
-    let (nothing, first_new) = (any_of(Vec::new(), &mut tables), tables.nodes.len() as u32);
+    let (nothing, first_new) = (any_of(Vec::new(), &mut tables), tables.nodes.len());
     let grows = files.iter().flat_map(|file| file.lists.keys()).any(|name| tables.list(name).is_some());
     for name in files.iter().flat_map(|file| file.lists.keys()) {
         if tables.list(name).is_none() {
@@ -34,10 +34,15 @@ pub fn extend(mut tables: Tables, files: &[GrammarFile]) -> Result<Tables, Mista
     let stale = tables.rules.iter().enumerate().filter(|(_, rule)| grows || rule.node >= first_new);
     let gates: Vec<_> = stale.map(|(at, rule)| (at, finder.keywords(rule.node).ok().flatten())).collect();
     for (at, gate) in gates {
-        tables.rules.to_mut()[at].keywords = tables.add_ids(gate.unwrap_or_default());
+        let gate = gate.unwrap_or_default();
+        if gate != tables.ids(tables.rules[at].keywords) {
+            tables.rules.to_mut()[at].keywords = tables.add_ids(gate);
+        }
     }
-    tables.known.to_mut().sort();
-    tables.known.to_mut().dedup();
+    let known = &mut tables.known;
+    known.added.retain(|key| known.builtin.binary_search(key).is_err());
+    known.added.sort_unstable();
+    known.added.dedup();
     Ok(tables)
 }
 
@@ -107,7 +112,7 @@ impl FileCompiler<'_, '_> {
                 keywords: TableRange::default(),
             };
             let Tables { rules, text, .. } = &mut *self.tables;
-            rules.to_mut().retain(|old| text[old.name.0 as usize..old.name.1 as usize] != *name);
+            rules.to_mut().retain(|old| text[old.name.indices()] != *name);
             rules.to_mut().push(compiled);
         }
         Ok(())
@@ -126,13 +131,13 @@ impl FileCompiler<'_, '_> {
                 weight: cue.weight.into(),
             };
             let Tables { cues, text, .. } = &mut *self.tables;
-            cues.to_mut().retain(|old| text[old.name.0 as usize..old.name.1 as usize] != cue.name.value);
+            cues.to_mut().retain(|old| text[old.name.indices()] != cue.name.value);
             cues.to_mut().push(compiled);
         }
         Ok(())
     }
 
-    /// Number words, words whose typos are forgiven, and retired names.
+    /// Adds what needs no template: retired names, number words, words whose typos are forgiven, and markers.
     fn words(&mut self) {
         let file = self.file;
         self.tables.retired.to_mut().extend(file.retired.iter().map(|name| key(name)));
@@ -143,13 +148,19 @@ impl FileCompiler<'_, '_> {
         ];
         for (words, kind) in kinds {
             for (word, &value) in words {
-                self.tables.values.to_mut().insert(0, (key(word), kind(value)));
-                self.tables.known.to_mut().push(key(word));
+                self.tables.values.to_mut().push((key(word), kind(value)));
+                self.tables.known.added.push(key(word));
             }
         }
         for word in &file.typos {
             let range = self.tables.add_text(&word.to_lowercase());
             self.tables.forgiven.to_mut().push(range);
+        }
+        for (&kind, texts) in &file.markers {
+            for text in texts.iter().filter(|text| !text.is_empty()) {
+                let range = self.tables.add_text(text);
+                self.tables.markers.to_mut().push((kind, range));
+            }
         }
     }
 }

@@ -56,7 +56,7 @@ pub fn choice(choices: Vec<u32>, tables: &mut Tables) -> u32 {
 
 /// The words of which every match begins with one. A list has none for sure, since an overlay may add to it.
 fn first_words(tables: &Tables, node: u32) -> Option<Vec<u32>> {
-    match tables.nodes[node as usize] {
+    match tables.nodes[node] {
         Node::Words(range) => Some(tables.ids(range).to_vec()),
         Node::Indexed(range) => first_words(tables, ChoiceIndex::at(tables, range).plain),
         Node::Capture(_, inner) => first_words(tables, inner),
@@ -67,7 +67,7 @@ fn first_words(tables: &Tables, node: u32) -> Option<Vec<u32>> {
         Node::Seq(range) => {
             let mut keys = Vec::new();
             for &step in tables.ids(range) {
-                match tables.nodes[step as usize] {
+                match tables.nodes[step] {
                     Node::Opt(inner) | Node::Star(inner) => keys.extend(first_words(tables, inner)?),
                     Node::Not(_) | Node::Peek(_) | Node::Begin => {}
                     _ => return Some([keys, first_words(tables, step)?].concat()),
@@ -88,7 +88,7 @@ mod tests {
     fn an_alternative_is_filed_under_each_word_that_can_open_it() {
         let mut tables = Tables::default();
         let root = parse("a b | a c | [d] e f | !x g h | _ i | [j] [k]", &mut tables).unwrap();
-        let Node::Indexed(range) = tables.nodes[root as usize] else { panic!("not indexed") };
+        let Node::Indexed(range) = tables.nodes[root] else { panic!("not indexed") };
         let index = ChoiceIndex::at(&tables, range);
         let filed = ["a", "d", "e", "g", "x", "b"].map(|word| index.under(key(word)).len());
         assert_eq!((filed, index.others.len()), ([2, 1, 1, 1, 0, 0], 2));

@@ -23,7 +23,7 @@ pub struct TooDeep;
 
 impl<'a> KeywordFinder<'a> {
     pub fn new(tables: &'a Tables) -> Self {
-        let words = |name| match tables.list(name).map(|at| tables.nodes[tables.lists[at].node as usize]) {
+        let words = |name| match tables.list(name).map(|at| tables.nodes[tables.lists[at].node]) {
             Some(Node::Words(range)) => tables.ids(range),
             _ => &[],
         };
@@ -38,14 +38,14 @@ impl<'a> KeywordFinder<'a> {
 
     fn visit(&mut self, node: u32, depth: usize) -> Result<GateAndDepth, TooDeep> {
         let tables = self.tables;
-        Ok(match tables.nodes[node as usize] {
+        Ok(match tables.nodes[node] {
             Node::Words(range) => (Some(tables.ids(range).to_vec()), 0),
             Node::Seq(range) | Node::Alt(range) => {
                 let parts: Vec<_> =
                     tables.ids(range).iter().map(|&n| self.visit(n, depth)).collect::<Result<_, _>>()?;
                 let height = parts.iter().map(|part| part.1).max().unwrap_or(0);
                 let parts = parts.into_iter().map(|part| part.0);
-                let keys = if matches!(tables.nodes[node as usize], Node::Seq(_)) {
+                let keys = if matches!(tables.nodes[node], Node::Seq(_)) {
                     parts.flatten().min_by_key(|keys| self.cost(keys))
                 } else {
                     parts.collect::<Option<Vec<_>>>().map(|all| {

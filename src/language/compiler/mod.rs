@@ -5,6 +5,7 @@
 pub mod build;
 pub mod index;
 pub mod keywords;
+pub mod patch;
 pub mod schema;
 pub mod tables;
 pub mod template;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer, SeqAccess, Visitor};
 use serde_saphyr::Spanned;
 
-use super::tables::{CueScope, Intent, Situation};
+use super::tables::{CueScope, Intent, MarkerKind, Situation};
 
 /// The newest grammar format this program reads.
 const VERSION: u32 = 1;
@@ -45,6 +45,7 @@ pub struct GrammarFile {
     pub seconds: BTreeMap<String, f64>,
     pub typos: Vec<String>,
     pub retired: Vec<String>,
+    pub markers: BTreeMap<MarkerKind, Vec<String>>,
 }
 
 #[derive(Debug, Deserialize)]

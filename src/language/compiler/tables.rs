@@ -4,7 +4,7 @@
 //! start of the program; these tables are used straight from the binary.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Index, Range};
 
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ pub enum Intent {
 }
 
 /// Whether a loop exists when a message arrives. Some phrases mean something only while one does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Situation {
     /// There is no loop. In a grammar, `when: always`.
@@ -47,7 +47,7 @@ pub enum Situation {
 }
 
 /// The stretch of a message that a cue looks at, relative to the trigger.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CueScope {
     Earlier,
@@ -65,7 +65,7 @@ pub enum CueScope {
     Message,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Slot {
     Task,
     Promise,
@@ -103,17 +103,17 @@ impl Slot {
 }
 
 /// A stretch of `Tables::ids` or of `Tables::text`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TableRange(pub u32, pub u32);
 
 impl TableRange {
-    fn range(self) -> Range<usize> {
+    pub fn indices(self) -> Range<usize> {
         self.0 as usize..self.1 as usize
     }
 }
 
 /// One step of a template. A bare number is the index of another node.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Node {
     /// One token out of these sorted keys.
     Words(TableRange),
@@ -137,13 +137,13 @@ pub enum Node {
     End,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedList {
     pub key: u32,
     pub node: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CompiledRule {
     pub name: TableRange,
     pub intent: Intent,
@@ -155,7 +155,7 @@ pub struct CompiledRule {
     pub keywords: TableRange,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CompiledCue {
     pub name: TableRange,
     pub why: TableRange,
@@ -168,37 +168,92 @@ pub struct CompiledCue {
     pub weight: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NumberWord {
     Count(f64),
     Scale(f64),
     Seconds(f64),
 }
 
-#[derive(Clone, Debug, Default)]
+/// What a literal text under `markers` stands for. `docs/grammar.md` describes each kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MarkerKind {
+    PasteTag,
+    Attachment,
+    LogOpening,
+    LogFirstWord,
+    LogEnding,
+    Abbreviation,
+}
+
+/// A long table in two parts, so that adding to it never copies the part that is in the binary.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SplitTable<T: 'static> {
+    pub builtin: &'static [T],
+    pub added: Vec<T>,
+}
+
+impl<T> SplitTable<T> {
+    pub fn len(&self) -> u32 {
+        (self.builtin.len() + self.added.len()) as u32
+    }
+
+    pub fn with(&self, added: Vec<T>) -> Self {
+        Self { builtin: self.builtin, added }
+    }
+}
+
+impl<T> Default for SplitTable<T> {
+    fn default() -> Self {
+        Self { builtin: &[], added: Vec::new() }
+    }
+}
+
+impl<T> Index<u32> for SplitTable<T> {
+    type Output = T;
+
+    fn index(&self, at: u32) -> &T {
+        self.builtin.get(at as usize).unwrap_or_else(|| &self.added[at as usize - self.builtin.len()])
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tables {
-    pub nodes: Cow<'static, [Node]>,
-    pub ids: Cow<'static, [u32]>,
+    pub nodes: SplitTable<Node>,
+    pub ids: SplitTable<u32>,
     pub text: Cow<'static, str>,
     pub lists: Cow<'static, [NamedList]>,
     pub rules: Cow<'static, [CompiledRule]>,
     pub cues: Cow<'static, [CompiledCue]>,
+    /// The keys of number words. Of two meanings of one word, the later wins.
     pub values: Cow<'static, [(u32, NumberWord)]>,
     /// Words whose typos are forgiven.
     pub forgiven: Cow<'static, [TableRange]>,
-    /// The sorted key of every word in the grammar. None of them is a typo.
-    pub known: Cow<'static, [u32]>,
+    /// The key of every word in the grammar, sorted within each part. None of them is a typo.
+    pub known: SplitTable<u32>,
     /// The keys of lists and tags that an earlier release had.
     pub retired: Cow<'static, [u32]>,
+    pub markers: Cow<'static, [(MarkerKind, TableRange)]>,
 }
 
 impl Tables {
     pub fn ids(&self, range: TableRange) -> &[u32] {
-        &self.ids[range.range()]
+        let SplitTable { builtin, added } = &self.ids;
+        let Range { start, end } = range.indices();
+        builtin.get(start..end).unwrap_or_else(|| &added[start - builtin.len()..end - builtin.len()])
     }
 
     pub fn text(&self, range: TableRange) -> &str {
-        &self.text[range.range()]
+        &self.text[range.indices()]
+    }
+
+    pub fn knows(&self, key: u32) -> bool {
+        self.known.builtin.binary_search(&key).is_ok() || self.known.added.binary_search(&key).is_ok()
+    }
+
+    pub fn markers(&self, kind: MarkerKind) -> impl Iterator<Item = &str> {
+        self.markers.iter().filter(move |(own, _)| *own == kind).map(|&(_, range)| self.text(range))
     }
 
     pub fn list(&self, name: &str) -> Option<usize> {
@@ -207,14 +262,14 @@ impl Tables {
     }
 
     pub fn add(&mut self, node: Node) -> u32 {
-        self.nodes.to_mut().push(node);
-        self.nodes.len() as u32 - 1
+        self.nodes.added.push(node);
+        self.nodes.len() - 1
     }
 
     pub fn add_ids(&mut self, ids: impl IntoIterator<Item = u32>) -> TableRange {
-        let start = self.ids.len() as u32;
-        self.ids.to_mut().extend(ids);
-        TableRange(start, self.ids.len() as u32)
+        let start = self.ids.len();
+        self.ids.added.extend(ids);
+        TableRange(start, self.ids.len())
     }
 
     pub fn add_text(&mut self, text: &str) -> TableRange {
@@ -229,7 +284,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn runs_give_back_what_was_added() {
+    fn ranges_give_back_what_was_added() {
         let mut tables = Tables::default();
         let (one, two) = (tables.add_text("é"), tables.add_text("b"));
         let ids = tables.add_ids([4, 5]);

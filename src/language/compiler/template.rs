@@ -24,7 +24,7 @@ pub fn any_of(choices: Vec<u32>, tables: &mut Tables) -> u32 {
     }
     let (mut keys, mut others) = (Vec::new(), Vec::new());
     for choice in choices {
-        match tables.nodes[choice as usize] {
+        match tables.nodes[choice] {
             Node::Words(range) => keys.extend(tables.ids(range)),
             _ => others.push(choice),
         }
@@ -41,7 +41,7 @@ pub fn any_of(choices: Vec<u32>, tables: &mut Tables) -> u32 {
 fn words(mut keys: Vec<u32>, tables: &mut Tables) -> u32 {
     keys.sort_unstable();
     keys.dedup();
-    tables.known.to_mut().extend(&keys);
+    tables.known.added.extend(&keys);
     let range = tables.add_ids(keys);
     tables.add(Node::Words(range))
 }
@@ -219,7 +219,7 @@ mod tests {
     fn single_words_and_endings_share_one_set() {
         let mut tables = Tables::default();
         let root = parse("go | fail/s/ed", &mut tables).unwrap();
-        let Node::Words(range) = tables.nodes[root as usize] else { panic!("not a set") };
+        let Node::Words(range) = tables.nodes[root] else { panic!("not a set") };
         assert_eq!(tables.ids(range).len(), 4);
     }
 

@@ -311,7 +311,7 @@ fn mark<'a>(rest: &'a str, c: char, previous: Option<&str>) -> (usize, &'a str, 
     }
     match c {
         '.' if run(&['.']) > 1 => (run(&['.']), ",", class::PAUSE),
-        '.' if previous.is_some_and(|word| abbreviates(word, &rest[1..])) => (1, ".", 0),
+        '.' if previous.is_some_and(is_initials) => (1, ".", 0),
         '.' | '。' => (one, ".", class::STOP),
         '!' if rest.starts_with("!=") => (2, "=", 0),
         '!' | '?' | '！' | '？' => {
@@ -332,10 +332,9 @@ fn mark<'a>(rest: &'a str, c: char, previous: Option<&str>) -> (usize, &'a str, 
     }
 }
 
-/// "e.g. this" and "max. 10" do not end a sentence.
-fn abbreviates(word: &str, after: &str) -> bool {
-    let dotted = word.len() == 3 && word.as_bytes()[1] == b'.' && word.ends_with(char::is_alphabetic);
-    dotted || word.eq_ignore_ascii_case("max") && after.trim_start_matches(' ').starts_with(char::is_numeric)
+/// Whether the word has the shape of the "e.g" in "e.g. this", after which a full stop does not end a sentence.
+fn is_initials(word: &str) -> bool {
+    word.len() == 3 && word.as_bytes()[1] == b'.' && word.ends_with(char::is_alphabetic)
 }
 
 #[cfg(test)]

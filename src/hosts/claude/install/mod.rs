@@ -96,6 +96,7 @@ pub fn uninstall(config_dir: &Path) -> Result<Vec<String>> {
     }
     let home = config_dir.join(NAME);
     pulse::forget_pulse(&home);
+    crate::store::Grammars::remove_cache(&home);
     // Only an empty folder goes.
     if fs::remove_dir(&home).is_err() && home.exists() {
         notes.push(format!("Kept any journals, config.yaml and grammar.yaml in {}.", home.display()));

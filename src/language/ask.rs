@@ -1,17 +1,17 @@
-//! The wide net: finds what may be an order, in a message that no rule for a start could read.
+//! Runs the loose `ask` rules, which find what may be an order in a message that starts nothing by itself.
 
 use super::compiler::tables::{CompiledRule, Intent};
 use super::message::{LexedText, REACH, Span};
 use super::weigh::{self, Candidate, OBEY};
 
-/// The net reads this much prose from each end of a message.
+/// These rules read this many bytes of prose from each end of a message.
 pub const EDGE: usize = 64 * 1024;
 /// The pieces of a long sentence share this many tokens, so that no phrase falls between two.
 const OVERLAP: usize = 32;
-/// So many matches are weighed. A text in which all of them are vetoed is no order.
+/// At most this many matches are weighed. If all of them are vetoed, the agent is not asked.
 const WEIGHED: usize = 64;
 
-/// The first match of an `ask` rule that its cues let stand, or else the first that they do not.
+/// The first match that scores high enough. If none does, the first match, so that `explain` can show why.
 pub fn catch<'a>(message: &LexedText<'a>) -> Option<Candidate<'a>> {
     let sentences = weigh::with_keywords(message, |rule| rule.intent == Intent::None);
     let in_sentence = |sentence: &Span, rule: &'a CompiledRule| {

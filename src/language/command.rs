@@ -22,20 +22,17 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Option<Reading
             reading.frame.intent = Intent::Cancel;
             return Some(reading);
         }
-        // A path has a second slash.
-        other
-            if other.starts_with('/')
-                && other[1..].starts_with(char::is_alphanumeric)
-                && !other[1..].contains('/') =>
-        {
-            return Some(another_command(tables, text, &other[1..], from, situation));
+        other => {
+            let command = other.strip_prefix('/')?;
+            // A path has a second slash.
+            let is_command = command.starts_with(char::is_alphanumeric) && !command.contains('/');
+            return is_command.then(|| another_command(tables, text, command, from, situation));
         }
-        _ => return None,
     }
     Some(arguments(tables, text, from, reading))
 }
 
-/// The arguments of somebody else's command may hold an order. They steer nothing, and another looping tool's are its own.
+/// The arguments of another tool's command may start a loop, but never steer one. A looping tool's are not read.
 fn another_command(tables: &Tables, text: &str, name: &str, from: usize, situation: Situation) -> Reading {
     let words = LexedText::new(tables, name, 0..name.len());
     if words.has("command_left_alone", &words.all()) {

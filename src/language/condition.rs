@@ -39,7 +39,7 @@ pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span
     if let Some(part) = referred(message, promise, task) {
         return vec![(promise.clone(), part)];
     }
-    // Either side of an "or" would do, so neither can be demanded.
+    // Either side of an "or" would meet the condition, so neither side can be required.
     if message.has("either", promise) && holds(message, promise).is_none() {
         return vec![(promise.clone(), Part::Other)];
     }
@@ -47,10 +47,13 @@ pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span
     // In "tests and lint pass", the first borrows its verb from the second.
     let mut verb_follows = false;
     for span in split(message, promise).into_iter().rev() {
-        let part = holds(message, &span).or_else(|| subject(message, &span).filter(|_| verb_follows));
+        let mut part = holds(message, &span);
+        if part.is_none() && verb_follows {
+            part = subject(message, &span);
+        }
         verb_follows = part.is_some() || message.has("ends_in_success", &span);
-        // "`make` passes 3 times in a row" asks for more than success, but for no less.
-        let at_least = part.is_none().then(|| opening_check(message, &span)).flatten();
+        // "`make` passes 3 times in a row" is for the agent to judge, but `make` must at least pass.
+        let at_least = if part.is_none() { opening_check(message, &span) } else { None };
         parts.push((span.clone(), part.unwrap_or(Part::Other)));
         parts.extend(at_least.map(|check| (span, check)));
     }
@@ -96,7 +99,7 @@ fn by_list(message: &LexedText, span: &Span, ending: &str) -> Option<Part> {
     })
 }
 
-/// "fix the failing tests … until they pass": the subject is the task's.
+/// Finds the subject in the task when the promise only points to it: "fix the failing tests until they pass".
 fn referred(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)>) -> Option<Part> {
     let (source, task) = task?;
     if let Some(file) = source.find("checklist_task", &task).find_map(|found| found.slot(Slot::File))
@@ -111,18 +114,12 @@ fn referred(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)
 /// The commands in backticks that are said to succeed.
 pub fn commands(message: &LexedText, promise: &Span, task: Option<&Span>) -> Vec<Span> {
     let parts = parts(message, promise, task.map(|task| (message, task.clone())));
-    let lines = parts.iter().filter_map(|(_, part)| match part {
-        Part::Command(line) => Some(line.as_str()),
+    let tokens = promise.clone().chain(task.cloned().unwrap_or_default()).map(|at| at..at + 1);
+    let span_of = |(_, part): &(Span, Part)| match part {
+        Part::Command(line) => tokens.clone().find(|span| message.code(span) == line),
         _ => None,
-    });
-    let spans = lines.map(|line| {
-        promise
-            .clone()
-            .chain(task.cloned().unwrap_or_default())
-            .map(|at| at..at + 1)
-            .find(|span| message.code(span) == line)
-    });
-    spans.flatten().collect()
+    };
+    parts.iter().filter_map(span_of).collect()
 }
 
 #[cfg(test)]

@@ -18,8 +18,10 @@ pub fn run(grammar: &Grammar, file: &GrammarFile) -> (usize, Vec<Mistake>) {
                 Example::Frame(slots) => (&slots.text, Some(slots)),
             };
             let reading = grammar.read(text, rule.when);
-            let got =
-                reading.offer.as_ref().filter(|_| rule.intent == Intent::None).unwrap_or(&reading.frame);
+            let got = match &reading.offer {
+                Some(offer) if rule.intent == Intent::None => offer,
+                _ => &reading.frame,
+            };
             let slots_agree = wanted.is_none_or(|w| {
                 (&w.task, &w.promise, &w.verify, &w.epic) == (&got.task, &got.promise, &got.verify, &got.epic)
                     && (w.max_iterations, w.max_seconds, w.max_tokens, w.max_dollars)

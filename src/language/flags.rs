@@ -30,16 +30,18 @@ pub struct CommandFlag<'a> {
 /// The flags in `text[from..]` that stand outside quotes.
 pub fn find(text: &str, from: usize) -> Vec<CommandFlag<'_>> {
     let (mut flags, mut at, mut prose) = (Vec::new(), from, false);
-    // A quotation longer than the tokenizer allows is still one, when it opens the arguments.
+    // A quoted prompt may be longer than the tokenizer allows a quotation to be, so it is skipped here.
     if let Some(len) = long_quote(text[at..].trim_start()) {
         at = text.len() - text[at..].trim_start().len() + len;
         prose = true;
     }
     let last = text.rfind("--").max(text.rfind('—')).unwrap_or(0);
-    while let Some(c) = text[at..].chars().next().filter(|_| at <= last) {
+    while at <= last
+        && let Some(c) = text[at..].chars().next()
+    {
         let rest = &text[at..];
         let opens = at == from || text[..at].ends_with(char::is_whitespace);
-        if let Some((name, len)) = name(rest).filter(|_| opens) {
+        if opens && let Some((name, len)) = name(rest) {
             let flag = value(text, name, at..at + len, prose);
             at = flag.bytes.end;
             flags.push(flag);
@@ -77,7 +79,7 @@ pub fn near_misses(tables: &Tables, prompt: &str) -> Vec<String> {
         .collect()
 }
 
-/// The flag that `word` is a slip for, or the beginning of. `--verify` and `--epic` have too many honest neighbours.
+/// The flag that `word` misspells or cuts short. `--verify` and `--epic` are left out, since many real flags resemble them.
 fn nearly(word: &str) -> Option<&'static str> {
     let word = word.to_lowercase().replace('_', "-");
     FLAGS.into_iter().filter(|flag| flag.len() > 8 && word.starts_with("--")).find(|flag| {
@@ -87,7 +89,7 @@ fn nearly(word: &str) -> Option<&'static str> {
     })
 }
 
-/// Editors and phones turn `--` into a dash.
+/// The flag that opens `text`, and its length as written. Editors and phones turn `--` into a dash, so that counts.
 fn name(text: &str) -> Option<(&'static str, usize)> {
     let rest = text.strip_prefix("--").or_else(|| text.strip_prefix('—'))?;
     let len = rest.find(|c: char| c.is_whitespace() || c == '=').unwrap_or(rest.len());
@@ -114,7 +116,7 @@ fn value<'a>(
     let next_flag = line.char_indices().find(|&(at, _)| name(&line[at..]).is_some());
     let words = line[..next_flag.map_or(line.len(), |(at, _)| at)].trim_end();
     let first = words.split_whitespace().next().unwrap_or_default();
-    // After the task, nothing else could be meant by the words that follow a promise or a time.
+    // Once the task has been given, the words after a promise or a time can only be more of that value.
     let value =
         if prose_before && matches!(flag, "--completion-promise" | "--max-time") { words } else { first };
     made(value, value.len(), value.len() < words.len())
@@ -140,7 +142,7 @@ impl CommandFlag<'_> {
             };
             return Err(format!("{name} needs a value{example}"));
         }
-        let wrong = |kind| format!("{name} takes {kind}, not `{}`", &value[..value.floor_char_boundary(40)]);
+        let wrong = |kind| format!("{name} takes {kind}, not `{}`", crate::text::line(value, 40));
         let text = || Some(value.trim().replace("\\\"", "\""));
         match name {
             "--max-iterations" => {
@@ -168,23 +170,19 @@ impl CommandFlag<'_> {
 
 fn whole(tables: &Tables, text: &str, list: &str, read: fn(&LexedText, &Range<usize>) -> u64) -> Option<u64> {
     let message = LexedText::new(tables, text, 0..text.len());
-    let all = 0..message.tokens.len();
-    message.is(list, &all).map(|_| read(&message, &all))
+    message.is(list, &message.all()).map(|found| read(&message, &found.span))
 }
 
 /// A whole number, in digits or words.
 pub fn count(tables: &Tables, text: &str) -> Option<u64> {
     let fraction = text.contains('.') && text.ends_with(|c: char| c.is_ascii_digit());
-    whole(tables, text, "amount", quantity::count).filter(|_| !fraction)
+    if fraction { None } else { whole(tables, text, "amount", quantity::count) }
 }
 
 /// An amount of money above 0.
 pub fn dollars(text: &str) -> Option<f64> {
-    text.trim()
-        .trim_start_matches('$')
-        .parse()
-        .ok()
-        .filter(|&amount: &f64| amount > 0.0 && amount.is_finite())
+    let amount: f64 = text.trim().trim_start_matches('$').parse().ok()?;
+    (amount > 0.0 && amount.is_finite()).then_some(amount)
 }
 
 /// A length of time with its unit. Only 0 needs none.

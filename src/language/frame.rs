@@ -52,12 +52,8 @@ pub struct Frame {
 impl Frame {
     /// Whether the message states any limit.
     pub fn has_limit(&self) -> bool {
-        *self != self.without_limits()
-    }
-
-    fn without_limits(&self) -> Self {
         let Self { intent, ask, task, promise, verify, epic, .. } = self.clone();
-        Self { intent, ask, task, promise, verify, epic, ..Self::default() }
+        *self != Self { intent, ask, task, promise, verify, epic, ..Self::default() }
     }
 
     /// This frame, with whatever it lacks taken from `other`.

@@ -10,8 +10,8 @@ use super::{Reading, quantity};
 const SENTENCES: usize = 8;
 const TOKENS: usize = 96;
 
-/// A list of limits, a list to look for before one, and whether that must be there or must not.
-const PLACES: [(&str, &str, bool); 3] = [
+/// For each kind of limit: its list, a list to look for earlier in the sentence, and whether that must match.
+const KINDS: [(&str, &str, bool); 3] = [
     ("limit_clause", "limit_opens", true),
     ("limit_inline", "owns_number", false),
     ("limit_trailing", "names_the_work", true),
@@ -28,8 +28,9 @@ pub fn mark(message: &mut LexedText) -> Vec<TemplateMatch> {
                 continue;
             }
             let before = sentence.start..at;
-            let found = PLACES.iter().find_map(|&(list, context, wanted)| {
-                message.at(list, &sentence, at).filter(|_| message.has(context, &before) == wanted)
+            let found = KINDS.iter().find_map(|&(list, context, wanted)| {
+                let found = message.at(list, &sentence, at)?;
+                (message.has(context, &before) == wanted).then_some(found)
             });
             let free =
                 |found: &TemplateMatch| !message.has("limit_of_the_code", &(sentence.start..found.span.end));

@@ -10,7 +10,7 @@ use memchr::{memchr, memchr_iter, memmem};
 use super::compiler::tables::{MarkerKind, Tables};
 use super::compiler::token::bullet;
 
-/// This much prose is read from each end of a message; an order in the middle of more can only be asked about.
+/// This many bytes of prose are read from each end of a message. An order further in can only be asked about.
 pub const EDGE: usize = 8 * 1024;
 /// After this many tags without an end, the next masks the rest. It keeps the search linear.
 const UNCLOSED_TAGS: u32 = 8;
@@ -90,7 +90,7 @@ fn is_foreign(tables: &Tables, line: &str, body: &str, may_be_indented: bool) ->
     let marked = [">", "//", "/*", "#!", "-- ", "$ ", "@@", "|", "{", "}", "% ", "; "]
         .iter()
         .any(|m| body.starts_with(m));
-    // A heading is short, and a comment seldom is.
+    // `# ` opens both headings and comments. Three words or more are taken for a comment.
     let comment = body.strip_prefix("# ").is_some_and(|words| words.split_whitespace().nth(2).is_some());
     let drawn = body.starts_with(|c| matches!(c, '\u{2500}'..='\u{25a0}' | '⎿' | '⏺' | '●' | '❯'));
     let digits = bytes.iter().take_while(|b| b.is_ascii_digit()).count();

@@ -34,16 +34,16 @@ pub struct TokenWindow<'a> {
     text: &'a str,
     tokens: &'a [Token],
     offset: usize,
-    opens_scope: bool,
-    scope_end: usize,
-    /// Steps left for the whole message: the bound on what a user's grammar can cost.
+    scope: Range<usize>,
+    /// The steps left for the whole message. This bounds what a user's grammar can cost.
     fuel: &'a Cell<u32>,
 }
 
 fn each(mut places: PositionSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let at = places.trailing_zeros() as usize;
-        (places != 0).then(|| places &= places - 1).map(|()| at)
+        places &= places.checked_sub(1)?;
+        Some(at)
     })
 }
 
@@ -58,15 +58,7 @@ impl<'a> TokenWindow<'a> {
         fuel: &'a Cell<u32>,
     ) -> Self {
         let tokens = &tokens[from..scope.end.clamp(from, from + WINDOW)];
-        Self {
-            tables,
-            text,
-            tokens,
-            offset: from,
-            opens_scope: from == scope.start,
-            scope_end: scope.end,
-            fuel,
-        }
+        Self { tables, text, tokens, offset: from, scope, fuel }
     }
 
     fn everywhere(&self) -> PositionSet {
@@ -86,9 +78,9 @@ impl<'a> TokenWindow<'a> {
         Some(found)
     }
 
-    /// Free text that fills the window goes on to the end of the scope.
+    /// The span's place in the whole message. Free text that fills the window goes on to the end of the scope.
     fn absolute(&self, span: Range<usize>) -> Range<usize> {
-        self.offset + span.start..if span.end == WINDOW { self.scope_end } else { self.offset + span.end }
+        self.offset + span.start..if span.end == WINDOW { self.scope.end } else { self.offset + span.end }
     }
 
     fn step(&self, from: PositionSet, accepts: impl Fn(&Token) -> bool) -> PositionSet {
@@ -113,8 +105,8 @@ impl<'a> TokenWindow<'a> {
             }),
             Node::Any => from << 1 & self.everywhere(),
             Node::Gap => PositionSet::MAX << from.trailing_zeros() & self.everywhere(),
-            Node::Begin => from & PositionSet::from(self.opens_scope),
-            Node::End if self.offset + self.tokens.len() < self.scope_end => 0,
+            Node::Begin => from & PositionSet::from(self.offset == self.scope.start),
+            Node::End if self.offset + self.tokens.len() < self.scope.end => 0,
             Node::End => from & 1 << self.tokens.len(),
             Node::Seq(range) => self.in_order(self.tables.ids(range), from),
             Node::Alt(range) => ids(range).fold(0, |ends, &choice| ends | self.ends(choice, from)),
@@ -217,13 +209,8 @@ mod tests {
         let node = parse(template, &mut tables).unwrap();
         tokenize(text, 0..text.len(), &mut tokens);
         let found = TokenWindow::new(&tables, text, &tokens, 0..tokens.len(), 0, &fuel).longest(node)?;
-        Some(
-            found
-                .slots
-                .iter()
-                .map(|(_, s)| text[tokens[s.start].start..tokens[s.end - 1].end].into())
-                .collect(),
-        )
+        let words = |span: &Range<usize>| text[tokens[span.start].start..tokens[span.end - 1].end].into();
+        Some(found.slots.iter().map(|(_, span)| words(span)).collect())
     }
 
     #[test]

@@ -13,17 +13,17 @@ const FUEL: u32 = 2_000_000;
 /// In a longer stretch, a match begins only this near to either end.
 pub const REACH: usize = 192;
 
-/// In tokens, with the marks of a heading.
+/// A line of more tokens than this, counting the marks of a heading, is not a label.
 const LONGEST_LABEL: usize = 8;
 
-/// Token indices.
+/// A range of indices into [`LexedText::tokens`].
 pub type Span = Range<usize>;
 
 pub struct LexedText<'a> {
     pub text: &'a str,
     pub tables: &'a Tables,
     pub tokens: Vec<Token>,
-    /// Each without its final mark, unless that is a question mark.
+    /// The sentences, each without its final mark unless that is a question mark.
     pub sentences: Vec<Span>,
     fuel: Cell<u32>,
 }
@@ -103,7 +103,7 @@ impl<'a> LexedText<'a> {
         }
     }
 
-    /// Matching was cut short, so a veto may have been missed.
+    /// Whether matching ran out of steps. A veto may then have been missed, so no match can be trusted.
     pub fn exhausted(&self) -> bool {
         self.fuel.get() == 0
     }

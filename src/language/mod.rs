@@ -102,10 +102,8 @@ impl Grammar {
     /// Reads a user's message.
     pub fn read(&self, text: &str, situation: Situation) -> Reading {
         if text.len() > LONGEST_MESSAGE {
-            let error = format!(
-                "the message is over {}, so it was not read",
-                crate::text::size(LONGEST_MESSAGE as u64)
-            );
+            let limit = crate::text::size(LONGEST_MESSAGE as u64);
+            let error = format!("the message is over {limit}, so it was not read");
             return Reading { error: Some(error), ..Reading::default() };
         }
         command::read(&self.tables, text, situation)
@@ -116,12 +114,8 @@ impl Grammar {
     pub fn read_start(&self, text: &str) -> Reading {
         let mut reading = self.read(text, Situation::Idle);
         if reading.frame.intent != Intent::Start && reading.error.is_none() {
-            return command::arguments(
-                &self.tables,
-                text,
-                0,
-                Reading { form: Form::Command, ..Reading::default() },
-            );
+            let as_command = Reading { form: Form::Command, ..Reading::default() };
+            return command::arguments(&self.tables, text, 0, as_command);
         }
         let has_flags = reading.spans.iter().any(|(name, _)| *name == "flag");
         if reading.body.is_none() && reading.error.is_none() && !has_flags {
@@ -148,8 +142,7 @@ impl Grammar {
     /// The things that a promise asks for, each with its words. The task says what "it" or "they" in the promise means.
     pub fn condition(&self, promise: &str, task: &str) -> Vec<(String, Part)> {
         let [promise, task] = [promise, task].map(|text| LexedText::new(&self.tables, text, 0..text.len()));
-        let parts =
-            condition::parts(&promise, &(0..promise.tokens.len()), Some((&task, 0..task.tokens.len())));
+        let parts = condition::parts(&promise, &promise.all(), Some((&task, task.all())));
         parts.into_iter().map(|(span, part)| (promise.slice(&span).to_owned(), part)).collect()
     }
 
@@ -188,12 +181,9 @@ impl Grammar {
 
     /// Runs the built-in examples, which an overlay may have broken.
     pub fn check_builtin(&self) -> (usize, Vec<Mistake>) {
-        let results: Vec<_> =
-            builtin::SOURCES.iter().map(|(name, source)| self.check(name, source)).collect();
-        (
-            results.iter().map(|result| result.0).sum(),
-            results.into_iter().flat_map(|result| result.1).collect(),
-        )
+        let results = builtin::SOURCES.iter().map(|(name, source)| self.check(name, source));
+        let (counts, mistakes): (Vec<_>, Vec<_>) = results.unzip();
+        (counts.iter().sum(), mistakes.concat())
     }
 }
 

@@ -8,7 +8,7 @@ use super::compiler::token::key;
 /// The program itself reads these tags.
 const RESERVED_TAGS: [&str; 3] = ["named", "accepts", "task-first"];
 
-/// Each tag in the file that is on no cue, or on no rule, and so does nothing. With its line.
+/// The line and name of each tag in the file that does nothing, because no cue or no rule has it.
 fn idle_tags<'a>(tables: &Tables, file: &'a GrammarFile) -> Vec<(u64, &'a String)> {
     let on_a_cue = |tag: &str| tables.cues.iter().any(|cue| tables.ids(cue.tags).contains(&key(tag)));
     let on_a_rule = |tag: &str| tables.rules.iter().any(|rule| tables.ids(rule.tags).contains(&key(tag)));
@@ -34,10 +34,8 @@ pub fn retired(tables: &Tables, file: &GrammarFile, source: &str) -> Vec<Mistake
     let tags = idle_tags(tables, file).into_iter().filter(|(_, tag)| is_retired(tag));
     let tags = tags.map(|(line, tag)| (line, format!("the tag `{tag}` is retired, and does nothing")));
     let extended = file.lists.iter().filter(|(name, _)| is_retired(name)).map(|(name, templates)| {
-        (
-            templates.referenced.line(),
-            format!("the built-in list <{name}> is retired; it holds only your entries"),
-        )
+        let note = format!("the built-in list <{name}> is retired; it holds only your entries");
+        (templates.referenced.line(), note)
     });
     let used = (1..).zip(source.lines()).flat_map(|(line, text)| {
         let names = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));

@@ -20,7 +20,7 @@ pub fn read(tables: &Tables, text: &str, from: usize, situation: Situation) -> R
         if text.len() > 2 * mask::EDGE || message.exhausted() {
             message = LexedText::with_edge(tables, text, from..text.len(), ask::EDGE);
         }
-        by_the_net(&mut message, &mut reading);
+        by_ask_rules(&mut message, &mut reading);
     }
     reading.frame.ask = reading.offer.is_some();
     reading
@@ -33,7 +33,7 @@ struct StatedLimits<'a> {
 }
 
 impl<'a> StatedLimits<'a> {
-    /// Also marks their tokens, so that no slot takes them.
+    /// Finds them, and marks their tokens so that no slot takes them.
     fn mark(message: &mut LexedText<'a>) -> Self {
         message.tokens.iter_mut().for_each(|token| token.class &= !class::LIMIT);
         Self { limits: limits::mark(message), flags: mark_flags(message) }
@@ -48,7 +48,7 @@ fn by_rules(message: &mut LexedText, situation: Situation, pasted: bool) -> Read
     let stated = StatedLimits::mark(message);
     let mut candidates = weigh::candidates(message, &gated);
     weigh::drop_enclosed(&mut candidates);
-    // A lone paste may be a prompt written elsewhere, or anything at all.
+    // A lone paste may be any text at all, so it starts a loop only if it opens by naming ralph.
     let opens_with_ralph = |c: &Candidate| {
         let before = message.sentences[0].start..c.found.span.start;
         c.score >= OBEY
@@ -76,7 +76,7 @@ fn by_rules(message: &mut LexedText, situation: Situation, pasted: bool) -> Read
     reading
 }
 
-fn by_the_net(message: &mut LexedText, reading: &mut Reading) {
+fn by_ask_rules(message: &mut LexedText, reading: &mut Reading) {
     let Some(caught) = ask::catch(message) else { return };
     reading.matches.push(caught.explain(message));
     if caught.score >= OBEY {
@@ -93,9 +93,9 @@ fn fill(
     amends: &[&Candidate],
     stated: &StatedLimits,
 ) -> Reading {
-    // Of two readings of the same words, the better stands.
+    // Of two matches that begin at the same word, the better one comes first and is kept.
     chosen.dedup_by_key(|c| c.found.span.start);
-    // "Look at it, fix it and keep going until …": a bare "until" yields to any trigger that shares it.
+    // In "fix it and keep going until …" two rules share one "until". The one that needs no other word yields.
     let yields = |c: &Candidate, other: &Candidate| {
         let (own, others) = (&c.found.span, &other.found.span);
         let shares = own.start != others.start && own.end == others.end;
@@ -122,13 +122,16 @@ fn fill(
     }
     if matches!(intent, Intent::Start | Intent::Amend) {
         slots::fill(message, &triggers, &mut reading);
-        if let Some(tag) = prompt::promise_in_prose(message).filter(|_| intent == Intent::Start) {
+        if intent == Intent::Start
+            && let Some(tag) = prompt::promise_in_prose(message)
+        {
             reading.frame.promise = Some(tag.into());
         }
         command::obey_flags(message.tables, &stated.flags, &mut reading);
     }
     if intent == Intent::Amend {
-        (reading.frame.task, reading.frame.epic) = (None, None);
+        reading.frame.task = None;
+        reading.frame.epic = None;
         reading.spans.retain(|(name, _)| *name != "task");
     }
     reading.accepts =

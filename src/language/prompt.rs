@@ -7,11 +7,12 @@ use super::matcher::TemplateMatch;
 use super::message::{LexedText, Span};
 use super::{Intent, Reading, ask, limits, slots};
 
-/// So many promise tags are looked at, and one may hold so many bytes.
+/// At most this many promise tags are looked at.
 const TAGS: usize = 16;
+/// A promise tag must close within this many bytes.
 const LONGEST_PROMISE: usize = 400;
 
-/// `quoted` keeps the task whole, but for a condition that nothing else gives. `has_promise` says that a flag gave one.
+/// A `quoted` prompt is not searched for limits. With `has_promise`, a flag gave the condition and none is cut out.
 pub fn read(tables: &Tables, prompt: &str, quoted: bool, has_promise: bool) -> Reading {
     let mut reading = Reading::default();
     let mut message = LexedText::new(tables, prompt, 0..prompt.len());
@@ -89,7 +90,7 @@ fn choose<'a>(
     chosen.map(|(_, inside)| inside)
 }
 
-/// In a document, a promise must be checkable, or stand on a line that says how the loop ends.
+/// Whether a promise is only a stray phrase of a document: not checkable, nor on a line about the loop's end.
 fn is_a_scrap(tables: &Tables, prompt: &str, promise: &str) -> bool {
     let words = LexedText::new(tables, promise, 0..promise.len());
     if !prompt.contains('\n') || has_a_check(&condition::parts(&words, &words.all(), None)) {
@@ -109,7 +110,7 @@ fn has_a_check<T>(parts: &[(T, Part)]) -> bool {
 
 /// What a prompt's body gives as the conditions for its end, each with its words. Empty unless one can be checked.
 ///
-/// Lists of criteria always count. Clauses do if there is a `password`, a promise that says nothing itself.
+/// Lists of criteria always count. Clauses count only with a `password`: a promise such as DONE that states nothing.
 pub fn conditions(tables: &Tables, prompt: &str, password: Option<&str>) -> Vec<(String, Part)> {
     let message = LexedText::with_edge(tables, prompt, 0..prompt.len(), ask::EDGE);
     let (mut parts, mut in_criteria) = (Vec::new(), false);

@@ -15,7 +15,7 @@ pub fn is_number(tables: &Tables, word: &str) -> bool {
     word.split('-').all(|part| lookup(tables, part).any(|value| matches!(value, NumberWord::Count(_))))
 }
 
-/// "a dozen", "500k", "two hundred and fifty thousand".
+/// Reads a whole number such as "a dozen", "500k" or "two hundred and fifty thousand".
 pub fn count(message: &LexedText, span: &Span) -> u64 {
     amount(message, span).round() as u64
 }
@@ -25,7 +25,7 @@ pub fn amount(message: &LexedText, span: &Span) -> f64 {
     evaluate(message, span, false)
 }
 
-/// "7am", "6:15", "midnight". `None` for an hour that no clock shows.
+/// Reads a time such as "7am", "6:15" or "midnight". `None` for an hour that no clock shows.
 pub fn time_of_day(message: &LexedText, span: &Span) -> Option<TimeOfDay> {
     let first = span.start..span.start + 1;
     let digits = message.slice(&first);
@@ -36,16 +36,18 @@ pub fn time_of_day(message: &LexedText, span: &Span) -> Option<TimeOfDay> {
         }
         None => (12, 0),
     };
+    if hour > 24 || minute >= 60 {
+        return None;
+    }
+    if !(1..=12).contains(&hour) {
+        return Some(TimeOfDay { hour: hour % 24, minute, ambiguous: false });
+    }
     let half = [("before_noon", 0), ("after_noon", 12)].into_iter().find(|(list, _)| message.has(list, span));
-    let on_a_dial = (1..=12).contains(&hour);
-    (hour <= 24 && minute < 60).then(|| TimeOfDay {
-        hour: half.filter(|_| on_a_dial).map_or(hour % 24, |(_, offset)| hour % 12 + offset),
-        minute,
-        ambiguous: on_a_dial && half.is_none() && !digits.starts_with('0'),
-    })
+    let ambiguous = half.is_none() && !digits.starts_with('0');
+    Some(TimeOfDay { hour: half.map_or(hour, |(_, offset)| hour % 12 + offset), minute, ambiguous })
 }
 
-/// "half an hour", "1h30m", "an hour and a half".
+/// Reads a length of time such as "half an hour", "1h30m" or "an hour and a half".
 pub fn seconds(message: &LexedText, span: &Span) -> u64 {
     evaluate(message, span, true).round() as u64
 }

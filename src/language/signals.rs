@@ -7,7 +7,7 @@ use super::compiler::token::class;
 use super::mask::EDGE;
 use super::message::LexedText;
 
-/// Stands in for a tag while its sentence is read. The grammar's lists know it.
+/// This word replaces a tag while its sentence is read. The lists in `grammar/replies.yaml` refer to it.
 const STAND_IN: &str = " the_tag ";
 /// Only the last few of each tag are looked at.
 const TAGS: usize = 8;
@@ -61,7 +61,7 @@ fn is_stated(tables: &Tables, reply: &str, tag: Range<usize>, withholds: &str) -
     let after = &reply[tag.end..reply.floor_char_boundary(tag.end + EDGE / 2)];
     let text = format!("{}{STAND_IN}{after}", &reply[..tag.start]);
     let message = LexedText::new(tables, &text, 0..text.len());
-    // In code, a quotation or a banner, the stand-in is no token of its own.
+    // Inside code, a quotation or a banner the stand-in is not a token of its own, and the tag does not count.
     let Some(at) =
         message.tokens.iter().position(|token| token.start == tag.start + 1 && token.is(class::IDENT))
     else {

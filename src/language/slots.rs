@@ -43,7 +43,7 @@ pub fn fill(message: &LexedText, triggers: &[&TemplateMatch], reading: &mut Read
         let (span, until) = if unsplit { split_at_until(message, span) } else { (span, None) };
         promise = promise.or(until);
         if usable(&span) {
-            // One item is no list.
+            // A list of one item is just a task, so its bullet is dropped.
             let bullets = span.clone().filter(|&at| message.tokens[at].is(class::BULLET));
             task = Some(span.start + usize::from(bullets.eq([span.start]))..span.end)
                 .filter(|span| !span.is_empty());
@@ -80,7 +80,8 @@ pub fn fill(message: &LexedText, triggers: &[&TemplateMatch], reading: &mut Read
     reading.spans.extend(commands.iter().map(|span| ("verify", message.bytes(span))));
     let frame = &mut reading.frame;
     let words = |span: Span| Some(unquoted(message, &span).to_owned()).filter(|words| !words.is_empty());
-    (frame.task, frame.promise) = (task.and_then(words), promise.and_then(words));
+    frame.task = task.and_then(words);
+    frame.promise = promise.and_then(words);
     frame.epic = epic.map(|span| message.code(&span).to_owned());
     let commands: Vec<_> = commands.iter().map(|span| message.code(span)).collect();
     frame.verify = (!commands.is_empty()).then(|| commands.join(" && "));
@@ -90,7 +91,7 @@ fn opens_clause(message: &LexedText, at: usize) -> bool {
     message.has("clause_opens", &(message.sentence_at(at).start..at))
 }
 
-/// "stop after 5 rounds" has the shape of a condition, but is none.
+/// A limit such as "stop after 5 rounds" has the shape of a condition, and must not be taken for one.
 fn is_limit(message: &LexedText, span: &Span) -> bool {
     message.tokens[span.start].is(class::LIMIT)
 }
@@ -102,7 +103,8 @@ pub fn promise_span(message: &LexedText, span: Span) -> Span {
     trim(message, span.start..end.into_iter().chain(limit).min().unwrap_or(span.end), "promise_opens")
 }
 
-/// "port the parser until it builds" has a condition in it; "make it retry until it connects" has none.
+/// Splits the condition off "port the parser until it builds". In "make it retry until it connects" the
+/// "until" describes the code, so that task stays whole.
 fn split_at_until(message: &LexedText, span: Span) -> (Span, Option<Span>) {
     let Some(until) = message.find("until", &span).last() else { return (span, None) };
     let task = span.start..until.span.start;
@@ -155,7 +157,7 @@ impl SlotCutter<'_, '_> {
         span.start..span.clone().skip(1).find(stops).unwrap_or(span.end)
     }
 
-    /// Free text goes on through the list, or after a colon through the paragraph, that follows it.
+    /// Extends free text over the list that follows it, or over the next paragraph if the text ends in a colon.
     fn with_list(&self, mut span: Span) -> Span {
         let tokens = &self.message.tokens;
         let colon = span.is_empty() || tokens[span.end - 1].key == key(":");
@@ -175,7 +177,7 @@ impl SlotCutter<'_, '_> {
         span
     }
 
-    /// A task that opens its trigger is the last of the sentence's orders, and takes in the others.
+    /// The match's task. If the match begins with it, earlier orders in the same sentence are part of it too.
     fn stated_task(&self, part: &TemplateMatch) -> Option<Span> {
         let span = part.slot(Slot::Task)?;
         let before = self.message.sentence_at(span.start).start..span.start;
@@ -213,7 +215,7 @@ impl SlotCutter<'_, '_> {
         found.filter(|&at| !message.tokens[at].is(class::LIMIT) && opens_clause(message, at))
     }
 
-    /// From the first imperative up to the trigger. A list is taken whole.
+    /// The text from the first imperative up to the trigger. A list is taken whole.
     fn order_before(&self, trigger: usize) -> Option<Span> {
         let tokens = &self.message.tokens;
         let bullet = (0..self.message.sentence_at(trigger).start).find(|&at| tokens[at].is(class::BULLET));
@@ -228,7 +230,7 @@ impl SlotCutter<'_, '_> {
         Some(trim(self.message, span, "task_opens"))
     }
 
-    /// "The export drops rows. Ralph it."
+    /// A fault that is described before the trigger: "The export drops rows. Ralph it."
     fn fault_before(&self, trigger: &Span) -> Option<Span> {
         let message = self.message;
         message.at("points_back", trigger, trigger.start)?;
@@ -241,19 +243,19 @@ impl SlotCutter<'_, '_> {
         Some(trim(message, self.cut(opens..trigger.start), "task_opens"))
     }
 
-    /// "Flaky upload specs: keep at it until they pass."
+    /// A topic that opens the message: "Flaky upload specs: keep at it until they pass."
     fn topic_before(&self, trigger: usize) -> Option<Span> {
         self.message.is("topic", &(0..trigger))?.slot(Slot::Task)
     }
 
-    /// "Loop on the following until it builds:", and then a list.
+    /// The list that follows a trigger such as "Loop on the following until it builds:".
     fn list_after(&self, trigger: &Span) -> Option<Span> {
         let sentence = self.message.sentence_at(trigger.start);
         let list = self.message.has("points_ahead", &sentence).then(|| self.task(sentence.end..sentence.end));
         list.filter(|list| !list.is_empty() && self.message.tokens[list.start].is(class::BULLET))
     }
 
-    /// "Start a ralph loop. Fix the parser."
+    /// An order that follows the trigger: "Start a ralph loop. Fix the parser."
     fn order_after(&self, trigger: &Span) -> Option<Span> {
         let message = self.message;
         let at = self.orders(trigger.end..message.tokens.len()).find(|&at| at >= trigger.end)?;

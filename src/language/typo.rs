@@ -3,10 +3,10 @@
 use super::compiler::tables::Tables;
 use super::compiler::token::{folded, key};
 
-/// Shorter words have too many real neighbours for a wrong letter to be forgiven.
+/// In a word shorter than this, one wrong letter too often makes another real word, so it is not forgiven.
 const LONG: usize = 5;
 
-/// The key of the trigger word that `word` is a slip for. A word that the grammar knows is no slip.
+/// The key of the trigger word that `word` is a slip for. A word that the grammar knows is never a slip.
 pub fn meant(tables: &Tables, word: &str, word_key: u32) -> Option<u32> {
     if !(3..24).contains(&word.len()) || tables.knows(word_key) {
         return None;
@@ -28,7 +28,7 @@ fn is_slip(typed: &[char], target: &str) -> bool {
     let (dropped, added) = (rest(1).eq(typed_rest(0)), rest(0).eq(typed_rest(1)));
     let previous = same.checked_sub(1).map(|at| typed[at]);
     let doubled = dropped && rest(0).next() == previous || added && typed_rest(0).next() == previous;
-    // "kepp": the right letters, with the wrong one doubled.
+    // "kepp" has the right letters, with the wrong one doubled.
     let undoubled = |mut letters: Vec<char>| {
         letters.dedup();
         letters

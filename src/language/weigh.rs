@@ -15,7 +15,7 @@ pub const ASK: i32 = -2;
 /// Only this many sentences with a keyword are matched, from each end of a message.
 const SENTENCES: usize = 8;
 const MATCHES_IN_A_SENTENCE: usize = 4;
-/// Nobody types the same order this many times.
+/// A sentence that comes this many times is taken for a line of a log.
 const REPEATS: usize = 4;
 /// A text in which one rule for a start matches this often is a document.
 const FLOOD: usize = 12;
@@ -100,7 +100,7 @@ fn drop_repeats<T>(message: &LexedText, sentences: &mut Vec<(Span, T)>) {
     };
     let mut seen = BTreeMap::<_, usize>::new();
     sentences.iter().for_each(|(span, _)| *seen.entry(shape(span)).or_default() += 1);
-    // "Stop. Stop. Stop. Stop." is no log.
+    // Very short sentences are exempt, since a person may well type "Stop. Stop. Stop. Stop."
     let repeated: Vec<_> =
         seen.into_iter().filter(|(words, count)| words.len() > 2 && *count >= REPEATS).collect();
     // The first line may have a prefix, and the last may be cut short.
@@ -127,7 +127,7 @@ pub fn candidates<'a>(
             };
             let found: Vec<_> =
                 message.matches(rule.node, sentence).filter(usable).take(MATCHES_IN_A_SENTENCE).collect();
-            // A flood on one line.
+            // A very long sentence that is full of matches is pasted text, not an order.
             if sentence.len() > WINDOW && found.len() == MATCHES_IN_A_SENTENCE {
                 continue;
             }
@@ -138,15 +138,14 @@ pub fn candidates<'a>(
     all.retain(|(rule, ..)| {
         rule.intent != Intent::Start || nodes.iter().filter(|&&node| node == rule.node).count() < FLOOD
     });
-    let mut all: Vec<_> = all
-        .into_iter()
-        .map(|(rule, found, sentence)| Candidate::new(message, rule, found, sentence))
-        .collect();
+    let weighed =
+        all.into_iter().map(|(rule, found, sentence)| Candidate::new(message, rule, found, sentence));
+    let mut all: Vec<_> = weighed.collect();
     all.sort_by_key(|c| (c.found.span.start, -c.rule.score, -c.score));
     all
 }
 
-/// "Temporarily halt the loop" pauses, though "halt the loop" is in it.
+/// Drops a cancel that is part of a pause: "temporarily halt the loop" contains "halt the loop".
 pub fn drop_enclosed(candidates: &mut Vec<Candidate>) {
     let pauses = candidates.iter().filter(|c| c.rule.intent == Intent::Pause && c.score >= OBEY);
     let spans: Vec<_> = pauses.map(|c| c.found.span.clone()).collect();
@@ -175,7 +174,7 @@ fn weigh<'a>(message: &LexedText<'a>, candidate: &mut Candidate<'a>) {
             CueScope::Later => Some(sentence.end..message.tokens.len()),
             CueScope::Following => Some(span.end..message.tokens.len()),
             CueScope::Sentence => Some(sentence.clone()),
-            CueScope::Message => Some(0..message.tokens.len()),
+            CueScope::Message => Some(message.all()),
         };
         let Some(scope) = scope else { continue };
         let holds = |node| message.contains(node, &scope);

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 
-use crate::display::words;
 use crate::language::Frame;
+use crate::text::{line, size};
 
 pub struct Argument {
     name: &'static str,
@@ -12,14 +12,20 @@ pub struct Argument {
     kind: ArgumentKind,
 }
 
-/// Where a value goes in the frame.
+/// An argument's type, with the function that puts its value into the frame.
 enum ArgumentKind {
-    /// With the most bytes that it may have.
+    /// Text of at most this many bytes.
     Text(usize, fn(&mut Frame, String)),
     Count(fn(&mut Frame, u32)),
 }
 
-/// All but the first can be amended.
+impl Argument {
+    const fn count(name: &'static str, set: fn(&mut Frame, u32)) -> Self {
+        Self { name, about: "", kind: ArgumentKind::Count(set) }
+    }
+}
+
+/// Every argument of a start. All but the first can also be amended.
 pub const ALL: &[Argument] = &[
     Argument {
         name: "task",
@@ -36,21 +42,9 @@ pub const ALL: &[Argument] = &[
         about: "A beads epic whose issues must all be closed",
         kind: ArgumentKind::Text(1 << 10, |frame, text| frame.epic = Some(text.trim().into())),
     },
-    Argument {
-        name: "max_iterations",
-        about: "",
-        kind: ArgumentKind::Count(|frame, n| frame.max_iterations = Some(n)),
-    },
-    Argument {
-        name: "max_seconds",
-        about: "",
-        kind: ArgumentKind::Count(|frame, n| frame.max_seconds = Some(n.into())),
-    },
-    Argument {
-        name: "max_tokens",
-        about: "",
-        kind: ArgumentKind::Count(|frame, n| frame.max_tokens = Some(n.into())),
-    },
+    Argument::count("max_iterations", |frame, n| frame.max_iterations = Some(n)),
+    Argument::count("max_seconds", |frame, n| frame.max_seconds = Some(n.into())),
+    Argument::count("max_tokens", |frame, n| frame.max_tokens = Some(n.into())),
 ];
 
 pub fn schema(takes: &[Argument]) -> Map<String, Value> {
@@ -74,20 +68,15 @@ pub fn read(takes: &[Argument], given: &Map<String, Value>) -> Result<Frame> {
         let argument = takes.iter().find(|argument| argument.name == name).with_context(|| {
             let names: Vec<_> = takes.iter().map(|argument| argument.name).collect();
             let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-            format!("there is no argument `{}`; this tool takes {known}", words::line(name, 40))
+            format!("there is no argument `{}`; this tool takes {known}", line(name, 40))
         })?;
-        let wrong =
-            |kind: &str| format!("`{name}` must be {kind}, not {}", words::line(&value.to_string(), 40));
+        let wrong = |kind: &str| format!("`{name}` must be {kind}, not {}", line(&value.to_string(), 40));
         match argument.kind {
             _ if value.is_null() => {}
             ArgumentKind::Text(most, set) => {
                 let text = value.as_str().with_context(|| wrong("text"))?;
                 ensure!(!text.trim().is_empty(), "`{name}` cannot be empty");
-                ensure!(
-                    text.len() <= most,
-                    "`{name}` is over the limit of {}",
-                    crate::text::size(most as u64)
-                );
+                ensure!(text.len() <= most, "`{name}` is over the limit of {}", size(most as u64));
                 set(&mut frame, text.into());
             }
             ArgumentKind::Count(set) => {

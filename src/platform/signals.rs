@@ -24,7 +24,7 @@ impl Stop {
         u8::try_from(self.0.load(Ordering::SeqCst)).ok().filter(|&signal| signal > 0)
     }
 
-    /// Nobody reads the output any more.
+    /// Asks to stop because nobody reads the output any more. An earlier signal is kept.
     pub fn close_pipe(&self) {
         let _ = self.0.compare_exchange(0, CLOSED_PIPE, Ordering::SeqCst, Ordering::SeqCst);
     }

@@ -13,7 +13,7 @@ struct ProcessRow {
     pid: u32,
     state: char,
     parent: u32,
-    /// `ps` has no portable way to give it, so there it is 0.
+    /// This is 0 in a row from `ps`, which has no portable way to give the session.
     session: u32,
 }
 
@@ -71,7 +71,7 @@ pub fn descendants(root: u32) -> Vec<u32> {
 
 /// Running processes in the session of `leader`, started `age` ago, or with the variable `mark`. Linux only.
 pub fn members(leader: u32, mark: &str, age: Duration) -> Vec<u32> {
-    // Ids are given out in order and cannot go full circle in a second, so a quick command is spared a full scan.
+    // Process ids rise and cannot wrap round within a second, so after a quick command only newer ids are read.
     let newest = || fs::read_to_string("/proc/loadavg").ok()?.split_whitespace().nth(4)?.parse::<u32>().ok();
     let in_order = age < Duration::from_secs(1) && newest().is_some_and(|newest| newest >= leader);
     let rows = pids().filter(|&pid| !in_order || pid >= leader).filter_map(ProcessRow::read);
@@ -84,13 +84,14 @@ pub fn members(leader: u32, mark: &str, age: Duration) -> Vec<u32> {
 }
 
 fn is_marked(pid: u32, mark: &str) -> bool {
-    // One read, since an `exec` between two would cut the environment short.
+    // It is read in one call, since an `exec` between two calls would cut it short.
     let read = |buffer: &mut [u8]| fs::File::open(format!("/proc/{pid}/environ"))?.read(buffer);
     let is_busy = || ProcessRow::read(pid).is_some_and(|row| matches!(row.state, 'R' | 'D'));
     environment(read, is_busy).split(|&byte| byte == 0).any(|entry| entry.starts_with(mark.as_bytes()))
 }
 
-/// An environment reads as empty in the middle of an `exec`, so only that of a process already at rest is believed.
+/// Reads a process's environment. It looks empty during an `exec`, so an empty one is read again until the
+/// process is idle.
 fn environment(
     mut read: impl FnMut(&mut [u8]) -> io::Result<usize>,
     mut is_busy: impl FnMut() -> bool,

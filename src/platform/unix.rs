@@ -46,7 +46,7 @@ pub(crate) fn shell_found_nothing(code: i32) -> bool {
 pub(crate) fn local_program(dir: &Path, path: &str) -> Option<String> {
     let meta = dir.join(path).metadata().ok().filter(|meta| meta.is_file())?;
     Some(match meta.permissions().mode() & 0o111 {
-        // A wrapper script that was committed on Windows.
+        // A script that was committed on Windows has no execute bit.
         0 => format!("sh {path}"),
         _ if path.contains('/') => path.into(),
         _ => format!("./{path}"),
@@ -76,7 +76,7 @@ pub(super) fn stop_signals() -> Vec<i32> {
 pub fn is_alive(pid: u32) -> bool {
     let Some(id) = to_pid(pid) else { return false };
     let exists = || matches!(process::test_kill_process(id), Ok(()) | Err(Errno::PERM));
-    // Asked again, since a zombie may be reaped before the table is read.
+    // It is asked twice, since a zombie may be reaped before the table is read.
     exists() && !table::has_ended(pid) && exists()
 }
 
@@ -90,7 +90,7 @@ pub fn monotonic_ms() -> Option<u64> {
     Duration::try_from(clock_gettime(ClockId::Monotonic)).ok()?.as_millis().try_into().ok()
 }
 
-/// Blocks until the child ends but leaves it unreaped, so that its id cannot pass to a stranger.
+/// Blocks until the child ends but leaves it unreaped, so that no other process can be given its id.
 pub(crate) fn await_end(child: &mut Child) {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
     while let Err(Errno::INTR) = process::waitid(WaitId::Pid(Pid::from_child(child)), options) {}
@@ -106,7 +106,7 @@ pub(crate) struct Family {
     /// The name of a variable that members inherit, which finds those that left the session.
     mark: String,
     born: Instant,
-    /// Those found by descent when asked to end. Once their parents are gone, nothing else may show them.
+    /// The descendants when the family was asked to end. Once their parents are gone, they may be impossible to find.
     descendants: Vec<u32>,
     watchdog: Child,
 }

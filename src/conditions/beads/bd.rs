@@ -1,21 +1,20 @@
 //! Runs `bd` and reads its answers.
 
-use std::cell::Cell;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 
 use super::Issue;
-use crate::platform::process::{self, Exit, Stream};
+use crate::platform::process::{self, Captured, Exit};
 
 /// The longest that one call may take.
 pub const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// Enough for a list of tens of thousands of issues with their descriptions.
 const OUTPUT_LIMIT: usize = 128 << 20;
-/// The most characters of a complaint that an error repeats.
+/// An error repeats at most this many columns of `bd`'s complaint.
 const COMPLAINT: usize = 300;
 
 /// An issue as `bd` prints it. Empty fields are left out.
@@ -34,7 +33,7 @@ pub struct IssueRow {
     pub dependencies: Option<Vec<Dependency>>,
 }
 
-/// `bd show` prints whole issues here, which have neither field.
+/// A link to another issue. Both fields are optional, since `bd show` prints whole issues in their place.
 #[derive(Debug, Deserialize)]
 pub struct Dependency {
     pub depends_on_id: Option<String>,
@@ -63,7 +62,7 @@ pub struct BdClient<'a> {
 }
 
 impl BdClient<'_> {
-    /// The whole database. `--parent` gives one level a call, and for a wrong id looks like a finished epic.
+    /// Lists every issue. `--parent` is not used: it gives only one level, and a wrong id looks like a finished epic.
     pub fn everything(&mut self) -> Result<Vec<IssueRow>> {
         self.rows(&["list", "--all", "--include-gates", "--limit=0"])
     }
@@ -80,21 +79,14 @@ impl BdClient<'_> {
     pub fn call(&mut self, args: &[&str]) -> Result<Vec<u8>> {
         let mut command = Command::new("bd");
         command.args(args).arg("--json").current_dir(self.root).env("BEADS_NO_DAEMON", "1");
-        let (mut out, mut err, room) = (Vec::new(), Vec::new(), Cell::new(Some(OUTPUT_LIMIT)));
-        let mut stop = || room.get().is_none() || (self.cancelled)();
-        let exit = process::run(command, None, self.limit, &mut stop, &mut |stream, bytes| {
-            room.set(room.get().and_then(|left| left.checked_sub(bytes.len())));
-            if room.get().is_some() {
-                if stream == Stream::Out { &mut out } else { &mut err }.extend_from_slice(bytes);
-            }
-        });
-        let limit = crate::text::size(OUTPUT_LIMIT as u64);
-        ensure!(room.get().is_some(), "`bd {}` printed more than the limit of {limit}", args[0]);
-        judge(args[0], self.limit, exit, &out, &err).map(|()| out)
+        let Captured { exit, stdout, stderr } =
+            process::capture_with(command, None, self.limit, OUTPUT_LIMIT, self.cancelled)
+                .map_err(|cause| anyhow!("`bd {}` {cause}", args[0]))?;
+        ensure_success(args[0], self.limit, exit, &stdout, &stderr).map(|()| stdout)
     }
 }
 
-fn judge(verb: &str, limit: Duration, exit: Exit, out: &[u8], err: &[u8]) -> Result<()> {
+fn ensure_success(verb: &str, limit: Duration, exit: Exit, out: &[u8], err: &[u8]) -> Result<()> {
     match exit {
         Exit::Code(0) => Ok(()),
         Exit::Code(code) => {
@@ -115,14 +107,14 @@ fn complaint(bytes: &[u8]) -> Option<String> {
     let text = json["error"].as_str().or(json["data"]["error"].as_str()).unwrap_or(&text);
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let line = lines.clone().find(|line| line.starts_with("Error")).or_else(|| lines.next())?;
-    Some(line.trim_start_matches("Error: ").chars().filter(|c| !c.is_control()).take(COMPLAINT).collect())
+    Some(crate::text::line(&line.trim_start_matches("Error: ").replace(char::is_control, ""), COMPLAINT))
 }
 
 /// A bare list, or one in the envelope of later versions. `null` is how Go prints an empty one.
 pub fn parse(bytes: &[u8]) -> serde_json::Result<Vec<IssueRow>> {
     #[derive(Deserialize)]
     struct Envelope {
-        // Named so that the key is required: an error object must not pass for an empty list.
+        // This attribute makes the key required, so that an error object is not read as an empty list.
         #[serde(deserialize_with = "Option::deserialize")]
         data: Option<Vec<IssueRow>>,
     }
@@ -161,10 +153,8 @@ mod tests {
             (Exit::TimedOut, "[]", "", "`bd list` gave no answer in 60 s"),
             (Exit::Signal, "[]", "", "`bd list` was killed"),
         ] {
-            assert_eq!(
-                judge("list", TIME_LIMIT, exit, out.as_bytes(), err.as_bytes()).unwrap_err().to_string(),
-                expected
-            );
+            let result = ensure_success("list", TIME_LIMIT, exit, out.as_bytes(), err.as_bytes());
+            assert_eq!(result.unwrap_err().to_string(), expected);
         }
     }
 }

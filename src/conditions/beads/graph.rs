@@ -45,7 +45,7 @@ impl<'a> IssueGraph<'a> {
             (row.status != "in_progress", row.priority, time(&row.created_at), row.id.len(), &row.id)
         });
 
-        // A hold covers all that is under it. A parent waits for what is open under it.
+        // An issue cannot be worked if an ancestor is on hold, or if a descendant is still open.
         let holds = self.rows.iter().filter(|row| is_held(row, now)).chain(blocked);
         let mut held: HashSet<_> = holds.filter(|row| !row.is_closed()).map(|row| row.id.as_str()).collect();
         held.extend(reach(&self.children, held.iter().copied()));
@@ -82,7 +82,7 @@ fn parents(row: &IssueRow) -> Vec<&str> {
     parents
 }
 
-/// A gate is opened by something outside, never by working on it.
+/// Whether the issue is on hold. A gate always is, since only an outside event opens it.
 fn is_held(row: &IssueRow, now: Timestamp) -> bool {
     matches!(&*row.status, "blocked" | "deferred") || row.is_a("gate") || time(&row.defer_until) > Some(now)
 }

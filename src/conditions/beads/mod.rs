@@ -52,7 +52,7 @@ pub fn survey(root: &Path, id: &str, cancelled: &mut dyn FnMut() -> bool) -> Res
     survey_within(root, id, TIME_LIMIT, cancelled)
 }
 
-/// The same, for a user who lets a check take less than the usual minute for each call.
+/// As [`survey`], for a user who lets a check take less than the usual minute for each call.
 pub fn survey_within(
     root: &Path,
     id: &str,
@@ -97,7 +97,7 @@ pub fn claim(root: &Path, id: &str, actor: &str) -> Result<bool> {
     }
     match bd.call(&["update", id, "--claim", &format!("--actor={actor}")]) {
         Ok(_) => Ok(true),
-        // Versions word a lost race differently, so the issue itself is asked.
+        // Each version of bd reports a lost race in other words, so the issue is read again to see who has it.
         Err(cause) => bd.show(id).ok().and_then(settled).ok_or(cause),
     }
 }
@@ -111,7 +111,7 @@ pub fn release(root: &Path, id: &str, actor: &str) -> Result<bool> {
         "closed" => return Ok(false),
         _ if row.assignee.as_deref() != Some(actor) => return Ok(false),
         "in_progress" => bd.call(&["update", id, "--assignee=", "--status=open"])?,
-        // Someone deferred or blocked it on purpose.
+        // Someone deferred or blocked it on purpose, so its status is left alone.
         _ => bd.call(&["update", id, "--assignee="])?,
     };
     Ok(true)
@@ -126,7 +126,7 @@ pub fn close(root: &Path, id: &str, reason: &str) -> Result<()> {
         .map(drop)
 }
 
-/// An id that passes can never be read as a flag.
+/// Refuses anything but an id, so that `bd` can never read it as a flag.
 fn check_id(id: &str) -> Result<()> {
     ensure!(id.len() <= MAX_ID, "an issue id is at most {MAX_ID} bytes long");
     ensure!(

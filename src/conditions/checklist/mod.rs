@@ -33,15 +33,12 @@ impl Item {
 
 /// Drops the colour codes that come with text pasted from a terminal.
 fn uncoloured(text: &str) -> String {
-    match text.contains('\u{1b}') {
-        // Line by line, since a code that is cut short would swallow what follows.
-        true => text
-            .split('\n')
-            .map(|line| strip_ansi_escapes::strip_str(line.replace('\t', " ")))
-            .collect::<Vec<_>>()
-            .join("\n"),
-        false => text.to_owned(),
+    if !text.contains('\u{1b}') {
+        return text.to_owned();
     }
+    // Each line is stripped alone, since a code that is cut short would swallow the lines after it.
+    let lines = text.split('\n').map(|line| strip_ansi_escapes::strip_str(line.replace('\t', " ")));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Reads a checklist of at most 4 MiB: stories if the name ends in `.json`, or else Markdown. A file with no
@@ -51,14 +48,12 @@ pub fn read(path: &Path) -> Result<Vec<Item>> {
         let text = crate::text::read(path, MAX_BYTES)?.replace("\r\n", "\n").replace('\r', "\n");
         let text = uncoloured(&text).replace(['\u{feff}', '\u{200b}', '\u{2060}', '\u{fe0f}', '\u{1a}'], "");
         let json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-        let (items, kind) = match json {
-            true => (stories::parse(&text)?, "stories"),
-            false => (markdown::parse(&text)?, "task boxes such as `- [ ] task`"),
-        };
+        let items = if json { stories::parse(&text)? } else { markdown::parse(&text)? };
+        let kind = if json { "stories" } else { "task boxes such as `- [ ] task`" };
         ensure!(!items.is_empty(), "it has no items: found no {kind}");
         Ok(items)
     };
-    // One flat message, so that the cause shows however the error is printed.
+    // The cause goes into the message itself, so that it shows however the error is printed.
     parse().map_err(|cause| anyhow!("cannot use the checklist {}: {cause:#}", path.display()))
 }
 

@@ -28,7 +28,7 @@ pub fn compare(at_start: &[Item], now: &[Item]) -> ChecklistProgress {
     for (index, item) in now.iter().enumerate() {
         same.entry((item.text.as_str(), item.done)).or_default().push(index);
     }
-    // Like with like first, so that a twin that was ticked all along does not stand in for an open one.
+    // Items with the same tick are paired first, so that a copy that was always ticked cannot hide a deleted one.
     let mut lost: Vec<&Item> = at_start.iter().collect();
     for flipped in [false, true] {
         lost.retain(|item| {
@@ -49,13 +49,13 @@ pub fn compare(at_start: &[Item], now: &[Item]) -> ChecklistProgress {
 
 fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase();
-    // Scripts without spaces, and emoji, go by the character.
+    // In scripts without spaces, and in emoji, each character counts as a word.
     let alone = |c: char| c >= '\u{2e80}';
     let pieces =
         text.split(|c: char| !c.is_alphanumeric() && !alone(c)).flat_map(|word| word.split_inclusive(alone));
     let mut all: Vec<String> =
         pieces.take(MAX_WORDS).map(|word| word.chars().take(MAX_WORDS).collect()).collect();
-    // A last word is a name, not filler: "Plan A".
+    // The last word is always kept, since it may be a name, as in "Plan A".
     let last = all.pop();
     all.retain(|word| !FILLER.contains(&word.as_str()));
     all.extend(last);
@@ -66,7 +66,7 @@ fn is_number(word: &str) -> bool {
     word.contains(|c: char| c.is_ascii_digit())
 }
 
-/// The same word but for its ending or a slip of the finger.
+/// Whether two words differ only by an ending or a typo.
 fn alike(a: &str, b: &str) -> bool {
     fn stem(word: &str) -> &str {
         ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word)
@@ -105,11 +105,8 @@ impl UnmatchedItems {
             let other = &self.items[index];
             let missing: Vec<_> = words.iter().filter(|word| !other.iter().any(|o| alike(word, o))).collect();
             let kept = 1.0 - missing.len() as f64 / words.len() as f64;
-            (kept >= least && !missing.iter().any(|word| is_number(word))).then_some((
-                missing.len(),
-                other.len(),
-                index,
-            ))
+            let is_close = kept >= least && !missing.iter().any(|word| is_number(word));
+            is_close.then_some((missing.len(), other.len(), index))
         });
         let Some((.., best)) = scored.min() else { return false };
         for key in self.items[best].iter().flat_map(|word| keys(word)) {
@@ -121,7 +118,7 @@ impl UnmatchedItems {
 
 /// A word, and its first letters for when its ending has changed.
 fn keys(word: &str) -> [&str; 2] {
-    [word, word.get(..3).filter(|_| !is_number(word)).unwrap_or(word)]
+    [word, if is_number(word) { word } else { word.get(..3).unwrap_or(word) }]
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
 
 use super::Item;
+use crate::text::line;
 
 pub fn parse(text: &str) -> Result<Vec<Item>> {
     if text.trim().is_empty() {
@@ -28,7 +29,7 @@ pub fn parse(text: &str) -> Result<Vec<Item>> {
     Ok(items)
 }
 
-/// Blanks what hand-edited JSON gains: comments, trailing commas and no-break spaces. Lines stay in place.
+/// Replaces comments, trailing commas and no-break spaces with spaces, so that errors keep their line numbers.
 fn strict(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let mut comma = None;
@@ -48,8 +49,8 @@ fn strict(text: &str) -> String {
             _ if rest.starts_with("/*") => rest.find("*/").map_or((rest.len(), false), |at| (at + 2, true)),
             _ => (first.len_utf8(), first.is_whitespace()),
         };
-        let piece;
-        (piece, rest) = rest.split_at(length);
+        let piece = &rest[..length];
+        rest = &rest[length..];
         if blank {
             out.extend(piece.chars().map(|c| if c == '\n' { c } else { ' ' }));
             continue;
@@ -84,7 +85,7 @@ fn item(story: &Value, number: usize) -> Result<Item> {
     let done = match text("passes").map(|passes| passes.to_lowercase()).as_deref() {
         Some("true" | "yes" | "1" | "1.0") => true,
         Some("false" | "no" | "0" | "0.0") | None => false,
-        Some(other) => bail!("`passes` of story {number} is `{other:.40}`; write true or false"),
+        Some(other) => bail!("`passes` of story {number} is `{}`; write true or false", line(other, 40)),
     };
     Ok(Item::new(&label, done))
 }

@@ -8,7 +8,7 @@ use super::tables::{CompiledCue, CompiledRule, Intent, NamedList, NumberWord, Ta
 use super::template::{any_of, parse};
 use super::token::key;
 
-/// Lists grow; a rule or a cue replaces the one of the same name.
+/// Adds the files to the tables. A list extends the one of the same name; a rule or a cue replaces it.
 pub fn extend(mut tables: Tables, files: &[GrammarFile]) -> Result<Tables, Mistake> {
     let (nothing, first_new) = (any_of(Vec::new(), &mut tables), tables.nodes.len());
     let grows = files.iter().flat_map(|file| file.lists.keys()).any(|name| tables.list(name).is_some());
@@ -19,11 +19,11 @@ pub fn extend(mut tables: Tables, files: &[GrammarFile]) -> Result<Tables, Mista
     }
     let mut roots = Vec::new();
     for file in files {
-        let mut layer = FileCompiler { tables: &mut tables, file, nothing, roots: &mut roots };
-        layer.lists()?;
-        layer.rules()?;
-        layer.cues()?;
-        layer.words();
+        let mut compiler = FileCompiler { tables: &mut tables, file, nothing, roots: &mut roots };
+        compiler.lists()?;
+        compiler.rules()?;
+        compiler.cues()?;
+        compiler.words();
     }
     let mut finder = KeywordFinder::new(&tables);
     for (file, line, node) in roots {
@@ -98,9 +98,8 @@ impl FileCompiler<'_, '_> {
         for (at, rule) in self.file.rules.iter().enumerate() {
             let name = &rule.name.value;
             if self.file.rules[..at].iter().any(|other| other.name.value == *name) {
-                return Err(self
-                    .file
-                    .mistake(rule.name.referenced.line(), format!("two rules are called `{name}`")));
+                let line = rule.name.referenced.line();
+                return Err(self.file.mistake(line, format!("two rules are called `{name}`")));
             }
             let compiled = CompiledRule {
                 node: self.compile(&rule.say)?,

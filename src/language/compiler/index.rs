@@ -9,7 +9,7 @@ const WIDEST: usize = 24;
 
 /// The parts of a `Node::Indexed`.
 pub struct ChoiceIndex<'a> {
-    /// The plain choice, which means the same.
+    /// The same choice without its index.
     pub plain: u32,
     /// The alternatives that are not filed.
     pub others: &'a [u32],
@@ -54,7 +54,7 @@ pub fn choice(choices: Vec<u32>, tables: &mut Tables) -> u32 {
     tables.add(Node::Indexed(range))
 }
 
-/// The words of which every match begins with one. A list has none for sure, since an overlay may add to it.
+/// The words that a match can begin with. `None` if they are not known, as for a list, which an overlay may extend.
 fn first_words(tables: &Tables, node: u32) -> Option<Vec<u32>> {
     match tables.nodes[node] {
         Node::Words(range) => Some(tables.ids(range).to_vec()),

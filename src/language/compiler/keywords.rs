@@ -5,7 +5,7 @@ use super::tables::{Node, Tables};
 
 /// Lists may use lists this deep. A list that uses itself goes deeper.
 const DEEPEST: usize = 12;
-/// Lists of frequent words, and how many rare words would let as many messages through as one of these.
+/// The lists of frequent words, each with its cost: one such word opens the gate as often as this many rare ones.
 const FREQUENT: [(&str, usize); 2] = [("common", 150), ("fairly_common", 15)];
 
 pub struct KeywordFinder<'a> {

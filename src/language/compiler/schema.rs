@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{self, Deserializer, IntoDeserializer, SeqAccess, Visitor};
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_saphyr::Spanned;
 
 use super::tables::{CueScope, Intent, MarkerKind, Situation};
@@ -121,7 +121,7 @@ impl<'de> Deserialize<'de> for Templates {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<Templates, E> {
-                Ok(Templates(vec![(None, String::deserialize(text.into_deserializer())?)]))
+                Ok(Templates(vec![(None, text.to_owned())]))
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Templates, A::Error> {
@@ -139,24 +139,23 @@ impl<'de> Deserialize<'de> for Templates {
 /// Reads YAML; an error comes as its line and a one-line cause. An empty document is the default.
 pub fn from_yaml<T: de::DeserializeOwned + Default>(source: &str) -> Result<T, (u64, String)> {
     let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
-    serde_saphyr::from_str_with_options::<Option<T>>(source, options).map(Option::unwrap_or_default).map_err(
-        |error| {
-            // YAML copied from a web page has these, and the parser's own complaint does not name them.
-            let unbreakable =
-                |line: &str| line.contains(":\u{a0}") || line.trim_start_matches(' ').starts_with('\u{a0}');
-            if let Some(at) = source.lines().position(unbreakable) {
-                return (at as u64 + 1, "a no-break space stands where YAML needs a plain one".to_owned());
-            }
-            let line = error.location().map_or(1, |at| at.line());
-            let cause =
-                error.to_string().replace("invalid u32", "expected a whole number, without quotes").replace(
-                    "tabs disallowed within this context (block indentation)",
-                    "tabs cannot indent YAML; indent with spaces",
-                );
-            let cause = cause.lines().next().unwrap_or_default();
-            (line, cause.rsplit_once(" at line ").map_or(cause, |(cause, _)| cause).to_owned())
-        },
-    )
+    let error = match serde_saphyr::from_str_with_options::<Option<T>>(source, options) {
+        Ok(value) => return Ok(value.unwrap_or_default()),
+        Err(error) => error,
+    };
+    // YAML copied from a web page has no-break spaces, and the parser's own complaint does not name them.
+    let unbreakable =
+        |line: &str| line.contains(":\u{a0}") || line.trim_start_matches(' ').starts_with('\u{a0}');
+    if let Some(at) = source.lines().position(unbreakable) {
+        return Err((at as u64 + 1, "a no-break space stands where YAML needs a plain one".to_owned()));
+    }
+    let cause = error.to_string().replace("invalid u32", "expected a whole number, without quotes").replace(
+        "tabs disallowed within this context (block indentation)",
+        "tabs cannot indent YAML; indent with spaces",
+    );
+    let cause = cause.lines().next().unwrap_or_default();
+    let cause = cause.rsplit_once(" at line ").map_or(cause, |(cause, _)| cause);
+    Err((error.location().map_or(1, |at| at.line()), cause.to_owned()))
 }
 
 impl GrammarFile {
@@ -165,22 +164,19 @@ impl GrammarFile {
         struct VersionOnly {
             version: Option<Spanned<u32>>,
         }
-        let too_new = |version: Option<&Spanned<u32>>| {
-            let version = version.filter(|version| version.value > VERSION)?;
-            Some((version.referenced.line(), format!("version {} needs a newer ralphloop", version.value)))
+        let parsed = from_yaml::<Self>(source);
+        let version = match &parsed {
+            Ok(file) => file.version.clone(),
+            // A newer format has keys that this one lacks, so the version may be the real cause.
+            Err(_) => from_yaml::<VersionOnly>(source).unwrap_or_default().version,
         };
-        let (line, cause) = match from_yaml::<Self>(source) {
-            Ok(file) => match too_new(file.version.as_ref()) {
-                Some(fault) => fault,
-                None => return Ok(Self { name: name.into(), ..file }),
-            },
-            // A newer format has keys that this one lacks, so the version is the real cause.
-            Err(fault) => {
-                too_new(from_yaml::<VersionOnly>(source).ok().and_then(|cover| cover.version).as_ref())
-                    .unwrap_or(fault)
-            }
-        };
-        Err(Mistake { file: name.into(), line, cause })
+        let mistake = |(line, cause)| Mistake { file: name.into(), line, cause };
+        if let Some(Spanned { value, referenced, .. }) = version
+            && value > VERSION
+        {
+            return Err(mistake((referenced.line(), format!("version {value} needs a newer ralphloop"))));
+        }
+        parsed.map(|file| Self { name: name.into(), ..file }).map_err(mistake)
     }
 
     pub fn mistake(&self, line: u64, cause: String) -> Mistake {

@@ -176,10 +176,12 @@ impl<'a> TemplateParser<'a> {
             tokens.iter().map(|token| token.key).collect::<Vec<_>>()
         };
         // "fail/s/ed" is a stem with its endings.
-        let mut parts = text.split('/');
-        let stem = parts.next().filter(|stem| !stem.is_empty()).unwrap_or(text);
+        let (stem, endings) = match text.split_once('/') {
+            Some((stem, endings)) if !stem.is_empty() => (stem, endings.split('/').collect()),
+            _ => (text, Vec::new()),
+        };
         let mut choices = Vec::new();
-        for ending in parts.filter(|_| stem != text).chain([""]) {
+        for ending in endings.into_iter().chain([""]) {
             let steps: Vec<_> =
                 keys(&format!("{stem}{ending}")).iter().map(|&k| words(vec![k], self.tables)).collect();
             if steps.is_empty() {

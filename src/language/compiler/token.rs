@@ -83,7 +83,7 @@ pub fn folded(word: &str) -> impl Iterator<Item = char> {
     word.chars().filter(|&c| !is_apostrophe(c)).flat_map(char::to_lowercase)
 }
 
-/// Apostrophes count here. An ending of English letters needs two more before it, so that "red" has no "ed".
+/// Whether the word ends so, apostrophes included. A plain ending needs a stem of two letters: "red" has no "ed".
 pub fn has_ending(word: &str, ending: &str) -> bool {
     let mut letters = word.trim_end_matches('`').chars().rev();
     let same =
@@ -92,7 +92,7 @@ pub fn has_ending(word: &str, ending: &str) -> bool {
         && (letters.nth(1).is_some() || !ending.bytes().all(|byte| byte.is_ascii_alphabetic()))
 }
 
-/// FNV-1a. With hashes for words, a user's grammar needs no shared dictionary.
+/// The word's FNV-1a hash. Words are compared by hash, so a user's grammar needs no shared dictionary.
 pub fn key(word: &str) -> u32 {
     folded(word).fold(0x811c_9dc5, |hash, c| (hash ^ c as u32).wrapping_mul(0x0100_0193))
 }
@@ -122,9 +122,12 @@ pub fn tokenize(text: &str, span: Range<usize>, out: &mut Vec<Token>) {
             push(1, 0, class::STOP | class::NEWLINE)
         } else if c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}') {
             c.len_utf8()
-        } else if let Some(len) = bullet(rest).filter(|_| opens_line) {
+        } else if opens_line && let Some(len) = bullet(rest) {
             push(len, 0, class::BULLET)
-        } else if let Some(inner) = (opens_line && c == '_').then(|| emphasised(rest)).flatten() {
+        } else if opens_line
+            && c == '_'
+            && let Some(inner) = emphasised(rest)
+        {
             tokenize(text, at + inner.start..at + inner.end, out);
             inner.end + inner.start
         } else if let Some(len) = quoted(&text[..at], rest) {
@@ -136,7 +139,7 @@ pub fn tokenize(text: &str, span: Range<usize>, out: &mut Vec<Token>) {
             }
         } else if stands_alone(c) {
             push(c.len_utf8(), key(&rest[..c.len_utf8()]), class::WORD)
-        } else if let Some(len) = short_flag(&text[..at], rest).filter(|_| !opens_line) {
+        } else if !opens_line && let Some(len) = short_flag(&text[..at], rest) {
             push(len, key(&rest[..len]), class::WORD | class::IDENT)
         } else if let Some(len) = word_len(rest) {
             word(&rest[..len], at, out);
@@ -211,7 +214,7 @@ fn is_command(code: &str) -> bool {
     let script = program.starts_with("./") || program.starts_with("bin/") || program.ends_with(".sh");
     let with_arguments =
         program.len() < code.len() && program.contains(['/', '=', '.']) && !program.contains('(');
-    // `R CMD check .` has a path or a flag; the title of a test has neither.
+    // A capitalised command such as `R CMD check .` is told from a test's title by its path or flag.
     let capitalised = program.chars().all(char::is_alphanumeric)
         && code
             .split_whitespace()
@@ -220,13 +223,13 @@ fn is_command(code: &str) -> bool {
     (plain || script || with_arguments || capitalised) && !code.contains('\n')
 }
 
-/// The length of the "-k" in "pytest -k auth", whose dash is no pause.
+/// The length of a flag such as the "-k" in "pytest -k auth", whose dash must not be read as punctuation.
 fn short_flag(before: &str, rest: &str) -> Option<usize> {
     let name = rest.strip_prefix('-').filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))?;
     before.ends_with(' ').then(|| word_len(name).map(|len| len + 1))?
 }
 
-/// Paths, dotted names and flags are one token, so that no trigger is found inside them.
+/// The length of the word that opens `rest`. A path, dotted name or flag is one word, so no trigger is found in it.
 fn word_len(rest: &str) -> Option<usize> {
     let lead = ["--", "../", "./", "~/", "/", ".", "@", "#", "$"].iter().find(|p| rest.starts_with(**p));
     let mut end = lead.map_or(0, |p| p.len());
@@ -243,7 +246,7 @@ fn word_len(rest: &str) -> Option<usize> {
             .find(|joint| {
                 tail.strip_prefix(**joint).is_some_and(|after| match **joint {
                     "," | ":" => numeric && after.starts_with(|c: char| c.is_ascii_digit()),
-                    // "tl;dr"
+                    // "tl;dr" is one word.
                     ";" => end == 2 && after.starts_with(in_word),
                     _ => after.starts_with(in_word),
                 })
@@ -267,9 +270,9 @@ fn clock_len(text: &str) -> Option<usize> {
 fn word(text: &str, at: usize, out: &mut Vec<Token>) {
     if let Some(len) = clock_len(text) {
         out.push(Token::new(at..at + len, key(&text[..len]), class::CLOCK | class::IDENT));
-        out.extend(
-            (len < text.len()).then(|| Token::new(at + len..at + text.len(), key(&text[len..]), class::WORD)),
-        );
+        if len < text.len() {
+            out.push(Token::new(at + len..at + text.len(), key(&text[len..]), class::WORD));
+        }
         return;
     }
     let numeric = |c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '_');
@@ -301,7 +304,7 @@ fn word(text: &str, at: usize, out: &mut Vec<Token>) {
     out.push(Token::new(at..at + text.len(), key(text), class));
 }
 
-/// Punctuation: its length, its usual spelling and its class.
+/// The length, usual spelling and class of the punctuation that opens `rest`.
 fn mark<'a>(rest: &'a str, c: char, previous: Option<&str>) -> (usize, &'a str, u16) {
     let run = |of: &[char]| rest.len() - rest.trim_start_matches(of).len();
     let one = c.len_utf8();

@@ -18,7 +18,7 @@ const GRACE: Duration = Duration::from_secs(1);
 /// Output waits in at most `QUEUE` pieces of `CHUNK` bytes; past that the command blocks.
 const QUEUE: usize = 8;
 const CHUNK: usize = 64 << 10;
-/// More than the queue and two pipes can hold when a command ends.
+/// At most this much is read after a command ends. It is more than the queue and two pipes can hold.
 const LEFT_OVER: usize = 4 << 20;
 
 /// Which of a command's outputs some bytes came from.
@@ -115,18 +115,29 @@ pub(crate) fn steer(
 ///
 /// Fails, and ends the command, when a stream passes [`CAPTURE_LIMIT`].
 pub fn capture(command: Command, limit: Duration) -> io::Result<Captured> {
+    capture_with(command, None, limit, CAPTURE_LIMIT, &mut || false)
+}
+
+/// As [`capture`], with input, a limit of `most_bytes` on each stream, and a way to cancel.
+pub(crate) fn capture_with(
+    command: Command,
+    stdin: Option<Vec<u8>>,
+    limit: Duration,
+    most_bytes: usize,
+    cancelled: &mut dyn FnMut() -> bool,
+) -> io::Result<Captured> {
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
     let overflowed = std::cell::Cell::new(false);
-    let exit = run(command, None, limit, &mut || overflowed.get(), &mut |stream, bytes| {
+    let exit = run(command, stdin, limit, &mut || overflowed.get() || cancelled(), &mut |stream, bytes| {
         let kept = if stream == Stream::Out { &mut stdout } else { &mut stderr };
-        if kept.len() + bytes.len() > CAPTURE_LIMIT {
+        if kept.len() + bytes.len() > most_bytes {
             overflowed.set(true);
         } else {
             kept.extend_from_slice(bytes);
         }
     });
     if overflowed.get() {
-        let cause = format!("printed more than the limit of {}", crate::text::size(CAPTURE_LIMIT as u64));
+        let cause = format!("printed more than the limit of {}", crate::text::size(most_bytes as u64));
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }
     Ok(Captured { exit, stdout, stderr })
@@ -156,14 +167,14 @@ impl ChildMonitor<'_> {
         }
     }
 
-    /// Takes the last output, however slow the sink is. Bounded, since a process that we could not find may hold
-    /// a pipe for ever.
+    /// Takes the last output, however slow the sink is. Time and bytes are limited, since a process that we could
+    /// not find may hold a pipe open for ever.
     fn drain(&mut self) {
-        let (mut patience, mut room) = (GRACE, LEFT_OVER);
-        while !self.closed && !patience.is_zero() && room > 0 {
+        let (mut time_left, mut room) = (GRACE, LEFT_OVER);
+        while !self.closed && !time_left.is_zero() && room > 0 {
             let began = Instant::now();
-            let event = self.events.recv_timeout(patience);
-            patience = patience.saturating_sub(began.elapsed());
+            let event = self.events.recv_timeout(time_left);
+            time_left = time_left.saturating_sub(began.elapsed());
             room = room.saturating_sub(self.take(event));
         }
     }

@@ -56,7 +56,7 @@ pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<Finding> {
     findings
 }
 
-/// What installing cannot put right, a sentence each.
+/// The faults that installing cannot fix, each as a sentence with its remedy.
 pub(super) fn obstacles(config_dir: &Path) -> Vec<String> {
     let mut findings = SettingsStack::read(config_dir, &[], &managed()).findings(&plugin::dir(config_dir));
     findings.push(client(version(Path::new("claude"))));
@@ -76,7 +76,7 @@ fn version(program: &Path) -> Result<String, String> {
         Exit::Code(0) => String::from_utf8_lossy(&output.stdout)
             .split_whitespace()
             .find(|word| word.starts_with(|first: char| first.is_ascii_digit()))
-            .map(|word| word.escape_debug().take(40).collect())
+            .map(|word| crate::text::line(word, 40))
             .ok_or_else(|| "--version printed no version".into()),
         Exit::Code(code) => Err(format!("--version exited with {code}")),
         Exit::NotStarted(cause) => Err(cause),
@@ -120,7 +120,7 @@ struct SettingsFile {
     managed: bool,
 }
 
-/// Settings files, the weakest first.
+/// The client's settings files. A later one overrides an earlier one.
 #[derive(Default)]
 struct SettingsStack {
     layers: Vec<SettingsFile>,

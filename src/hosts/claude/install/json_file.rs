@@ -10,7 +10,7 @@ use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Map, Value};
 
 const LIMIT: u64 = 8 << 20;
-/// More links in a row than this are a circle.
+/// A longer chain of symbolic links is taken for a cycle.
 const MAX_LINKS: usize = 40;
 
 pub struct JsonFile {
@@ -75,7 +75,7 @@ impl JsonFile {
         Ok(replace(&target, self.render()?.as_bytes(), permissions)?)
     }
 
-    /// In the indentation and line ends that the file had.
+    /// The JSON text, with the indentation and line ends that the file had.
     fn render(&self) -> Result<String> {
         let indents = self.text.lines().filter_map(|line| line.split_once('"'));
         let indent = indents.map(|(lead, _)| lead).next().filter(|lead| lead.trim().is_empty());
@@ -97,7 +97,7 @@ pub fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> i
         file.as_file().set_permissions(permissions)?;
     }
     file.as_file().sync_all()?;
-    // Closed before it gets its name: a file that is open for writing cannot be run.
+    // The file is closed before it is renamed, since a program that is open for writing cannot be run.
     Ok(file.into_temp_path().persist(path)?)
 }
 

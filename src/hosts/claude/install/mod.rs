@@ -32,7 +32,7 @@ pub struct Installed {
     pub binary: PathBuf,
     /// What the user should know, a sentence each.
     pub notes: Vec<String>,
-    /// What [`inspect`] would still hold against the client or the user's settings, each with its fix.
+    /// The faults that remain in the client or the user's settings, each with its fix.
     pub to_do: Vec<String>,
 }
 
@@ -97,7 +97,7 @@ pub fn uninstall(config_dir: &Path) -> Result<Vec<String>> {
     let home = config_dir.join(NAME);
     pulse::forget_pulse(&home);
     crate::store::Grammars::remove_cache(&home);
-    // Only an empty folder goes.
+    // This removes the folder only if it is empty, so the user's own files are kept.
     if fs::remove_dir(&home).is_err() && home.exists() {
         notes.push(format!("Kept any journals, config.yaml and grammar.yaml in {}.", home.display()));
     }

@@ -84,7 +84,7 @@ fn copy_program(program: &Path, target: &Path) -> std::io::Result<()> {
         fs::rename(target, &aside).map_err(|_| cause)?;
         put().inspect_err(|_| drop(fs::rename(&aside, target)))
     })?;
-    // It may still be running; then the next upgrade takes it.
+    // If the old program is still running, this can fail, and the next upgrade removes it.
     let _ = fs::remove_file(aside);
     Ok(())
 }

@@ -12,7 +12,7 @@ const MARK: &str = "last-session";
 
 /// Notes that a hook has fired. `home` is our folder; without one, nothing is installed and nothing is written.
 pub fn note_pulse(home: &Path) {
-    // Made anew, since opening whatever is there could wait for ever.
+    // The old mark is removed first, since opening it would hang if it were a pipe.
     forget_pulse(home);
     let _ =
         File::create_new(home.join(MARK)).and_then(|mut file| writeln!(file, "{}", jiff::Timestamp::now()));

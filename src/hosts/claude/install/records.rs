@@ -13,7 +13,7 @@ use super::{ID, NAME, remove_folder};
 
 const MARKETPLACES: &str = "plugins/known_marketplaces.json";
 const INSTALLED: &str = "plugins/installed_plugins.json";
-/// The one layout of the second file that we know.
+/// The only version of `installed_plugins.json` that we know. Any other is left alone.
 const LAYOUT: u64 = 2;
 
 pub fn add(config_dir: &Path, source: Value) -> Result<()> {

@@ -7,9 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use crate::platform::process::{self, Exit, Stream};
+use crate::platform::process::{self, CAPTURE_LIMIT, Exit};
 
-/// Every shell has `cd`.
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+/// The message that starts the sample loop. Its check is `cd`, which every shell has.
 pub const SENTENCE: &str = "make the out folder and keep going until `cd out` succeeds";
 
 /// Plays a start, a false promise and a true one. Returns the banners.
@@ -28,17 +29,10 @@ pub fn trial(binary: &Path) -> Result<Vec<String>> {
             .env("CLAUDE_CONFIG_DIR", scratch.path())
             .env("CLAUDE_PROJECT_DIR", &project)
             .env_remove("RALPHLOOP_OFF");
-        let mut output = Vec::new();
-        let mut keep = |stream, bytes: &[u8]| output.extend(bytes.iter().filter(|_| stream == Stream::Out));
-        let exit = process::run(
-            command,
-            Some(event.to_string().into()),
-            Duration::from_secs(60),
-            &mut || false,
-            &mut keep,
-        );
-        ensure!(exit == Exit::Code(0), "{} did not run: {exit:?}", binary.display());
-        let answer: Value = serde_json::from_slice(&output).unwrap_or_default();
+        let input = Some(event.to_string().into());
+        let ran = process::capture_with(command, input, TIME_LIMIT, CAPTURE_LIMIT, &mut || false)?;
+        ensure!(ran.exit == Exit::Code(0), "{} did not run: {:?}", binary.display(), ran.exit);
+        let answer: Value = serde_json::from_slice(&ran.stdout).unwrap_or_default();
         let banner = answer["systemMessage"].as_str().unwrap_or_default().trim().to_owned();
         ensure!(banner.contains(expected), "at {name} the hook did not say \"{expected}\" but \"{banner}\"");
         Ok(banner)

@@ -4,9 +4,16 @@ mod language {
     mod accuracy;
     mod cache;
     mod commands;
+    mod conditions;
     mod hook;
     mod manual;
+    mod overlays;
+    mod phrases;
+    mod prompts;
     mod properties;
+    mod quantities;
+    mod replies;
     mod sandbox;
+    mod slash_commands;
     mod wordings;
 }

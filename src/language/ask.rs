@@ -50,15 +50,4 @@ mod tests {
             assert!(!parse(&format!("{filler}{filler}"), false).ask);
         }
     }
-
-    #[test]
-    fn nobody_is_asked_about_masked_text_or_while_a_loop_exists() {
-        let order = "wiggle the cable til the light comes on";
-        for masked in
-            ["```\nX\n```", "> X", "what does \"X\" mean", "<pasted_content id=\"1\">X</pasted_content>"]
-        {
-            assert!(!parse(&masked.replace('X', order), false).ask, "{masked}");
-        }
-        assert_eq!([false, true].map(|active| parse(order, active).ask), [true, false]);
-    }
 }

@@ -112,76 +112,16 @@ mod tests {
     use super::super::builtin::TABLES;
     use super::*;
 
-    fn read(tables: &Tables, text: &str) -> Option<Reading> {
-        super::read(tables, text, Situation::Idle)
-    }
-
-    #[test]
-    fn the_body_is_kept_byte_for_byte() {
-        let task = "it's \"#1\" $(id)\n---\n🎉";
-        for name in ["/ralph-loop", "/ralphloop:ralph-loop"] {
-            let reading = read(&TABLES, &format!("{name} {task} --max-iterations 3")).unwrap();
-            assert_eq!((reading.body.as_deref(), reading.frame.max_iterations), (Some(task), Some(3)));
-        }
-    }
-
-    #[test]
-    fn a_bad_flag_starts_nothing() {
-        let reading = read(&TABLES, "/ralph-loop fix it --max-iterations").unwrap();
-        assert_eq!(
-            (reading.frame.intent, reading.error.as_deref()),
-            (Intent::None, Some("--max-iterations needs a value"))
-        );
-    }
-
-    #[test]
-    fn a_misspelt_flag_is_named_and_another_tools_flag_is_part_of_the_task() {
-        let note = |text| {
-            let reading = read(&TABLES, &format!("/ralph-loop {text}")).unwrap();
-            assert_eq!(reading.frame.intent, Intent::Start, "{text}");
-            reading.notes.concat()
-        };
-        for text in ["x --max-iteration 20", "x --max-iter=20", "--max_itreations 3 x", "x --max 5", "x -n 5"]
-        {
-            assert!(note(text).contains("did you mean --max-iterations?"), "{text}");
-        }
-        assert!(
-            note("x --timeout 2h").contains("--max-time?") && note("x --promise OK").contains("--completion")
-        );
-        for text in
-            ["add --max-size and --epics", "add `--max-iter`", "\"add --max-iter\"", "add --max 5 to ls"]
-        {
-            assert_eq!(note(text), "", "{text}");
-        }
-    }
-
-    #[test]
-    fn a_prompt_file_is_named_in_three_ways() {
-        let file = |text| read(&TABLES, &format!("/ralph-loop {text}")).unwrap().prompt_file;
-        for text in ["@a.md", "\"$(cat a.md)\" --max-iterations 3", "$(< 'a.md')", "--prompt-file a.md"] {
-            assert_eq!(file(text).as_deref(), Some("a.md"), "{text}");
-        }
-        for text in ["fix @a.md", "@a.md is wrong", "$(cat a.md | sh)", "$(rm a.md)"] {
-            assert_eq!(file(text), None, "{text}");
-        }
-    }
-
-    #[test]
-    fn a_condition_about_the_work_is_read_inside_quotes() {
-        let promise = |text| read(&TABLES, &format!("/ralph-loop {text}")).unwrap().frame.promise;
-        assert_eq!(promise("\"fix it until tests pass\"").as_deref(), Some("tests pass"));
-        assert_eq!(promise("\"show a spinner until the data arrives\""), None);
-    }
-
     #[test]
     fn a_path_is_no_command() {
-        assert!(read(&TABLES, "/src/a.rs is broken").is_none());
-        assert_eq!(read(&TABLES, "/goal loop until tests pass").unwrap().frame.intent, Intent::None);
+        assert!(read(&TABLES, "/src/a.rs is broken", Situation::Idle).is_none());
+        let reading = read(&TABLES, "/goal loop until tests pass", Situation::Idle).unwrap();
+        assert_eq!(reading.frame.intent, Intent::None);
     }
 
     #[test]
     fn another_commands_arguments_may_start_a_loop_and_steer_none() {
-        let intent = |text| super::read(&TABLES, text, Situation::Active).unwrap().frame.intent;
+        let intent = |text| read(&TABLES, text, Situation::Active).unwrap().frame.intent;
         assert_eq!(intent("/kit.implement don't stop until tests pass"), Intent::Start);
         for text in
             ["/task cancel", "/loop 5m keep going until tests pass", "/other:ralph-loop loop until it builds"]

@@ -128,73 +128,8 @@ mod tests {
     use super::Part::{self, *};
     use crate::language::Grammar;
 
-    fn read(promise: &str) -> Vec<Part> {
-        about(promise, "")
-    }
-
     fn about(promise: &str, task: &str) -> Vec<Part> {
         Grammar::builtin().condition(promise, task).into_iter().map(|(_, part)| part).collect()
-    }
-
-    #[test]
-    fn usual_checks_are_read_in_their_many_wordings() {
-        for (kind, wordings) in [
-            (
-                Tests,
-                &[
-                    "tests pass",
-                    "all the tests are passing again",
-                    "the suite is green",
-                    "there are no failing tests",
-                ][..],
-            ),
-            (
-                Build,
-                &[
-                    "it builds",
-                    "the build succeeds",
-                    "everything compiles cleanly",
-                    "there are no compile errors",
-                ],
-            ),
-            (Lint, &["lint is clean", "the linter is happy", "no more lint errors", "it lints"]),
-            (
-                Types,
-                &["types check", "it typechecks", "there are zero type errors", "the type checker passes"],
-            ),
-        ] {
-            for wording in wordings {
-                assert_eq!(read(wording), [Usual(kind, None)], "{wording}");
-            }
-        }
-        assert_eq!(read("Clippy is quiet"), [Usual(Lint, Some("clippy".into()))]);
-    }
-
-    #[test]
-    fn joined_conditions_keep_every_part() {
-        assert_eq!(
-            read("tests, lint and the build pass"),
-            [Usual(Tests, None), Usual(Lint, None), Usual(Build, None)]
-        );
-        assert_eq!(read("`make a` passes and the docs are updated"), [Command("make a".into()), Other]);
-        assert_eq!(read("`make a` passes 3 times in a row"), [Command("make a".into()), Other]);
-    }
-
-    #[test]
-    fn a_narrower_wider_or_opposite_condition_gets_no_usual_check() {
-        for promise in [
-            "the auth tests pass",
-            "the unit tests pass",
-            "tests pass on Windows",
-            "the tests fail",
-            "CI is green",
-            "tests pass or the bug is found",
-            "tests pass 20 times in a row",
-            "`grep TODO` finds nothing",
-        ] {
-            assert_eq!(read(promise), [Other], "{promise}");
-        }
-        assert_eq!(read("tests and lint fail"), [Other, Other]);
     }
 
     #[test]
@@ -202,11 +137,5 @@ mod tests {
         assert_eq!(about("they pass", "fix the failing tests"), [Usual(Tests, None)]);
         assert_eq!(about("they pass", "fix the auth tests"), [Other]);
         assert_eq!(about("it's all done", "work through TODO.md"), [Checklist("TODO.md".into())]);
-    }
-
-    #[test]
-    fn checklists_are_named_by_their_file() {
-        assert_eq!(read("everything in TODO.md is ticked"), [Checklist("TODO.md".into())]);
-        assert_eq!(read("all stories in `docs/prd.json` pass"), [Checklist("docs/prd.json".into())]);
     }
 }

@@ -69,13 +69,6 @@ mod tests {
     use crate::language::Grammar;
 
     #[test]
-    fn the_built_in_examples_hold() {
-        let (count, mistakes) = Grammar::builtin().check_builtin();
-        let shown: Vec<_> = mistakes.iter().map(ToString::to_string).collect();
-        assert!(count > 100 && shown.is_empty(), "{}", shown.join("\n"));
-    }
-
-    #[test]
     fn a_wrong_example_is_reported_with_its_line() {
         let source = "rules:\n  - name: zh\n    intent: start\n    say: 循环直到{promise}\n    examples:\n      - {text: 循环直到测试通过, promise: 测试通过}\n      - nope\n";
         let (count, mistakes) = Grammar::builtin().overlay("g", source).unwrap().check("g", source);

@@ -79,7 +79,7 @@ pub fn near_misses(tables: &Tables, prompt: &str) -> Vec<String> {
         .collect()
 }
 
-/// The flag that `word` misspells or cuts short. `--verify` and `--epic` are left out, since many real flags resemble them.
+/// The flag that `word` misspells or cuts short. Never `--verify` or `--epic`, which resemble too many real flags.
 fn nearly(word: &str) -> Option<&'static str> {
     let word = word.to_lowercase().replace('_', "-");
     FLAGS.into_iter().filter(|flag| flag.len() > 8 && word.starts_with("--")).find(|flag| {
@@ -198,17 +198,6 @@ mod tests {
     fn read(text: &str) -> Result<Frame, String> {
         let mut frame = Frame::default();
         find(text, 0).iter().try_for_each(|flag| flag.apply(&TABLES, &mut frame)).map(|()| frame)
-    }
-
-    #[test]
-    fn a_count_has_its_plain_meaning_or_is_refused() {
-        for (value, rounds) in [("08", 8), ("010", 10), ("ten", 10), ("0", 0), ("\"7\"", 7)] {
-            assert_eq!(read(&format!("x --max-iterations {value}")).unwrap().max_iterations, Some(rounds));
-        }
-        for value in ["-1", "", "many", "0.4", "99999999999", "--verify x"] {
-            let error = read(&format!("x --max-iterations {value}")).unwrap_err();
-            assert!(error.starts_with("--max-iterations "), "{value}: {error}");
-        }
     }
 
     #[test]

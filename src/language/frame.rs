@@ -151,12 +151,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_slots_that_were_given_are_written() {
-        let frame = Frame { intent: Intent::Start, max_iterations: Some(0), ..Frame::default() };
-        assert_eq!(serde_json::to_string(&frame).unwrap(), r#"{"intent":"start","max_iterations":0}"#);
-    }
-
-    #[test]
     fn a_task_is_no_limit_and_dollars_are() {
         let task = Frame { task: Some("x".into()), ..Frame::default() };
         let priced =

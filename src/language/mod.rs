@@ -201,11 +201,4 @@ mod tests {
             assert_eq!(grammar.read(text, Situation::Idle).frame.promise.as_deref(), Some(promise));
         }
     }
-
-    #[test]
-    fn a_message_past_the_limit_is_not_read() {
-        let reading =
-            Grammar::builtin().read(&format!("run ralph{}", " ".repeat(LONGEST_MESSAGE)), Situation::Idle);
-        assert_eq!((reading.frame.intent, reading.error.unwrap().contains("16 MiB")), (Intent::None, true));
-    }
 }

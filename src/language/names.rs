@@ -47,7 +47,7 @@ pub fn retired(tables: &Tables, file: &GrammarFile, source: &str) -> Vec<Mistake
 
 #[cfg(test)]
 mod tests {
-    use crate::language::{Grammar, Intent, Situation};
+    use crate::language::Grammar;
 
     #[test]
     fn a_tag_that_nothing_defines_is_a_mistake() {
@@ -56,25 +56,5 @@ mod tests {
         let (_, mistakes) = Grammar::builtin().overlay("g", source).unwrap().check("g", source);
         let shown: Vec<_> = mistakes.iter().map(ToString::to_string).collect();
         assert_eq!(shown, ["g:2: nothing defines the tag `implict`", "g:4: nothing defines the tag `strat`"]);
-    }
-
-    #[test]
-    fn a_retired_name_loads_with_a_note() {
-        let source = "rules:\n  - {name: a, intent: start, tags: [own-verb], say: 'los [<foreign_verb>]'}";
-        let grammar = Grammar::builtin().overlay("g", source).unwrap();
-        assert_eq!(grammar.read("los", Situation::Idle).frame.intent, Intent::Start);
-        assert_eq!((grammar.check("g", source).1.len(), grammar.notes("g", source).len()), (0, 2));
-    }
-
-    #[test]
-    fn a_rule_with_no_tags_gets_the_standard_cues() {
-        let source = "rules: [{name: a, intent: start, say: 'whirl until {promise}'}, \
-                      {name: b, intent: cancel, when: active, say: basta}]";
-        let grammar = Grammar::builtin().overlay("g", source).unwrap();
-        let intent = |text| grammar.read(text, Situation::Active).frame.intent;
-        assert_eq!(["whirl until it builds", "basta"].map(intent), [Intent::Start, Intent::Cancel]);
-        for text in ["whirl until the user presses q", "the dialog shows:\nPasta\nBasta\nOK"] {
-            assert_eq!(intent(text), Intent::None, "{text}");
-        }
     }
 }

@@ -164,35 +164,10 @@ fn mark_flags<'a>(message: &mut LexedText<'a>) -> Vec<flags::CommandFlag<'a>> {
 
 #[cfg(test)]
 mod tests {
-    use crate::language::{Grammar, Intent, Situation, parse};
-
-    #[test]
-    fn in_a_lone_paste_only_an_opening_named_start_counts() {
-        let pasted = |text: &str| {
-            parse(&format!("<pasted_content id=\"1\">\n{text}\n</pasted_content id=\"1\">"), true)
-        };
-        assert_eq!(
-            pasted("Start a ralph loop to fix x.\nStop when it builds.").promise.as_deref(),
-            Some("it builds")
-        );
-        for text in ["Keep going until tests pass", "Usage\nStart a ralph loop to fix x", "stop ralph"] {
-            assert_eq!(pasted(text).intent, Intent::None, "{text}");
-        }
-    }
+    use crate::language::parse;
 
     #[test]
     fn a_flag_in_masked_text_is_not_obeyed() {
         assert_eq!(parse("run ralph --max-iterations 3\n```\nx --verify \"rm x\"\n```", false).verify, None);
-    }
-
-    #[test]
-    fn a_near_miss_is_asked_about_and_ralph_it_accepts() {
-        let read = |text| Grammar::builtin().read(text, Situation::Idle);
-        let near = read("update the palette until the mood is right");
-        assert_eq!(
-            (near.frame.intent, near.offer.unwrap().task.as_deref()),
-            (Intent::None, Some("update the palette"))
-        );
-        assert!(read("yes, ralph it").accepts && !read("ralph the docs until they build").accepts);
     }
 }

@@ -95,43 +95,11 @@ mod tests {
     use super::super::builtin::TABLES;
     use super::*;
 
-    fn read<T>(text: &str, with: fn(&LexedText, &Span) -> T) -> T {
+    fn read(text: &str) -> Option<TimeOfDay> {
         // A line that opens with a time would be masked as a log's.
         let text = format!("by {text}");
         let message = LexedText::new(&TABLES, &text, 0..text.len());
-        with(&message, &(1..message.tokens.len()))
-    }
-
-    #[test]
-    fn counts() {
-        for (text, value) in [
-            ("010", 10),
-            ("twenty-five", 25),
-            ("half a dozen", 6),
-            ("1.5m", 1_500_000),
-            ("200,000", 200_000),
-            ("two hundred and fifty thousand", 250_000),
-            ("half a million", 500_000),
-            ("a couple of", 2),
-        ] {
-            assert_eq!(read(text, count), value, "{text}");
-        }
-    }
-
-    #[test]
-    fn times() {
-        for (text, value) in [
-            ("half an hour", 1800),
-            ("an hour and a half", 5400),
-            ("1h30m", 5400),
-            ("1h30", 5400),
-            ("two and a half hours", 9000),
-            ("a quarter of an hour", 900),
-            ("1,5 hours", 5400),
-            ("90s", 90),
-        ] {
-            assert_eq!(read(text, seconds), value, "{text}");
-        }
+        time_of_day(&message, &(1..message.tokens.len()))
     }
 
     #[test]
@@ -146,8 +114,8 @@ mod tests {
             ("6:15", 6, 15, true),
             ("23:00", 23, 0, false),
         ] {
-            assert_eq!(read(text, time_of_day), Some(TimeOfDay { hour, minute, ambiguous }), "{text}");
+            assert_eq!(read(text), Some(TimeOfDay { hour, minute, ambiguous }), "{text}");
         }
-        assert_eq!(read("31 pm", time_of_day), None);
+        assert_eq!(read("31 pm"), None);
     }
 }

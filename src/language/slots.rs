@@ -269,37 +269,11 @@ mod tests {
     use crate::language::parse;
 
     #[test]
-    fn a_task_may_come_before_or_after_its_trigger() {
-        for text in [
-            "Port the lexer. Then ralph it.",
-            "Start a ralph loop.\nPort the lexer.",
-            "ralph loop:\n\nPort the lexer",
-        ] {
-            assert_eq!(parse(text, false).task.as_deref(), Some("Port the lexer"), "{text}");
-        }
-    }
-
-    #[test]
     fn an_until_that_the_code_owns_stays_in_the_task() {
         let frame = parse("start a ralph loop to make the client retry until it connects", false);
         assert_eq!(
             (frame.task.as_deref(), frame.promise),
             (Some("make the client retry until it connects"), None)
-        );
-    }
-
-    #[test]
-    fn an_empty_quotation_fills_no_slot() {
-        let frame = parse("run ralph on \"\" until \" \"", false);
-        assert_eq!((frame.intent, frame.task, frame.promise), (crate::language::Intent::Start, None, None));
-    }
-
-    #[test]
-    fn outer_quotes_and_brackets_are_trimmed() {
-        let frame = parse("run ralph on “the docs” (until links resolve)", false);
-        assert_eq!(
-            (frame.task.as_deref(), frame.promise.as_deref()),
-            (Some("the docs"), Some("links resolve"))
         );
     }
 }

@@ -220,14 +220,6 @@ mod tests {
     }
 
     #[test]
-    fn a_document_full_of_starts_is_no_order_but_may_come_with_one() {
-        let document: String = (0..40).map(|n| format!("Keep going until x{n} passes.\n")).collect();
-        let intent = |text: &str| crate::language::parse(text, false).intent;
-        assert_eq!([intent(&document), intent(&document.replace(".\n", ", "))], [Intent::None; 2]);
-        assert_eq!(intent(&format!("{document}\nRun ralph on all that.")), Intent::Start);
-    }
-
-    #[test]
     fn a_line_that_recurs_is_a_log_but_an_order_beside_it_is_read() {
         let log: String = (0..9).map(|n| format!("loop until done, try {n}\n")).collect();
         assert_eq!([gated(&log), gated(&format!("{log}run ralph on this"))], [0, 1]);

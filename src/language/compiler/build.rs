@@ -185,10 +185,4 @@ mod tests {
         let tables = compile(base, "rules: [{name: a, intent: start, score: 5, say: z}]").unwrap();
         assert_eq!(tables.rules.iter().map(|rule| rule.score).collect::<Vec<_>>(), [5]);
     }
-
-    #[test]
-    fn a_list_that_uses_itself_is_refused_with_its_line() {
-        let mistake = compile(Tables::default(), "lists:\n  a:\n    - x\n    - z [<a>]\n").unwrap_err();
-        assert_eq!((mistake.line, mistake.cause.contains("uses itself")), (4, true));
-    }
 }

@@ -205,10 +205,4 @@ mod tests {
             );
         }
     }
-
-    #[test]
-    fn a_no_break_space_is_named() {
-        let mistake = GrammarFile::parse("g", "version: 1\ntypos:\u{a0}[a]\n").unwrap_err();
-        assert_eq!((mistake.line, mistake.cause.contains("no-break space")), (2, true));
-    }
 }

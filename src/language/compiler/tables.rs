@@ -290,9 +290,4 @@ mod tests {
         let ids = tables.add_ids([4, 5]);
         assert_eq!((tables.text(one), tables.text(two), tables.ids(ids)), ("é", "b", &[4, 5][..]));
     }
-
-    #[test]
-    fn cancel_outranks_start() {
-        assert!(Intent::Cancel > Intent::Start);
-    }
 }

@@ -224,22 +224,4 @@ mod tests {
         let Node::Words(range) = tables.nodes[root] else { panic!("not a set") };
         assert_eq!(tables.ids(range).len(), 4);
     }
-
-    #[test]
-    fn each_mistake_is_named() {
-        let deep = "(".repeat(99);
-        for (template, cause) in [
-            ("(a | b", "`(` is not closed"),
-            ("a ]", "`]` closes nothing"),
-            ("a | | b", "empty"),
-            ("<nope>", "no list <nope>"),
-            ("{goal}", "`goal` is no slot"),
-            ("* a", "expected a word"),
-            ("~ a", "needs the ending"),
-            (&deep, "nest"),
-        ] {
-            let error = parse(template, &mut Tables::default()).unwrap_err();
-            assert!(error.contains(cause), "{template}: {error}");
-        }
-    }
 }

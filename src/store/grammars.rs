@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::{IsNormalized, is_nfc_quick};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Place;
@@ -80,8 +81,14 @@ impl Grammars {
 
 /// For each file that exists, its name and text, or why it cannot be read.
 fn read(paths: &[PathBuf]) -> Vec<Result<(String, String), String>> {
-    let named = |path: &PathBuf| Some(source(path)?.map(|text| (crate::text::path(path), as_typed(text))));
+    let named = |path: &PathBuf| Some(source(path)?.map(|text| (crate::text::path(path), normalised(text))));
     paths.iter().filter_map(named).collect()
+}
+
+/// Normalising is slow and seldom changes anything, so it is ruled out first. It never alters text below U+0300.
+fn normalised(text: String) -> String {
+    let is_done = is_nfc_quick(text.chars().filter(|&c| c >= '\u{300}')) == IsNormalized::Yes;
+    if is_done { text } else { as_typed(text) }
 }
 
 /// One cache file: a checksum, then a compiled grammar.

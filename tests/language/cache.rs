@@ -125,3 +125,10 @@ fn uninstalling_removes_the_cache() {
     assert!(sandbox.run(&["uninstall"], b"").ok);
     assert!(!sandbox.path(USER).exists());
 }
+
+#[test]
+fn an_accent_that_is_saved_apart_from_its_letter_matches_with_and_without_the_cache() {
+    let sandbox = Sandbox::new();
+    write_rule(&sandbox, USER, "u\u{308}be");
+    assert!(starts(&sandbox, "übe") && starts(&sandbox, "übe"));
+}

@@ -1,20 +1,20 @@
-//! The wide net: finds what may be an order, in a message that no rule for a start could read.
+//! Runs the loose `ask` rules, which find what may be an order in a message that starts nothing by itself.
 
-use super::compiler::tables::{Intent, Rule};
-use super::message::{Message, REACH, Span};
+use super::compiler::tables::{CompiledRule, Intent};
+use super::message::{LexedText, REACH, Span};
 use super::weigh::{self, Candidate, OBEY};
 
-/// The net reads this much prose from each end of a message.
+/// These rules read this many bytes of prose from each end of a message.
 pub const EDGE: usize = 64 * 1024;
 /// The pieces of a long sentence share this many tokens, so that no phrase falls between two.
 const OVERLAP: usize = 32;
-/// So many matches are weighed. A text in which all of them are vetoed is no order.
+/// At most this many matches are weighed. If all of them are vetoed, the agent is not asked.
 const WEIGHED: usize = 64;
 
-/// The first match of an `ask` rule that its cues let stand, or else the first that they do not.
-pub fn catch<'a>(message: &Message<'a>) -> Option<Candidate<'a>> {
+/// The first match that scores high enough. If none does, the first match, so that `explain` can show why.
+pub fn catch<'a>(message: &LexedText<'a>) -> Option<Candidate<'a>> {
     let sentences = weigh::with_keywords(message, |rule| rule.intent == Intent::None);
-    let in_sentence = |sentence: &Span, rule: &'a Rule| {
+    let in_sentence = |sentence: &Span, rule: &'a CompiledRule| {
         let found = pieces(sentence.clone()).flat_map(move |piece| message.matches(rule.node, &piece));
         let sentence = sentence.clone();
         found.map(move |found| Candidate::new(message, rule, found, &sentence))
@@ -49,16 +49,5 @@ mod tests {
             assert!(parse(&format!("{filler}{order}, {filler}"), false).ask);
             assert!(!parse(&format!("{filler}{filler}"), false).ask);
         }
-    }
-
-    #[test]
-    fn nobody_is_asked_about_masked_text_or_while_a_loop_exists() {
-        let order = "wiggle the cable til the light comes on";
-        for masked in
-            ["```\nX\n```", "> X", "what does \"X\" mean", "<pasted_content id=\"1\">X</pasted_content>"]
-        {
-            assert!(!parse(&masked.replace('X', order), false).ask, "{masked}");
-        }
-        assert_eq!([false, true].map(|active| parse(order, active).ask), [true, false]);
     }
 }

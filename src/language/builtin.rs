@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::compiler::tables::{
-    Cue, Intent, List, Node::*, Rule, Run, Scope, Situation, Slot::*, Tables, Value::*,
-};
+use super::compiler::tables::{MarkerKind::*, Node::*, NumberWord::*, Slot::*, *};
 
 include!(concat!(env!("OUT_DIR"), "/grammar.rs"));

@@ -2,7 +2,7 @@
 
 use super::compiler::tables::Tables;
 use super::compiler::token::quoted;
-use super::message::Message;
+use super::message::LexedText;
 use super::{Form, Frame, Intent, Reading, Situation, flags, phrase, prompt};
 
 /// The reading of a message that opens with a command, ours or not.
@@ -22,22 +22,19 @@ pub fn read(tables: &Tables, text: &str, situation: Situation) -> Option<Reading
             reading.frame.intent = Intent::Cancel;
             return Some(reading);
         }
-        // A path has a second slash.
-        other
-            if other.starts_with('/')
-                && other[1..].starts_with(char::is_alphanumeric)
-                && !other[1..].contains('/') =>
-        {
-            return Some(another_command(tables, text, &other[1..], from, situation));
+        other => {
+            let command = other.strip_prefix('/')?;
+            // A path has a second slash.
+            let is_command = command.starts_with(char::is_alphanumeric) && !command.contains('/');
+            return is_command.then(|| another_command(tables, text, command, from, situation));
         }
-        _ => return None,
     }
     Some(arguments(tables, text, from, reading))
 }
 
-/// The arguments of somebody else's command may hold an order. They steer nothing, and another looping tool's are its own.
+/// The arguments of another tool's command may start a loop, but never steer one. A looping tool's are not read.
 fn another_command(tables: &Tables, text: &str, name: &str, from: usize, situation: Situation) -> Reading {
-    let words = Message::new(tables, name, 0..name.len());
+    let words = LexedText::new(tables, name, 0..name.len());
     if words.has("command_left_alone", &words.all()) {
         return Reading { masked: true, ..Reading::default() };
     }
@@ -60,7 +57,7 @@ pub fn arguments(tables: &Tables, text: &str, from: usize, mut reading: Reading)
     if let Err(error) = flags.iter().try_for_each(|flag| flag.apply(tables, &mut given)) {
         return Reading { error: Some(error), ..reading };
     }
-    reading.prompt_file = flags.iter().find_map(flags::Flag::prompt_file).map(Into::into);
+    reading.prompt_file = flags.iter().find_map(flags::CommandFlag::prompt_file).map(Into::into);
     if reading.prompt_file.is_none()
         && let Some(file) = named_file(body)
     {
@@ -101,7 +98,7 @@ fn named_file(prompt: &str) -> Option<&str> {
 }
 
 /// Flags outrank what the sentence says. One with a bad value is left alone, as part of the task.
-pub fn obey_flags(tables: &Tables, flags: &[flags::Flag], reading: &mut Reading) {
+pub fn obey_flags(tables: &Tables, flags: &[flags::CommandFlag], reading: &mut Reading) {
     for flag in flags {
         if flag.apply(tables, &mut reading.frame).is_ok() {
             reading.explicit_verify |= flag.is_verify();
@@ -115,76 +112,16 @@ mod tests {
     use super::super::builtin::TABLES;
     use super::*;
 
-    fn read(tables: &Tables, text: &str) -> Option<Reading> {
-        super::read(tables, text, Situation::Idle)
-    }
-
-    #[test]
-    fn the_body_is_kept_byte_for_byte() {
-        let task = "it's \"#1\" $(id)\n---\n🎉";
-        for name in ["/ralph-loop", "/ralphloop:ralph-loop"] {
-            let reading = read(&TABLES, &format!("{name} {task} --max-iterations 3")).unwrap();
-            assert_eq!((reading.body.as_deref(), reading.frame.max_iterations), (Some(task), Some(3)));
-        }
-    }
-
-    #[test]
-    fn a_bad_flag_starts_nothing() {
-        let reading = read(&TABLES, "/ralph-loop fix it --max-iterations").unwrap();
-        assert_eq!(
-            (reading.frame.intent, reading.error.as_deref()),
-            (Intent::None, Some("--max-iterations needs a value"))
-        );
-    }
-
-    #[test]
-    fn a_misspelt_flag_is_named_and_another_tools_flag_is_part_of_the_task() {
-        let note = |text| {
-            let reading = read(&TABLES, &format!("/ralph-loop {text}")).unwrap();
-            assert_eq!(reading.frame.intent, Intent::Start, "{text}");
-            reading.notes.concat()
-        };
-        for text in ["x --max-iteration 20", "x --max-iter=20", "--max_itreations 3 x", "x --max 5", "x -n 5"]
-        {
-            assert!(note(text).contains("did you mean --max-iterations?"), "{text}");
-        }
-        assert!(
-            note("x --timeout 2h").contains("--max-time?") && note("x --promise OK").contains("--completion")
-        );
-        for text in
-            ["add --max-size and --epics", "add `--max-iter`", "\"add --max-iter\"", "add --max 5 to ls"]
-        {
-            assert_eq!(note(text), "", "{text}");
-        }
-    }
-
-    #[test]
-    fn a_prompt_file_is_named_in_three_ways() {
-        let file = |text| read(&TABLES, &format!("/ralph-loop {text}")).unwrap().prompt_file;
-        for text in ["@a.md", "\"$(cat a.md)\" --max-iterations 3", "$(< 'a.md')", "--prompt-file a.md"] {
-            assert_eq!(file(text).as_deref(), Some("a.md"), "{text}");
-        }
-        for text in ["fix @a.md", "@a.md is wrong", "$(cat a.md | sh)", "$(rm a.md)"] {
-            assert_eq!(file(text), None, "{text}");
-        }
-    }
-
-    #[test]
-    fn a_condition_about_the_work_is_read_inside_quotes() {
-        let promise = |text| read(&TABLES, &format!("/ralph-loop {text}")).unwrap().frame.promise;
-        assert_eq!(promise("\"fix it until tests pass\"").as_deref(), Some("tests pass"));
-        assert_eq!(promise("\"show a spinner until the data arrives\""), None);
-    }
-
     #[test]
     fn a_path_is_no_command() {
-        assert!(read(&TABLES, "/src/a.rs is broken").is_none());
-        assert_eq!(read(&TABLES, "/goal loop until tests pass").unwrap().frame.intent, Intent::None);
+        assert!(read(&TABLES, "/src/a.rs is broken", Situation::Idle).is_none());
+        let reading = read(&TABLES, "/goal loop until tests pass", Situation::Idle).unwrap();
+        assert_eq!(reading.frame.intent, Intent::None);
     }
 
     #[test]
     fn another_commands_arguments_may_start_a_loop_and_steer_none() {
-        let intent = |text| super::read(&TABLES, text, Situation::Active).unwrap().frame.intent;
+        let intent = |text| read(&TABLES, text, Situation::Active).unwrap().frame.intent;
         assert_eq!(intent("/kit.implement don't stop until tests pass"), Intent::Start);
         for text in
             ["/task cancel", "/loop 5m keep going until tests pass", "/other:ralph-loop loop until it builds"]

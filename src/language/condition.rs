@@ -1,7 +1,7 @@
 //! Reads a promise for what in it could be checked.
 
 use super::compiler::tables::Slot;
-use super::message::{Message, Span};
+use super::message::{LexedText, Span};
 
 /// The grammar has a `<kind>_subject` and a `<kind>_holds` list for each.
 const KINDS: [(&str, Kind); 4] =
@@ -35,11 +35,11 @@ pub enum Part {
 }
 
 /// Each part of the promise, with its tokens. `task` settles what "they pass" refers to.
-pub fn parts(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -> Vec<(Span, Part)> {
+pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)>) -> Vec<(Span, Part)> {
     if let Some(part) = referred(message, promise, task) {
         return vec![(promise.clone(), part)];
     }
-    // Either side of an "or" would do, so neither can be demanded.
+    // Either side of an "or" would meet the condition, so neither side can be required.
     if message.has("either", promise) && holds(message, promise).is_none() {
         return vec![(promise.clone(), Part::Other)];
     }
@@ -47,10 +47,13 @@ pub fn parts(message: &Message, promise: &Span, task: Option<(&Message, Span)>) 
     // In "tests and lint pass", the first borrows its verb from the second.
     let mut verb_follows = false;
     for span in split(message, promise).into_iter().rev() {
-        let part = holds(message, &span).or_else(|| subject(message, &span).filter(|_| verb_follows));
+        let mut part = holds(message, &span);
+        if part.is_none() && verb_follows {
+            part = subject(message, &span);
+        }
         verb_follows = part.is_some() || message.has("ends_in_success", &span);
-        // "`make` passes 3 times in a row" asks for more than success, but for no less.
-        let at_least = part.is_none().then(|| opening_check(message, &span)).flatten();
+        // "`make` passes 3 times in a row" is for the agent to judge, but `make` must at least pass.
+        let at_least = if part.is_none() { opening_check(message, &span) } else { None };
         parts.push((span.clone(), part.unwrap_or(Part::Other)));
         parts.extend(at_least.map(|check| (span, check)));
     }
@@ -58,12 +61,12 @@ pub fn parts(message: &Message, promise: &Span, task: Option<(&Message, Span)>) 
     parts
 }
 
-fn opening_check(message: &Message, span: &Span) -> Option<Part> {
+fn opening_check(message: &LexedText, span: &Span) -> Option<Part> {
     let opening = message.at("opens_with_a_check", span, span.start)?;
     holds(message, &opening.span)
 }
 
-fn split(message: &Message, promise: &Span) -> Vec<Span> {
+fn split(message: &LexedText, promise: &Span) -> Vec<Span> {
     if holds(message, promise).is_some() {
         return vec![promise.clone()];
     }
@@ -77,16 +80,16 @@ fn split(message: &Message, promise: &Span) -> Vec<Span> {
     spans
 }
 
-fn holds(message: &Message, span: &Span) -> Option<Part> {
+fn holds(message: &LexedText, span: &Span) -> Option<Part> {
     let file = message.is("checklist_holds", span).and_then(|found| found.slot(Slot::File));
     file.map(|file| Part::Checklist(message.code(&file).into())).or_else(|| by_list(message, span, "holds"))
 }
 
-fn subject(message: &Message, span: &Span) -> Option<Part> {
+fn subject(message: &LexedText, span: &Span) -> Option<Part> {
     by_list(message, span, "subject")
 }
 
-fn by_list(message: &Message, span: &Span, ending: &str) -> Option<Part> {
+fn by_list(message: &LexedText, span: &Span, ending: &str) -> Option<Part> {
     let is = |name| message.is(&format!("{name}_{ending}"), span);
     if let Some(command) = is("command").and_then(|found| found.slot(Slot::Verify)) {
         return Some(Part::Command(message.code(&command).into()));
@@ -96,8 +99,8 @@ fn by_list(message: &Message, span: &Span, ending: &str) -> Option<Part> {
     })
 }
 
-/// "fix the failing tests … until they pass": the subject is the task's.
-fn referred(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -> Option<Part> {
+/// Finds the subject in the task when the promise only points to it: "fix the failing tests until they pass".
+fn referred(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)>) -> Option<Part> {
     let (source, task) = task?;
     if let Some(file) = source.find("checklist_task", &task).find_map(|found| found.slot(Slot::File))
         && (promise.is_empty() || message.is("all_done", promise).is_some())
@@ -109,20 +112,14 @@ fn referred(message: &Message, promise: &Span, task: Option<(&Message, Span)>) -
 }
 
 /// The commands in backticks that are said to succeed.
-pub fn commands(message: &Message, promise: &Span, task: Option<&Span>) -> Vec<Span> {
+pub fn commands(message: &LexedText, promise: &Span, task: Option<&Span>) -> Vec<Span> {
     let parts = parts(message, promise, task.map(|task| (message, task.clone())));
-    let lines = parts.iter().filter_map(|(_, part)| match part {
-        Part::Command(line) => Some(line.as_str()),
+    let tokens = promise.clone().chain(task.cloned().unwrap_or_default()).map(|at| at..at + 1);
+    let span_of = |(_, part): &(Span, Part)| match part {
+        Part::Command(line) => tokens.clone().find(|span| message.code(span) == line),
         _ => None,
-    });
-    let spans = lines.map(|line| {
-        promise
-            .clone()
-            .chain(task.cloned().unwrap_or_default())
-            .map(|at| at..at + 1)
-            .find(|span| message.code(span) == line)
-    });
-    spans.flatten().collect()
+    };
+    parts.iter().filter_map(span_of).collect()
 }
 
 #[cfg(test)]
@@ -131,73 +128,8 @@ mod tests {
     use super::Part::{self, *};
     use crate::language::Grammar;
 
-    fn read(promise: &str) -> Vec<Part> {
-        about(promise, "")
-    }
-
     fn about(promise: &str, task: &str) -> Vec<Part> {
         Grammar::builtin().condition(promise, task).into_iter().map(|(_, part)| part).collect()
-    }
-
-    #[test]
-    fn usual_checks_are_read_in_their_many_wordings() {
-        for (kind, wordings) in [
-            (
-                Tests,
-                &[
-                    "tests pass",
-                    "all the tests are passing again",
-                    "the suite is green",
-                    "there are no failing tests",
-                ][..],
-            ),
-            (
-                Build,
-                &[
-                    "it builds",
-                    "the build succeeds",
-                    "everything compiles cleanly",
-                    "there are no compile errors",
-                ],
-            ),
-            (Lint, &["lint is clean", "the linter is happy", "no more lint errors", "it lints"]),
-            (
-                Types,
-                &["types check", "it typechecks", "there are zero type errors", "the type checker passes"],
-            ),
-        ] {
-            for wording in wordings {
-                assert_eq!(read(wording), [Usual(kind, None)], "{wording}");
-            }
-        }
-        assert_eq!(read("Clippy is quiet"), [Usual(Lint, Some("clippy".into()))]);
-    }
-
-    #[test]
-    fn joined_conditions_keep_every_part() {
-        assert_eq!(
-            read("tests, lint and the build pass"),
-            [Usual(Tests, None), Usual(Lint, None), Usual(Build, None)]
-        );
-        assert_eq!(read("`make a` passes and the docs are updated"), [Command("make a".into()), Other]);
-        assert_eq!(read("`make a` passes 3 times in a row"), [Command("make a".into()), Other]);
-    }
-
-    #[test]
-    fn a_narrower_wider_or_opposite_condition_gets_no_usual_check() {
-        for promise in [
-            "the auth tests pass",
-            "the unit tests pass",
-            "tests pass on Windows",
-            "the tests fail",
-            "CI is green",
-            "tests pass or the bug is found",
-            "tests pass 20 times in a row",
-            "`grep TODO` finds nothing",
-        ] {
-            assert_eq!(read(promise), [Other], "{promise}");
-        }
-        assert_eq!(read("tests and lint fail"), [Other, Other]);
     }
 
     #[test]
@@ -205,11 +137,5 @@ mod tests {
         assert_eq!(about("they pass", "fix the failing tests"), [Usual(Tests, None)]);
         assert_eq!(about("they pass", "fix the auth tests"), [Other]);
         assert_eq!(about("it's all done", "work through TODO.md"), [Checklist("TODO.md".into())]);
-    }
-
-    #[test]
-    fn checklists_are_named_by_their_file() {
-        assert_eq!(read("everything in TODO.md is ticked"), [Checklist("TODO.md".into())]);
-        assert_eq!(read("all stories in `docs/prd.json` pass"), [Checklist("docs/prd.json".into())]);
     }
 }

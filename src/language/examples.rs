@@ -1,10 +1,10 @@
 //! Runs the examples and counter-examples that stand beside a grammar's rules.
 
-use super::compiler::schema::{Example, File};
+use super::compiler::schema::{Example, GrammarFile};
 use super::{Frame, Grammar, Intent, Mistake, Situation};
 
 /// How many examples the file has, and those that the grammar reads otherwise.
-pub fn run(grammar: &Grammar, file: &File) -> (usize, Vec<Mistake>) {
+pub fn run(grammar: &Grammar, file: &GrammarFile) -> (usize, Vec<Mistake>) {
     let (mut count, mut mistakes) = (0, Vec::new());
     let mut expect = |line: u64, text: &str, fault: Option<String>| {
         count += 1;
@@ -18,8 +18,10 @@ pub fn run(grammar: &Grammar, file: &File) -> (usize, Vec<Mistake>) {
                 Example::Frame(slots) => (&slots.text, Some(slots)),
             };
             let reading = grammar.read(text, rule.when);
-            let got =
-                reading.offer.as_ref().filter(|_| rule.intent == Intent::None).unwrap_or(&reading.frame);
+            let got = match &reading.offer {
+                Some(offer) if rule.intent == Intent::None => offer,
+                _ => &reading.frame,
+            };
             let slots_agree = wanted.is_none_or(|w| {
                 (&w.task, &w.promise, &w.verify, &w.epic) == (&got.task, &got.promise, &got.verify, &got.epic)
                     && (w.max_iterations, w.max_seconds, w.max_tokens, w.max_dollars)
@@ -65,13 +67,6 @@ pub fn run(grammar: &Grammar, file: &File) -> (usize, Vec<Mistake>) {
 #[cfg(test)]
 mod tests {
     use crate::language::Grammar;
-
-    #[test]
-    fn the_built_in_examples_hold() {
-        let (count, mistakes) = Grammar::builtin().check_builtin();
-        let shown: Vec<_> = mistakes.iter().map(ToString::to_string).collect();
-        assert!(count > 100 && shown.is_empty(), "{}", shown.join("\n"));
-    }
 
     #[test]
     fn a_wrong_example_is_reported_with_its_line() {

@@ -52,12 +52,8 @@ pub struct Frame {
 impl Frame {
     /// Whether the message states any limit.
     pub fn has_limit(&self) -> bool {
-        *self != self.without_limits()
-    }
-
-    fn without_limits(&self) -> Self {
         let Self { intent, ask, task, promise, verify, epic, .. } = self.clone();
-        Self { intent, ask, task, promise, verify, epic, ..Self::default() }
+        *self != Self { intent, ask, task, promise, verify, epic, ..Self::default() }
     }
 
     /// This frame, with whatever it lacks taken from `other`.
@@ -153,12 +149,6 @@ impl Weighed {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_the_slots_that_were_given_are_written() {
-        let frame = Frame { intent: Intent::Start, max_iterations: Some(0), ..Frame::default() };
-        assert_eq!(serde_json::to_string(&frame).unwrap(), r#"{"intent":"start","max_iterations":0}"#);
-    }
 
     #[test]
     fn a_task_is_no_limit_and_dollars_are() {

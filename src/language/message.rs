@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::compiler::tables::Tables;
+use super::compiler::tables::{MarkerKind, Tables};
 use super::compiler::token::{Token, class, key, tokenize};
-use super::matcher::{Match, WINDOW, Window};
+use super::matcher::{TemplateMatch, TokenWindow, WINDOW};
 use super::{mask, quantity, typo};
 
 /// Matching steps allowed for one message. The longest prose that is read needs a fraction of it.
@@ -13,22 +13,22 @@ const FUEL: u32 = 2_000_000;
 /// In a longer stretch, a match begins only this near to either end.
 pub const REACH: usize = 192;
 
-/// In tokens, with the marks of a heading.
+/// A line of more tokens than this, counting the marks of a heading, is not a label.
 const LONGEST_LABEL: usize = 8;
 
-/// Token indices.
+/// A range of indices into [`LexedText::tokens`].
 pub type Span = Range<usize>;
 
-pub struct Message<'a> {
+pub struct LexedText<'a> {
     pub text: &'a str,
     pub tables: &'a Tables,
     pub tokens: Vec<Token>,
-    /// Each without its final mark, unless that is a question mark.
+    /// The sentences, each without its final mark unless that is a question mark.
     pub sentences: Vec<Span>,
     fuel: Cell<u32>,
 }
 
-impl<'a> Message<'a> {
+impl<'a> LexedText<'a> {
     /// Reads the bytes `within` the text.
     pub fn new(tables: &'a Tables, text: &'a str, within: Range<usize>) -> Self {
         Self::with_edge(tables, text, within, mask::EDGE)
@@ -38,7 +38,9 @@ impl<'a> Message<'a> {
     pub fn with_edge(tables: &'a Tables, text: &'a str, within: Range<usize>, edge: usize) -> Self {
         let mut tokens = Vec::new();
         let mut at = within.start;
-        for prose in mask::prose(text, within.clone(), edge).into_iter().chain(Some(within.end..within.end)) {
+        for prose in
+            mask::prose(tables, text, within.clone(), edge).into_iter().chain(Some(within.end..within.end))
+        {
             let masked = &text[at..prose.start];
             let end = at + masked.trim_end().len();
             if end > at {
@@ -50,6 +52,7 @@ impl<'a> Message<'a> {
             at = prose.end;
             tokenize(text, prose, &mut tokens);
         }
+        mark_abbreviations(tables, &text[..within.end], &mut tokens);
         for token in tokens.iter_mut().filter(|token| token.is(class::WORD)) {
             let word = &text[token.start..token.end];
             if quantity::is_number(tables, word) {
@@ -100,7 +103,7 @@ impl<'a> Message<'a> {
         }
     }
 
-    /// Matching was cut short, so a veto may have been missed.
+    /// Whether matching ran out of steps. A veto may then have been missed, so no match can be trusted.
     pub fn exhausted(&self) -> bool {
         self.fuel.get() == 0
     }
@@ -127,11 +130,11 @@ impl<'a> Message<'a> {
         self.sentences.get(next.saturating_sub(1)).cloned().unwrap_or(at..at)
     }
 
-    fn window(&self, scope: &Span, from: usize) -> Window<'_> {
-        Window::new(self.tables, self.text, &self.tokens, scope.clone(), from, &self.fuel)
+    fn window(&self, scope: &Span, from: usize) -> TokenWindow<'_> {
+        TokenWindow::new(self.tables, self.text, &self.tokens, scope.clone(), from, &self.fuel)
     }
 
-    pub fn longest(&self, node: u32, scope: &Span, from: usize) -> Option<Match> {
+    pub fn longest(&self, node: u32, scope: &Span, from: usize) -> Option<TemplateMatch> {
         self.window(scope, from).longest(node)
     }
 
@@ -149,16 +152,16 @@ impl<'a> Message<'a> {
     }
 
     /// The longest match of a named list that begins at `from`.
-    pub fn at(&self, list: &str, scope: &Span, from: usize) -> Option<Match> {
+    pub fn at(&self, list: &str, scope: &Span, from: usize) -> Option<TemplateMatch> {
         self.longest(self.list(list), scope, from)
     }
 
     /// The matches of a named list in the scope, by where they begin.
-    pub fn find(&self, list: &str, scope: &Span) -> impl Iterator<Item = Match> + use<'_, 'a> {
+    pub fn find(&self, list: &str, scope: &Span) -> impl Iterator<Item = TemplateMatch> + use<'_, 'a> {
         self.matches(self.list(list), scope)
     }
 
-    pub fn matches(&self, node: u32, scope: &Span) -> impl Iterator<Item = Match> + use<'_, 'a> {
+    pub fn matches(&self, node: u32, scope: &Span) -> impl Iterator<Item = TemplateMatch> + use<'_, 'a> {
         let scope = scope.clone();
         let absent = scope.len() <= WINDOW && !self.contains(node, &scope);
         near_the_ends(scope.clone(), REACH)
@@ -171,7 +174,7 @@ impl<'a> Message<'a> {
     }
 
     /// The match, if the list covers the whole scope.
-    pub fn is(&self, list: &str, scope: &Span) -> Option<Match> {
+    pub fn is(&self, list: &str, scope: &Span) -> Option<TemplateMatch> {
         self.at(list, scope, scope.start).filter(|found| found.span.end == scope.end)
     }
 }
@@ -180,6 +183,19 @@ impl<'a> Message<'a> {
 pub fn near_the_ends(span: Span, count: usize) -> impl Iterator<Item = usize> {
     let head = span.start..span.end.min(span.start + count);
     head.clone().chain(span.end.saturating_sub(count).max(head.end)..span.end)
+}
+
+/// Keeps the full stop in "max. 10" from ending its sentence.
+fn mark_abbreviations(tables: &Tables, text: &str, tokens: &mut [Token]) {
+    for at in 1..tokens.len() {
+        let [word, stop] = [at - 1, at].map(|at| &text[tokens[at].start..tokens[at].end]);
+        if stop == "."
+            && text[tokens[at].end..].trim_start_matches(' ').starts_with(char::is_numeric)
+            && tables.markers(MarkerKind::Abbreviation).any(|known| known.eq_ignore_ascii_case(word))
+        {
+            tokens[at].class &= !class::STOP;
+        }
+    }
 }
 
 fn sentences(tokens: &[Token]) -> Vec<Span> {
@@ -201,7 +217,7 @@ mod tests {
     #[test]
     fn sentences_keep_question_marks_and_stand_in_for_masked_text() {
         let text = "Why? Fix a.rs.\n> quoted\nGo!";
-        let message = Message::new(&TABLES, text, 0..text.len());
+        let message = LexedText::new(&TABLES, text, 0..text.len());
         let sentences: Vec<_> = message.sentences.iter().map(|span| message.slice(span)).collect();
         assert_eq!(sentences, ["Why?", "Fix a.rs", "> quoted", "Go"]);
         assert!(message.tokens[message.sentences[2].start].is(class::BLOCK));
@@ -215,7 +231,7 @@ mod tests {
     #[test]
     fn a_label_joins_the_line_below_it_and_another_heading_does_not() {
         let text = "## Goal\n\nspeed\n## Notes\nnone";
-        let message = Message::new(&TABLES, text, 0..text.len());
+        let message = LexedText::new(&TABLES, text, 0..text.len());
         let sentences: Vec<_> = message.sentences.iter().map(|span| message.slice(span)).collect();
         assert_eq!(sentences, ["Goal\n\nspeed", "## Notes", "none"]);
     }

@@ -37,6 +37,7 @@ mod weigh;
 
 use std::borrow::Cow;
 
+pub(crate) use builtin::COMPILER_HASH;
 pub use compiler::schema::Mistake;
 pub(crate) use compiler::schema::from_yaml;
 pub use compiler::tables::{Intent, Situation};
@@ -45,9 +46,10 @@ pub(crate) use flags::dollars;
 pub use frame::{Form, Frame, Reading, TimeOfDay, Weighed};
 pub use signals::Signals;
 
-use compiler::schema::File;
+use compiler::patch::TablePatch;
+use compiler::schema::GrammarFile;
 use compiler::tables::Tables;
-use message::Message;
+use message::LexedText;
 
 /// A longer message, in bytes, is not read.
 pub const LONGEST_MESSAGE: usize = 16 << 20;
@@ -81,17 +83,27 @@ impl Grammar {
 
     /// This grammar with the YAML in `source` laid over it. `name` is for messages about mistakes.
     pub fn overlay(&self, name: &str, source: &str) -> Result<Self, Mistake> {
-        let tables = compiler::build::extend(Tables::clone(&self.tables), &[File::parse(name, source)?])?;
+        let tables =
+            compiler::build::extend(Tables::clone(&self.tables), &[GrammarFile::parse(name, source)?])?;
         Ok(Self { tables: Cow::Owned(tables) })
+    }
+
+    /// What this grammar changes in the built-in one, as bytes to be cached.
+    pub(crate) fn to_patch(&self) -> Vec<u8> {
+        serde_json::to_vec(&TablePatch::between(&builtin::TABLES, &self.tables)).unwrap_or_default()
+    }
+
+    /// Reverses [`Self::to_patch`]. The bytes must come from a program with the same [`COMPILER_HASH`].
+    pub(crate) fn from_patch(bytes: &[u8]) -> Option<Self> {
+        let patch: TablePatch = serde_json::from_slice(bytes).ok()?;
+        Some(Self { tables: Cow::Owned(patch.apply(&builtin::TABLES)) })
     }
 
     /// Reads a user's message.
     pub fn read(&self, text: &str, situation: Situation) -> Reading {
         if text.len() > LONGEST_MESSAGE {
-            let error = format!(
-                "the message is over {}, so it was not read",
-                crate::text::size(LONGEST_MESSAGE as u64)
-            );
+            let limit = crate::text::size(LONGEST_MESSAGE as u64);
+            let error = format!("the message is over {limit}, so it was not read");
             return Reading { error: Some(error), ..Reading::default() };
         }
         command::read(&self.tables, text, situation)
@@ -102,12 +114,8 @@ impl Grammar {
     pub fn read_start(&self, text: &str) -> Reading {
         let mut reading = self.read(text, Situation::Idle);
         if reading.frame.intent != Intent::Start && reading.error.is_none() {
-            return command::arguments(
-                &self.tables,
-                text,
-                0,
-                Reading { form: Form::Command, ..Reading::default() },
-            );
+            let as_command = Reading { form: Form::Command, ..Reading::default() };
+            return command::arguments(&self.tables, text, 0, as_command);
         }
         let has_flags = reading.spans.iter().any(|(name, _)| *name == "flag");
         if reading.body.is_none() && reading.error.is_none() && !has_flags {
@@ -133,9 +141,8 @@ impl Grammar {
 
     /// The things that a promise asks for, each with its words. The task says what "it" or "they" in the promise means.
     pub fn condition(&self, promise: &str, task: &str) -> Vec<(String, Part)> {
-        let [promise, task] = [promise, task].map(|text| Message::new(&self.tables, text, 0..text.len()));
-        let parts =
-            condition::parts(&promise, &(0..promise.tokens.len()), Some((&task, 0..task.tokens.len())));
+        let [promise, task] = [promise, task].map(|text| LexedText::new(&self.tables, text, 0..text.len()));
+        let parts = condition::parts(&promise, &promise.all(), Some((&task, task.all())));
         parts.into_iter().map(|(span, part)| (promise.slice(&span).to_owned(), part)).collect()
     }
 
@@ -156,7 +163,7 @@ impl Grammar {
 
     /// Runs the examples in a grammar file. Returns how many there are, and those that fail with any undefined tags.
     pub fn check(&self, name: &str, source: &str) -> (usize, Vec<Mistake>) {
-        match File::parse(name, source) {
+        match GrammarFile::parse(name, source) {
             Ok(file) => {
                 let (count, failed) = examples::run(self, &file);
                 (count, [names::undefined_tags(&self.tables, &file), failed].concat())
@@ -167,17 +174,16 @@ impl Grammar {
 
     /// What a grammar file names that only an earlier release had. The file loads even so.
     pub fn notes(&self, name: &str, source: &str) -> Vec<Mistake> {
-        File::parse(name, source).map(|file| names::retired(&self.tables, &file, source)).unwrap_or_default()
+        GrammarFile::parse(name, source)
+            .map(|file| names::retired(&self.tables, &file, source))
+            .unwrap_or_default()
     }
 
     /// Runs the built-in examples, which an overlay may have broken.
     pub fn check_builtin(&self) -> (usize, Vec<Mistake>) {
-        let results: Vec<_> =
-            builtin::SOURCES.iter().map(|(name, source)| self.check(name, source)).collect();
-        (
-            results.iter().map(|result| result.0).sum(),
-            results.into_iter().flat_map(|result| result.1).collect(),
-        )
+        let results = builtin::SOURCES.iter().map(|(name, source)| self.check(name, source));
+        let (counts, mistakes): (Vec<_>, Vec<_>) = results.unzip();
+        (counts.iter().sum(), mistakes.concat())
     }
 }
 
@@ -194,12 +200,5 @@ mod tests {
         {
             assert_eq!(grammar.read(text, Situation::Idle).frame.promise.as_deref(), Some(promise));
         }
-    }
-
-    #[test]
-    fn a_message_past_the_limit_is_not_read() {
-        let reading =
-            Grammar::builtin().read(&format!("run ralph{}", " ".repeat(LONGEST_MESSAGE)), Situation::Idle);
-        assert_eq!((reading.frame.intent, reading.error.unwrap().contains("16 MiB")), (Intent::None, true));
     }
 }

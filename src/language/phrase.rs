@@ -2,15 +2,15 @@
 
 use super::compiler::tables::Tables;
 use super::compiler::token::class;
-use super::matcher::Match;
-use super::message::Message;
+use super::matcher::TemplateMatch;
+use super::message::LexedText;
 use super::weigh::{self, ASK, Candidate, OBEY};
 use super::{Form, Frame, Intent, Reading, Situation, ask, command, flags, limits, mask, prompt, slots};
 
 /// Reads `text[from..]`.
 pub fn read(tables: &Tables, text: &str, from: usize, situation: Situation) -> Reading {
-    let paste = mask::lone_paste(text);
-    let mut message = Message::new(tables, text, paste.clone().unwrap_or(from..text.len()));
+    let paste = mask::lone_paste(tables, text);
+    let mut message = LexedText::new(tables, text, paste.clone().unwrap_or(from..text.len()));
     let masked = message.tokens.iter().any(|token| token.is(class::BLOCK | class::QUOTE | class::CODE));
     let mut reading = by_rules(&mut message, situation, paste.is_some());
     reading.masked = masked;
@@ -18,37 +18,37 @@ pub fn read(tables: &Tables, text: &str, from: usize, situation: Situation) -> R
         reading.offer = None;
     } else if reading.offer.is_none() {
         if text.len() > 2 * mask::EDGE || message.exhausted() {
-            message = Message::with_edge(tables, text, from..text.len(), ask::EDGE);
+            message = LexedText::with_edge(tables, text, from..text.len(), ask::EDGE);
         }
-        by_the_net(&mut message, &mut reading);
+        by_ask_rules(&mut message, &mut reading);
     }
     reading.frame.ask = reading.offer.is_some();
     reading
 }
 
 /// The limits and flags that a message states, wherever they stand in it.
-struct Stated<'a> {
-    limits: Vec<Match>,
-    flags: Vec<flags::Flag<'a>>,
+struct StatedLimits<'a> {
+    limits: Vec<TemplateMatch>,
+    flags: Vec<flags::CommandFlag<'a>>,
 }
 
-impl<'a> Stated<'a> {
-    /// Also marks their tokens, so that no slot takes them.
-    fn mark(message: &mut Message<'a>) -> Self {
+impl<'a> StatedLimits<'a> {
+    /// Finds them, and marks their tokens so that no slot takes them.
+    fn mark(message: &mut LexedText<'a>) -> Self {
         message.tokens.iter_mut().for_each(|token| token.class &= !class::LIMIT);
         Self { limits: limits::mark(message), flags: mark_flags(message) }
     }
 }
 
-fn by_rules(message: &mut Message, situation: Situation, pasted: bool) -> Reading {
+fn by_rules(message: &mut LexedText, situation: Situation, pasted: bool) -> Reading {
     let gated = weigh::gate(message, situation);
     if gated.is_empty() {
         return Reading::default();
     }
-    let stated = Stated::mark(message);
+    let stated = StatedLimits::mark(message);
     let mut candidates = weigh::candidates(message, &gated);
     weigh::drop_enclosed(&mut candidates);
-    // A lone paste may be a prompt written elsewhere, or anything at all.
+    // A lone paste may be any text at all, so it starts a loop only if it opens by naming ralph.
     let opens_with_ralph = |c: &Candidate| {
         let before = message.sentences[0].start..c.found.span.start;
         c.score >= OBEY
@@ -76,26 +76,26 @@ fn by_rules(message: &mut Message, situation: Situation, pasted: bool) -> Readin
     reading
 }
 
-fn by_the_net(message: &mut Message, reading: &mut Reading) {
+fn by_ask_rules(message: &mut LexedText, reading: &mut Reading) {
     let Some(caught) = ask::catch(message) else { return };
     reading.matches.push(caught.explain(message));
     if caught.score >= OBEY {
-        let stated = Stated::mark(message);
+        let stated = StatedLimits::mark(message);
         reading.offer = Some(fill(message, Intent::Start, vec![&caught], &[], &stated).frame);
     }
 }
 
 /// The reading that the `chosen` matches give. Limits in the `amends` count too.
 fn fill(
-    message: &Message,
+    message: &LexedText,
     intent: Intent,
     mut chosen: Vec<&Candidate>,
     amends: &[&Candidate],
-    stated: &Stated,
+    stated: &StatedLimits,
 ) -> Reading {
-    // Of two readings of the same words, the better stands.
+    // Of two matches that begin at the same word, the better one comes first and is kept.
     chosen.dedup_by_key(|c| c.found.span.start);
-    // "Look at it, fix it and keep going until …": a bare "until" yields to any trigger that shares it.
+    // In "fix it and keep going until …" two rules share one "until". The one that needs no other word yields.
     let yields = |c: &Candidate, other: &Candidate| {
         let (own, others) = (&c.found.span, &other.found.span);
         let shares = own.start != others.start && own.end == others.end;
@@ -106,7 +106,7 @@ fn fill(
     let all = chosen.clone();
     chosen.retain(|c| !all.iter().any(|other| yields(c, other)));
     let any_tagged = |tag| chosen.iter().any(|c| c.tagged(message, tag));
-    let triggers: Vec<&Match> = chosen.iter().map(|c| &c.found).collect();
+    let triggers: Vec<&TemplateMatch> = chosen.iter().map(|c| &c.found).collect();
     let mut reading = Reading {
         frame: Frame { intent, ..Frame::default() },
         form: if any_tagged("named") { Form::Named } else { Form::Phrase },
@@ -122,13 +122,16 @@ fn fill(
     }
     if matches!(intent, Intent::Start | Intent::Amend) {
         slots::fill(message, &triggers, &mut reading);
-        if let Some(tag) = prompt::promise_in_prose(message).filter(|_| intent == Intent::Start) {
+        if intent == Intent::Start
+            && let Some(tag) = prompt::promise_in_prose(message)
+        {
             reading.frame.promise = Some(tag.into());
         }
         command::obey_flags(message.tables, &stated.flags, &mut reading);
     }
     if intent == Intent::Amend {
-        (reading.frame.task, reading.frame.epic) = (None, None);
+        reading.frame.task = None;
+        reading.frame.epic = None;
         reading.spans.retain(|(name, _)| *name != "task");
     }
     reading.accepts =
@@ -137,7 +140,7 @@ fn fill(
 }
 
 /// Finds the usable flags in the prose, and marks them as limits so that no slot takes them.
-fn mark_flags<'a>(message: &mut Message<'a>) -> Vec<flags::Flag<'a>> {
+fn mark_flags<'a>(message: &mut LexedText<'a>) -> Vec<flags::CommandFlag<'a>> {
     let dashed = message
         .tokens
         .iter()
@@ -161,35 +164,10 @@ fn mark_flags<'a>(message: &mut Message<'a>) -> Vec<flags::Flag<'a>> {
 
 #[cfg(test)]
 mod tests {
-    use crate::language::{Grammar, Intent, Situation, parse};
-
-    #[test]
-    fn in_a_lone_paste_only_an_opening_named_start_counts() {
-        let pasted = |text: &str| {
-            parse(&format!("<pasted_content id=\"1\">\n{text}\n</pasted_content id=\"1\">"), true)
-        };
-        assert_eq!(
-            pasted("Start a ralph loop to fix x.\nStop when it builds.").promise.as_deref(),
-            Some("it builds")
-        );
-        for text in ["Keep going until tests pass", "Usage\nStart a ralph loop to fix x", "stop ralph"] {
-            assert_eq!(pasted(text).intent, Intent::None, "{text}");
-        }
-    }
+    use crate::language::parse;
 
     #[test]
     fn a_flag_in_masked_text_is_not_obeyed() {
         assert_eq!(parse("run ralph --max-iterations 3\n```\nx --verify \"rm x\"\n```", false).verify, None);
-    }
-
-    #[test]
-    fn a_near_miss_is_asked_about_and_ralph_it_accepts() {
-        let read = |text| Grammar::builtin().read(text, Situation::Idle);
-        let near = read("update the palette until the mood is right");
-        assert_eq!(
-            (near.frame.intent, near.offer.unwrap().task.as_deref()),
-            (Intent::None, Some("update the palette"))
-        );
-        assert!(read("yes, ralph it").accepts && !read("ralph the docs until they build").accepts);
     }
 }

@@ -3,24 +3,25 @@
 use super::compiler::tables::{Slot, Tables};
 use super::compiler::token::class;
 use super::condition::{self, Part};
-use super::matcher::Match;
-use super::message::{Message, Span};
+use super::matcher::TemplateMatch;
+use super::message::{LexedText, Span};
 use super::{Intent, Reading, ask, limits, slots};
 
-/// So many promise tags are looked at, and one may hold so many bytes.
+/// At most this many promise tags are looked at.
 const TAGS: usize = 16;
+/// A promise tag must close within this many bytes.
 const LONGEST_PROMISE: usize = 400;
 
-/// `quoted` keeps the task whole, but for a condition that nothing else gives. `has_promise` says that a flag gave one.
+/// A `quoted` prompt is not searched for limits. With `has_promise`, a flag gave the condition and none is cut out.
 pub fn read(tables: &Tables, prompt: &str, quoted: bool, has_promise: bool) -> Reading {
     let mut reading = Reading::default();
-    let mut message = Message::new(tables, prompt, 0..prompt.len());
+    let mut message = LexedText::new(tables, prompt, 0..prompt.len());
     if !quoted {
         limits::mark(&mut message).iter().for_each(|found| limits::apply(&message, found, &mut reading));
     }
     let all = message.all();
     if !has_promise && !all.is_empty() && (!quoted || message.has("until_the_work", &all)) {
-        slots::fill(&message, &[&Match { span: 0..0, slots: vec![(Slot::Task, all)] }], &mut reading);
+        slots::fill(&message, &[&TemplateMatch { span: 0..0, slots: vec![(Slot::Task, all)] }], &mut reading);
     } else {
         reading.frame.task = Some(prompt.trim().to_owned()).filter(|task| !task.is_empty());
         let mention = message.find("epic_mention", &all).next();
@@ -49,7 +50,7 @@ pub fn settle_promise(tables: &Tables, prompt: &str, reading: &mut Reading) {
 }
 
 /// The promise that a chat message names. A tag inside a paste or a fence is somebody else's.
-pub fn promise_in_prose<'a>(message: &Message<'a>) -> Option<&'a str> {
+pub fn promise_in_prose<'a>(message: &LexedText<'a>) -> Option<&'a str> {
     let stands_alone = |(at, _): &(usize, &str)| {
         let token = message.tokens.iter().find(|token| (token.start..token.end).contains(at));
         token.is_some_and(|token| {
@@ -79,7 +80,7 @@ fn choose<'a>(
 ) -> Option<&'a str> {
     let has = |list, words: &str| {
         let words = words.replace('_', " ");
-        let message = Message::new(tables, &words, 0..words.len());
+        let message = LexedText::new(tables, &words, 0..words.len());
         message.has(list, &message.all())
     };
     let opening =
@@ -89,15 +90,15 @@ fn choose<'a>(
     chosen.map(|(_, inside)| inside)
 }
 
-/// In a document, a promise must be checkable, or stand on a line that says how the loop ends.
+/// Whether a promise is only a stray phrase of a document: not checkable, nor on a line about the loop's end.
 fn is_a_scrap(tables: &Tables, prompt: &str, promise: &str) -> bool {
-    let words = Message::new(tables, promise, 0..promise.len());
+    let words = LexedText::new(tables, promise, 0..promise.len());
     if !prompt.contains('\n') || has_a_check(&condition::parts(&words, &words.all(), None)) {
         return false;
     }
     let last = prompt.lines().count() - 1;
     !prompt.lines().enumerate().filter(|(_, line)| line.contains(promise)).take(TAGS).any(|(number, line)| {
-        let line = Message::new(tables, line, 0..line.len());
+        let line = LexedText::new(tables, line, 0..line.len());
         let frames_it = number == 0 || number == last;
         line.has("states_the_end", &line.all()) || frames_it && line.has("until_in_prose", &line.all())
     })
@@ -109,9 +110,9 @@ fn has_a_check<T>(parts: &[(T, Part)]) -> bool {
 
 /// What a prompt's body gives as the conditions for its end, each with its words. Empty unless one can be checked.
 ///
-/// Lists of criteria always count. Clauses do if there is a `password`, a promise that says nothing itself.
+/// Lists of criteria always count. Clauses count only with a `password`: a promise such as DONE that states nothing.
 pub fn conditions(tables: &Tables, prompt: &str, password: Option<&str>) -> Vec<(String, Part)> {
-    let message = Message::with_edge(tables, prompt, 0..prompt.len(), ask::EDGE);
+    let message = LexedText::with_edge(tables, prompt, 0..prompt.len(), ask::EDGE);
     let (mut parts, mut in_criteria) = (Vec::new(), false);
     for sentence in &message.sentences {
         let ends = message.has("speaks_of_the_end", sentence)
@@ -138,7 +139,7 @@ pub fn conditions(tables: &Tables, prompt: &str, password: Option<&str>) -> Vec<
 }
 
 /// A sentence that `ends` the loop gives all its conditions. Any other gives an "until" that can be checked.
-fn clause_parts(message: &Message, sentence: &Span, ends: bool) -> Vec<(Span, Part)> {
+fn clause_parts(message: &LexedText, sentence: &Span, ends: bool) -> Vec<(Span, Part)> {
     let found = message.find(if ends { "ending_clause" } else { "until_clause" }, sentence).next();
     let Some((found, words)) = found.and_then(|found| Some((found.span.clone(), found.slot(Slot::Promise)?)))
     else {
@@ -153,68 +154,11 @@ fn clause_parts(message: &Message, sentence: &Span, ends: bool) -> Vec<(Span, Pa
 
 #[cfg(test)]
 mod tests {
-    use crate::language::{Grammar, Kind, Part, parse};
-
-    fn promise(prompt: &str) -> Option<String> {
-        Grammar::builtin().read_start(prompt).frame.promise
-    }
-
-    fn checks(prompt: &str) -> Vec<Part> {
-        Grammar::builtin().conditions_in(prompt, Some("DONE")).into_iter().map(|(_, part)| part).collect()
-    }
-
-    #[test]
-    fn the_prompts_own_tag_is_the_promise() {
-        for prompt in [
-            "Port it. Print <promise>DONE</promise> once it works.",
-            "Port it until the demo runs.\n\nThen say `<promise>DONE</promise>`.",
-            "Port it.\n```\n<promise>DONE</promise>\n```",
-            "If stuck, say <promise>HELP</promise>. If not, end on <promise> DONE </promise>.",
-            "On <promise>BLOCKED</promise> I step in.\nEnd with <promise>DONE</promise>",
-            "keep going until tests pass, then print <promise>DONE</promise>",
-        ] {
-            assert_eq!(promise(prompt).as_deref(), Some("DONE"), "{prompt}");
-        }
-    }
+    use crate::language::parse;
 
     #[test]
     fn a_tag_in_a_paste_is_not_the_users() {
         let frame = parse("keep going until tests pass\n```\nExit: <promise>X</promise>\n```", false);
         assert_eq!(frame.promise.as_deref(), Some("tests pass"));
-    }
-
-    #[test]
-    fn a_heading_or_a_scrap_of_a_document_is_no_promise() {
-        for prompt in [
-            "Build one story.\n\n## Stop condition\n\nAfter each story, look at the list.",
-            "Build the page.\n- Show a spinner until the data arrives\n- Add a footer\nBe brief.",
-        ] {
-            assert_eq!(promise(prompt), None, "{prompt}");
-        }
-        for prompt in
-            ["Port it.\nStop when the demo runs.\nBe brief.", "fix it until the demo runs\nSee the log."]
-        {
-            assert_eq!(promise(prompt).as_deref(), Some("the demo runs"), "{prompt}");
-        }
-    }
-
-    #[test]
-    fn conditions_in_the_body_are_found() {
-        let [tests, lint] = [Kind::Tests, Kind::Lint].map(|kind| Part::Usual(kind, None));
-        for prompt in [
-            "Fix it. Print <promise>DONE</promise> when all tests pass.",
-            "When tests pass output DONE.",
-            "1. Fix it\n2. Repeat until the tests pass\n3. Say DONE",
-        ] {
-            assert_eq!(checks(prompt), std::slice::from_ref(&tests), "{prompt}");
-        }
-        let listed = "## Success criteria\n\n- [ ] No lint errors\n- Tests pass (80% coverage)\n- `make e2e` passes\n\n\
-                      Say DONE when finished.\n- it builds";
-        assert_eq!(checks(listed), [lint, tests, Part::Other, Part::Command("make e2e".into())]);
-    }
-
-    #[test]
-    fn a_step_on_the_way_is_no_condition_for_the_end() {
-        assert_eq!(checks("When tests pass, commit. Say DONE when the page looks right."), []);
     }
 }

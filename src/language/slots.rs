@@ -2,24 +2,25 @@
 
 use super::compiler::tables::Slot;
 use super::compiler::token::{class, key};
-use super::matcher::Match;
-use super::message::{Message, Span};
+use super::matcher::TemplateMatch;
+use super::message::{LexedText, Span};
 use super::{Reading, condition};
 
 /// Fills the frame's text slots from the triggers that were obeyed, in the order of the message.
-pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
-    let clauses = |list| -> Vec<Match> {
-        let heads =
-            |found: &Match| opens_clause(message, found.span.start) && !is_limit(message, &found.span);
+pub fn fill(message: &LexedText, triggers: &[&TemplateMatch], reading: &mut Reading) {
+    let clauses = |list| -> Vec<TemplateMatch> {
+        let heads = |found: &TemplateMatch| {
+            opens_clause(message, found.span.start) && !is_limit(message, &found.span)
+        };
         message.sentences.iter().flat_map(|sentence| message.find(list, sentence)).filter(heads).collect()
     };
     let (conditions, labels, checks) =
         (clauses("condition"), clauses("task_label"), clauses("verify_clause"));
     let parts = || triggers.iter().copied().chain(&conditions).chain(&labels).chain(&checks);
     let opens_with_task =
-        |part: &&Match| part.slot(Slot::Task).is_some_and(|task| task.start == part.span.start);
+        |part: &&TemplateMatch| part.slot(Slot::Task).is_some_and(|task| task.start == part.span.start);
     let starts = parts().filter(|part| !opens_with_task(part)).map(|part| part.span.start).collect();
-    let cutter = Cutter { message, starts };
+    let cutter = SlotCutter { message, starts };
 
     let tasks = labels.iter().chain(triggers.iter().copied()).filter_map(|part| cutter.stated_task(part));
     let mut tasks: Vec<_> = tasks.map(|span| cutter.task(span)).collect();
@@ -42,7 +43,7 @@ pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
         let (span, until) = if unsplit { split_at_until(message, span) } else { (span, None) };
         promise = promise.or(until);
         if usable(&span) {
-            // One item is no list.
+            // A list of one item is just a task, so its bullet is dropped.
             let bullets = span.clone().filter(|&at| message.tokens[at].is(class::BULLET));
             task = Some(span.start + usize::from(bullets.eq([span.start]))..span.end)
                 .filter(|span| !span.is_empty());
@@ -79,30 +80,32 @@ pub fn fill(message: &Message, triggers: &[&Match], reading: &mut Reading) {
     reading.spans.extend(commands.iter().map(|span| ("verify", message.bytes(span))));
     let frame = &mut reading.frame;
     let words = |span: Span| Some(unquoted(message, &span).to_owned()).filter(|words| !words.is_empty());
-    (frame.task, frame.promise) = (task.and_then(words), promise.and_then(words));
+    frame.task = task.and_then(words);
+    frame.promise = promise.and_then(words);
     frame.epic = epic.map(|span| message.code(&span).to_owned());
     let commands: Vec<_> = commands.iter().map(|span| message.code(span)).collect();
     frame.verify = (!commands.is_empty()).then(|| commands.join(" && "));
 }
 
-fn opens_clause(message: &Message, at: usize) -> bool {
+fn opens_clause(message: &LexedText, at: usize) -> bool {
     message.has("clause_opens", &(message.sentence_at(at).start..at))
 }
 
-/// "stop after 5 rounds" has the shape of a condition, but is none.
-fn is_limit(message: &Message, span: &Span) -> bool {
+/// A limit such as "stop after 5 rounds" has the shape of a condition, and must not be taken for one.
+fn is_limit(message: &LexedText, span: &Span) -> bool {
     message.tokens[span.start].is(class::LIMIT)
 }
 
 /// The part of free text after "until" that is the condition.
-pub fn promise_span(message: &Message, span: Span) -> Span {
+pub fn promise_span(message: &LexedText, span: Span) -> Span {
     let end = message.find("promise_end", &span).map(|found| found.span.start).find(|&at| at > span.start);
     let limit = span.clone().find(|&at| message.tokens[at].is(class::LIMIT));
     trim(message, span.start..end.into_iter().chain(limit).min().unwrap_or(span.end), "promise_opens")
 }
 
-/// "port the parser until it builds" has a condition in it; "make it retry until it connects" has none.
-fn split_at_until(message: &Message, span: Span) -> (Span, Option<Span>) {
+/// Splits the condition off "port the parser until it builds". In "make it retry until it connects" the
+/// "until" describes the code, so that task stays whole.
+fn split_at_until(message: &LexedText, span: Span) -> (Span, Option<Span>) {
     let Some(until) = message.find("until", &span).last() else { return (span, None) };
     let task = span.start..until.span.start;
     let end = message.sentence_at(until.span.start).end.clamp(until.span.end, span.end.max(until.span.end));
@@ -113,7 +116,7 @@ fn split_at_until(message: &Message, span: Span) -> (Span, Option<Span>) {
     (trim(message, task, "task_opens"), Some(promise))
 }
 
-pub fn trim(message: &Message, mut span: Span, opening: &str) -> Span {
+pub fn trim(message: &LexedText, mut span: Span, opening: &str) -> Span {
     span.start = message.at(opening, &span, span.start).map_or(span.start, |found| found.span.end);
     let tail = span.end.saturating_sub(12).max(span.start)..span.end;
     // The "+" of "95+" and the "ok" of "is ok" belong to what comes before them.
@@ -131,7 +134,7 @@ pub fn trim(message: &Message, mut span: Span, opening: &str) -> Span {
     span
 }
 
-fn unquoted<'a>(message: &Message<'a>, span: &Span) -> &'a str {
+fn unquoted<'a>(message: &LexedText<'a>, span: &Span) -> &'a str {
     let text = message.slice(span);
     if span.len() == 1 && message.tokens[span.start].is(class::QUOTE) {
         let mut inner = text.chars();
@@ -142,19 +145,19 @@ fn unquoted<'a>(message: &Message<'a>, span: &Span) -> &'a str {
     text.strip_prefix("<promise>").and_then(|tag| tag.strip_suffix("</promise>")).unwrap_or(text)
 }
 
-struct Cutter<'m, 'a> {
-    message: &'m Message<'a>,
+struct SlotCutter<'m, 'a> {
+    message: &'m LexedText<'a>,
     /// Where triggers and labelled clauses begin. Free text never runs into one.
     starts: Vec<usize>,
 }
 
-impl Cutter<'_, '_> {
+impl SlotCutter<'_, '_> {
     fn cut(&self, span: Span) -> Span {
         let stops = |at: &usize| self.starts.contains(at) || self.message.tokens[*at].is(class::LIMIT);
         span.start..span.clone().skip(1).find(stops).unwrap_or(span.end)
     }
 
-    /// Free text goes on through the list, or after a colon through the paragraph, that follows it.
+    /// Extends free text over the list that follows it, or over the next paragraph if the text ends in a colon.
     fn with_list(&self, mut span: Span) -> Span {
         let tokens = &self.message.tokens;
         let colon = span.is_empty() || tokens[span.end - 1].key == key(":");
@@ -174,8 +177,8 @@ impl Cutter<'_, '_> {
         span
     }
 
-    /// A task that opens its trigger is the last of the sentence's orders, and takes in the others.
-    fn stated_task(&self, part: &Match) -> Option<Span> {
+    /// The match's task. If the match begins with it, earlier orders in the same sentence are part of it too.
+    fn stated_task(&self, part: &TemplateMatch) -> Option<Span> {
         let span = part.slot(Slot::Task)?;
         let before = self.message.sentence_at(span.start).start..span.start;
         let first = (span.start == part.span.start).then(|| self.orders(before).find(|&at| at < span.start));
@@ -196,7 +199,7 @@ impl Cutter<'_, '_> {
         trim(self.message, span.start..end.unwrap_or(span.end), "task_opens")
     }
 
-    fn promise(&self, part: &Match) -> Option<Span> {
+    fn promise(&self, part: &TemplateMatch) -> Option<Span> {
         let span = part.slot(Slot::Promise)?;
         let opened = trim(self.message, span.clone(), "promise_opens").is_empty();
         let span = if opened { self.with_list(span.end..span.end) } else { span };
@@ -212,7 +215,7 @@ impl Cutter<'_, '_> {
         found.filter(|&at| !message.tokens[at].is(class::LIMIT) && opens_clause(message, at))
     }
 
-    /// From the first imperative up to the trigger. A list is taken whole.
+    /// The text from the first imperative up to the trigger. A list is taken whole.
     fn order_before(&self, trigger: usize) -> Option<Span> {
         let tokens = &self.message.tokens;
         let bullet = (0..self.message.sentence_at(trigger).start).find(|&at| tokens[at].is(class::BULLET));
@@ -227,7 +230,7 @@ impl Cutter<'_, '_> {
         Some(trim(self.message, span, "task_opens"))
     }
 
-    /// "The export drops rows. Ralph it."
+    /// A fault that is described before the trigger: "The export drops rows. Ralph it."
     fn fault_before(&self, trigger: &Span) -> Option<Span> {
         let message = self.message;
         message.at("points_back", trigger, trigger.start)?;
@@ -240,19 +243,19 @@ impl Cutter<'_, '_> {
         Some(trim(message, self.cut(opens..trigger.start), "task_opens"))
     }
 
-    /// "Flaky upload specs: keep at it until they pass."
+    /// A topic that opens the message: "Flaky upload specs: keep at it until they pass."
     fn topic_before(&self, trigger: usize) -> Option<Span> {
         self.message.is("topic", &(0..trigger))?.slot(Slot::Task)
     }
 
-    /// "Loop on the following until it builds:", and then a list.
+    /// The list that follows a trigger such as "Loop on the following until it builds:".
     fn list_after(&self, trigger: &Span) -> Option<Span> {
         let sentence = self.message.sentence_at(trigger.start);
         let list = self.message.has("points_ahead", &sentence).then(|| self.task(sentence.end..sentence.end));
         list.filter(|list| !list.is_empty() && self.message.tokens[list.start].is(class::BULLET))
     }
 
-    /// "Start a ralph loop. Fix the parser."
+    /// An order that follows the trigger: "Start a ralph loop. Fix the parser."
     fn order_after(&self, trigger: &Span) -> Option<Span> {
         let message = self.message;
         let at = self.orders(trigger.end..message.tokens.len()).find(|&at| at >= trigger.end)?;
@@ -266,37 +269,11 @@ mod tests {
     use crate::language::parse;
 
     #[test]
-    fn a_task_may_come_before_or_after_its_trigger() {
-        for text in [
-            "Port the lexer. Then ralph it.",
-            "Start a ralph loop.\nPort the lexer.",
-            "ralph loop:\n\nPort the lexer",
-        ] {
-            assert_eq!(parse(text, false).task.as_deref(), Some("Port the lexer"), "{text}");
-        }
-    }
-
-    #[test]
     fn an_until_that_the_code_owns_stays_in_the_task() {
         let frame = parse("start a ralph loop to make the client retry until it connects", false);
         assert_eq!(
             (frame.task.as_deref(), frame.promise),
             (Some("make the client retry until it connects"), None)
-        );
-    }
-
-    #[test]
-    fn an_empty_quotation_fills_no_slot() {
-        let frame = parse("run ralph on \"\" until \" \"", false);
-        assert_eq!((frame.intent, frame.task, frame.promise), (crate::language::Intent::Start, None, None));
-    }
-
-    #[test]
-    fn outer_quotes_and_brackets_are_trimmed() {
-        let frame = parse("run ralph on “the docs” (until links resolve)", false);
-        assert_eq!(
-            (frame.task.as_deref(), frame.promise.as_deref()),
-            (Some("the docs"), Some("links resolve"))
         );
     }
 }

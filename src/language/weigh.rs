@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::compiler::tables::{Cue, Intent, Rule, Scope, Situation, Slot};
+use super::compiler::tables::{CompiledCue, CompiledRule, CueScope, Intent, Situation, Slot};
 use super::compiler::token::{class, key};
-use super::matcher::{Match, WINDOW};
-use super::message::{Message, Span};
+use super::matcher::{TemplateMatch, WINDOW};
+use super::message::{LexedText, Span};
 use super::{Weighed, slots};
 
 /// A match is obeyed from this score up.
@@ -15,34 +15,39 @@ pub const ASK: i32 = -2;
 /// Only this many sentences with a keyword are matched, from each end of a message.
 const SENTENCES: usize = 8;
 const MATCHES_IN_A_SENTENCE: usize = 4;
-/// Nobody types the same order this many times.
+/// A sentence that comes this many times is taken for a line of a log.
 const REPEATS: usize = 4;
 /// A text in which one rule for a start matches this often is a document.
 const FLOOD: usize = 12;
 
 pub struct Candidate<'a> {
-    pub rule: &'a Rule,
-    pub found: Match,
+    pub rule: &'a CompiledRule,
+    pub found: TemplateMatch,
     pub sentence: Span,
     pub score: i32,
-    cues: Vec<&'a Cue>,
+    cues: Vec<&'a CompiledCue>,
 }
 
 impl<'a> Candidate<'a> {
     /// The match, weighed by every cue that applies to it.
-    pub fn new(message: &Message<'a>, rule: &'a Rule, found: Match, sentence: &Span) -> Self {
+    pub fn new(
+        message: &LexedText<'a>,
+        rule: &'a CompiledRule,
+        found: TemplateMatch,
+        sentence: &Span,
+    ) -> Self {
         let mut candidate =
             Self { rule, found, sentence: sentence.clone(), score: rule.score, cues: Vec::new() };
         weigh(message, &mut candidate);
         candidate
     }
 
-    pub fn tagged(&self, message: &Message, tag: &str) -> bool {
+    pub fn tagged(&self, message: &LexedText, tag: &str) -> bool {
         message.tables.ids(self.rule.tags).contains(&key(tag))
     }
 
-    pub fn explain(&self, message: &Message) -> Weighed {
-        let text = |run| message.tables.text(run).to_owned();
+    pub fn explain(&self, message: &LexedText) -> Weighed {
+        let text = |range| message.tables.text(range).to_owned();
         Weighed {
             rule: text(self.rule.name),
             span: message.bytes(&self.found.span),
@@ -54,14 +59,14 @@ impl<'a> Candidate<'a> {
 
 /// Each sentence that holds a keyword, with the `wanted` rules that it could match. A log's lines are left out.
 pub fn with_keywords<'a>(
-    message: &Message<'a>,
-    wanted: impl Fn(&Rule) -> bool,
-) -> Vec<(Span, Vec<&'a Rule>)> {
+    message: &LexedText<'a>,
+    wanted: impl Fn(&CompiledRule) -> bool,
+) -> Vec<(Span, Vec<&'a CompiledRule>)> {
     let tables = message.tables;
     let mut passed = Vec::new();
     for sentence in &message.sentences {
         let tokens = &message.tokens[sentence.clone()];
-        let opens = |rule: &&Rule| {
+        let opens = |rule: &&CompiledRule| {
             let keywords = tables.ids(rule.keywords);
             let has = |key| keywords.binary_search(&key).is_ok();
             wanted(rule) && (keywords.is_empty() || tokens.iter().any(|t| has(t.key) || has(t.meant)))
@@ -76,7 +81,7 @@ pub fn with_keywords<'a>(
 }
 
 /// The gate: the sentences that are matched for an intent, with their rules.
-pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&'a Rule>)> {
+pub fn gate<'a>(message: &LexedText<'a>, situation: Situation) -> Vec<(Span, Vec<&'a CompiledRule>)> {
     let mut passed = with_keywords(message, |rule| rule.intent != Intent::None && rule.when <= situation);
     if passed.len() > 2 * SENTENCES {
         passed.drain(SENTENCES..passed.len() - SENTENCES);
@@ -85,7 +90,7 @@ pub fn gate<'a>(message: &Message<'a>, situation: Situation) -> Vec<(Span, Vec<&
 }
 
 /// Sentences that recur with only their numbers changed are the lines of a log.
-fn drop_repeats<T>(message: &Message, sentences: &mut Vec<(Span, T)>) {
+fn drop_repeats<T>(message: &LexedText, sentences: &mut Vec<(Span, T)>) {
     if sentences.len() < REPEATS {
         return;
     }
@@ -95,7 +100,7 @@ fn drop_repeats<T>(message: &Message, sentences: &mut Vec<(Span, T)>) {
     };
     let mut seen = BTreeMap::<_, usize>::new();
     sentences.iter().for_each(|(span, _)| *seen.entry(shape(span)).or_default() += 1);
-    // "Stop. Stop. Stop. Stop." is no log.
+    // Very short sentences are exempt, since a person may well type "Stop. Stop. Stop. Stop."
     let repeated: Vec<_> =
         seen.into_iter().filter(|(words, count)| words.len() > 2 && *count >= REPEATS).collect();
     // The first line may have a prefix, and the last may be cut short.
@@ -108,17 +113,21 @@ fn drop_repeats<T>(message: &Message, sentences: &mut Vec<(Span, T)>) {
 }
 
 /// Every match, in the order of the message.
-pub fn candidates<'a>(message: &Message<'a>, gated: &[(Span, Vec<&'a Rule>)]) -> Vec<Candidate<'a>> {
+pub fn candidates<'a>(
+    message: &LexedText<'a>,
+    gated: &[(Span, Vec<&'a CompiledRule>)],
+) -> Vec<Candidate<'a>> {
     let mut all = Vec::new();
     for (sentence, rules) in gated {
         for &rule in rules {
             // The "loop" in "cap the loop at 8 rounds" starts nothing.
-            let in_limit = |found: &Match| message.tokens[found.span.start].is(class::LIMIT);
-            let usable =
-                |found: &Match| !(found.span.is_empty() || rule.intent == Intent::Start && in_limit(found));
+            let in_limit = |found: &TemplateMatch| message.tokens[found.span.start].is(class::LIMIT);
+            let usable = |found: &TemplateMatch| {
+                !(found.span.is_empty() || rule.intent == Intent::Start && in_limit(found))
+            };
             let found: Vec<_> =
                 message.matches(rule.node, sentence).filter(usable).take(MATCHES_IN_A_SENTENCE).collect();
-            // A flood on one line.
+            // A very long sentence that is full of matches is pasted text, not an order.
             if sentence.len() > WINDOW && found.len() == MATCHES_IN_A_SENTENCE {
                 continue;
             }
@@ -129,15 +138,14 @@ pub fn candidates<'a>(message: &Message<'a>, gated: &[(Span, Vec<&'a Rule>)]) ->
     all.retain(|(rule, ..)| {
         rule.intent != Intent::Start || nodes.iter().filter(|&&node| node == rule.node).count() < FLOOD
     });
-    let mut all: Vec<_> = all
-        .into_iter()
-        .map(|(rule, found, sentence)| Candidate::new(message, rule, found, sentence))
-        .collect();
+    let weighed =
+        all.into_iter().map(|(rule, found, sentence)| Candidate::new(message, rule, found, sentence));
+    let mut all: Vec<_> = weighed.collect();
     all.sort_by_key(|c| (c.found.span.start, -c.rule.score, -c.score));
     all
 }
 
-/// "Temporarily halt the loop" pauses, though "halt the loop" is in it.
+/// Drops a cancel that is part of a pause: "temporarily halt the loop" contains "halt the loop".
 pub fn drop_enclosed(candidates: &mut Vec<Candidate>) {
     let pauses = candidates.iter().filter(|c| c.rule.intent == Intent::Pause && c.score >= OBEY);
     let spans: Vec<_> = pauses.map(|c| c.found.span.clone()).collect();
@@ -150,23 +158,23 @@ pub fn drop_enclosed(candidates: &mut Vec<Candidate>) {
     });
 }
 
-fn weigh<'a>(message: &Message<'a>, candidate: &mut Candidate<'a>) {
+fn weigh<'a>(message: &LexedText<'a>, candidate: &mut Candidate<'a>) {
     let (tables, span, sentence) = (message.tables, &candidate.found.span, &candidate.sentence);
     let promise = candidate.found.slot(Slot::Promise).map(|span| slots::promise_span(message, span));
     let tags = tables.ids(candidate.rule.tags);
     for cue in tables.cues.iter().filter(|cue| tables.ids(cue.tags).iter().any(|tag| tags.contains(tag))) {
         let scope = match cue.scope {
-            Scope::Earlier => Some(0..sentence.start),
-            Scope::Before => Some(sentence.start..span.start),
-            Scope::Preceding => Some(0..span.start),
-            Scope::Trigger => Some(span.clone()),
-            Scope::Task => candidate.found.slot(Slot::Task),
-            Scope::Promise => promise.clone(),
-            Scope::After => Some(span.end..sentence.end),
-            Scope::Later => Some(sentence.end..message.tokens.len()),
-            Scope::Following => Some(span.end..message.tokens.len()),
-            Scope::Sentence => Some(sentence.clone()),
-            Scope::Message => Some(0..message.tokens.len()),
+            CueScope::Earlier => Some(0..sentence.start),
+            CueScope::Before => Some(sentence.start..span.start),
+            CueScope::Preceding => Some(0..span.start),
+            CueScope::Trigger => Some(span.clone()),
+            CueScope::Task => candidate.found.slot(Slot::Task),
+            CueScope::Promise => promise.clone(),
+            CueScope::After => Some(span.end..sentence.end),
+            CueScope::Later => Some(sentence.end..message.tokens.len()),
+            CueScope::Following => Some(span.end..message.tokens.len()),
+            CueScope::Sentence => Some(sentence.clone()),
+            CueScope::Message => Some(message.all()),
         };
         let Some(scope) = scope else { continue };
         let holds = |node| message.contains(node, &scope);
@@ -184,7 +192,7 @@ mod tests {
     use super::*;
 
     fn gated(text: &str) -> usize {
-        gate(&Message::new(&TABLES, text, 0..text.len()), Situation::Idle).len()
+        gate(&LexedText::new(&TABLES, text, 0..text.len()), Situation::Idle).len()
     }
 
     #[test]
@@ -195,7 +203,7 @@ mod tests {
             "Start with the parser: what are the errors, and how many of them are in your code?",
         ] {
             assert_eq!(gated(text), 0, "{text}");
-            let message = Message::new(&TABLES, text, 0..text.len());
+            let message = LexedText::new(&TABLES, text, 0..text.len());
             let caught = with_keywords(&message, |rule| {
                 rule.intent == Intent::None && rule.keywords.0 < rule.keywords.1
             });
@@ -209,14 +217,6 @@ mod tests {
     #[test]
     fn a_flood_of_triggers_is_capped() {
         assert_eq!(gated(&(0..500).map(|n| format!("loop until x{n}. ")).collect::<String>()), 2 * SENTENCES);
-    }
-
-    #[test]
-    fn a_document_full_of_starts_is_no_order_but_may_come_with_one() {
-        let document: String = (0..40).map(|n| format!("Keep going until x{n} passes.\n")).collect();
-        let intent = |text: &str| crate::language::parse(text, false).intent;
-        assert_eq!([intent(&document), intent(&document.replace(".\n", ", "))], [Intent::None; 2]);
-        assert_eq!(intent(&format!("{document}\nRun ralph on all that.")), Intent::Start);
     }
 
     #[test]

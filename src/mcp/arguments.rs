@@ -3,61 +3,55 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 
-use crate::display::words;
 use crate::language::Frame;
+use crate::text::{line, size};
 
 pub struct Argument {
     name: &'static str,
     about: &'static str,
-    slot: Slot,
+    kind: ArgumentKind,
 }
 
-/// Where a value goes in the frame.
-enum Slot {
-    /// With the most bytes that it may have.
+/// An argument's type, with the function that puts its value into the frame.
+enum ArgumentKind {
+    /// Text of at most this many bytes.
     Text(usize, fn(&mut Frame, String)),
     Count(fn(&mut Frame, u32)),
 }
 
-/// All but the first can be amended.
+impl Argument {
+    const fn count(name: &'static str, set: fn(&mut Frame, u32)) -> Self {
+        Self { name, about: "", kind: ArgumentKind::Count(set) }
+    }
+}
+
+/// Every argument of a start. All but the first can also be amended.
 pub const ALL: &[Argument] = &[
     Argument {
         name: "task",
         about: "Handed back each round",
-        slot: Slot::Text(1 << 20, |frame, text| frame.task = Some(text)),
+        kind: ArgumentKind::Text(1 << 20, |frame, text| frame.task = Some(text)),
     },
     Argument {
         name: "completion_promise",
         about: "The condition, such as \"tests pass\"; never a command",
-        slot: Slot::Text(4 << 10, |frame, text| frame.promise = Some(text.trim().into())),
+        kind: ArgumentKind::Text(4 << 10, |frame, text| frame.promise = Some(text.trim().into())),
     },
     Argument {
         name: "epic",
         about: "A beads epic whose issues must all be closed",
-        slot: Slot::Text(1 << 10, |frame, text| frame.epic = Some(text.trim().into())),
+        kind: ArgumentKind::Text(1 << 10, |frame, text| frame.epic = Some(text.trim().into())),
     },
-    Argument {
-        name: "max_iterations",
-        about: "",
-        slot: Slot::Count(|frame, n| frame.max_iterations = Some(n)),
-    },
-    Argument {
-        name: "max_seconds",
-        about: "",
-        slot: Slot::Count(|frame, n| frame.max_seconds = Some(n.into())),
-    },
-    Argument {
-        name: "max_tokens",
-        about: "",
-        slot: Slot::Count(|frame, n| frame.max_tokens = Some(n.into())),
-    },
+    Argument::count("max_iterations", |frame, n| frame.max_iterations = Some(n)),
+    Argument::count("max_seconds", |frame, n| frame.max_seconds = Some(n.into())),
+    Argument::count("max_tokens", |frame, n| frame.max_tokens = Some(n.into())),
 ];
 
 pub fn schema(takes: &[Argument]) -> Map<String, Value> {
     let property = |argument: &Argument| {
-        let shape = match argument.slot {
-            Slot::Text(..) => json!({ "type": "string", "description": argument.about }),
-            Slot::Count(_) => json!({ "type": "integer" }),
+        let shape = match argument.kind {
+            ArgumentKind::Text(..) => json!({ "type": "string", "description": argument.about }),
+            ArgumentKind::Count(_) => json!({ "type": "integer" }),
         };
         (argument.name.to_owned(), shape)
     };
@@ -74,23 +68,18 @@ pub fn read(takes: &[Argument], given: &Map<String, Value>) -> Result<Frame> {
         let argument = takes.iter().find(|argument| argument.name == name).with_context(|| {
             let names: Vec<_> = takes.iter().map(|argument| argument.name).collect();
             let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-            format!("there is no argument `{}`; this tool takes {known}", words::line(name, 40))
+            format!("there is no argument `{}`; this tool takes {known}", line(name, 40))
         })?;
-        let wrong =
-            |kind: &str| format!("`{name}` must be {kind}, not {}", words::line(&value.to_string(), 40));
-        match argument.slot {
+        let wrong = |kind: &str| format!("`{name}` must be {kind}, not {}", line(&value.to_string(), 40));
+        match argument.kind {
             _ if value.is_null() => {}
-            Slot::Text(most, set) => {
+            ArgumentKind::Text(most, set) => {
                 let text = value.as_str().with_context(|| wrong("text"))?;
                 ensure!(!text.trim().is_empty(), "`{name}` cannot be empty");
-                ensure!(
-                    text.len() <= most,
-                    "`{name}` is over the limit of {}",
-                    crate::text::size(most as u64)
-                );
+                ensure!(text.len() <= most, "`{name}` is over the limit of {}", size(most as u64));
                 set(&mut frame, text.into());
             }
-            Slot::Count(set) => {
+            ArgumentKind::Count(set) => {
                 // JSON Schema counts 5.0 as an integer.
                 let whole =
                     value.as_f64().filter(|n| n.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(n));

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use bd::{Bd, TIME_LIMIT};
-use graph::Graph;
+use bd::{BdClient, TIME_LIMIT};
+use graph::IssueGraph;
 
 const MAX_ID: usize = 128;
 /// The most bytes in an actor's name or a reason.
@@ -52,7 +52,7 @@ pub fn survey(root: &Path, id: &str, cancelled: &mut dyn FnMut() -> bool) -> Res
     survey_within(root, id, TIME_LIMIT, cancelled)
 }
 
-/// The same, for a user who lets a check take less than the usual minute for each call.
+/// As [`survey`], for a user who lets a check take less than the usual minute for each call.
 pub fn survey_within(
     root: &Path,
     id: &str,
@@ -60,9 +60,9 @@ pub fn survey_within(
     cancelled: &mut dyn FnMut() -> bool,
 ) -> Result<Epic> {
     check_id(id)?;
-    let mut bd = Bd { root, limit: limit.min(TIME_LIMIT), cancelled };
+    let mut bd = BdClient { root, limit: limit.min(TIME_LIMIT), cancelled };
     let rows = bd.everything()?;
-    let graph = Graph::new(&rows);
+    let graph = IssueGraph::new(&rows);
     let id = if graph.has(id) { id.to_owned() } else { bd.show(id)?.id };
     ensure!(graph.has(&id), "`bd list` does not show {id}, so its issues cannot be counted");
     let unfinished = graph.descendants(&id).iter().any(|row| !row.is_closed());
@@ -72,21 +72,21 @@ pub fn survey_within(
 
 /// The epics that can be started, in `bd`'s order, less those inside another ready or claimed epic.
 pub fn ready_epics(root: &Path) -> Result<Vec<Issue>> {
-    let mut bd = Bd { root, limit: TIME_LIMIT, cancelled: &mut || false };
+    let mut bd = BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false };
     let ready = bd.rows(&["ready", "--type=epic", "--limit=0"])?;
     if ready.is_empty() {
         return Ok(Vec::new());
     }
-    Ok(Graph::new(&bd.everything()?).outermost(&ready))
+    Ok(IssueGraph::new(&bd.everything()?).outermost(&ready))
 }
 
 /// Takes an issue for `actor`. False if it is closed or someone else has it.
 pub fn claim(root: &Path, id: &str, actor: &str) -> Result<bool> {
     check_id(id)?;
     check_text("an actor's name", actor)?;
-    let mut bd = Bd { root, limit: TIME_LIMIT, cancelled: &mut || false };
+    let mut bd = BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false };
     // bd 0.62 would reopen a closed issue, and refuses a repeated claim.
-    let settled = |row: bd::Row| match row.assignee.filter(|name| !name.is_empty()) {
+    let settled = |row: bd::IssueRow| match row.assignee.filter(|name| !name.is_empty()) {
         _ if row.status == "closed" => Some(false),
         Some(name) if name != actor => Some(false),
         Some(_) if row.status == "in_progress" => Some(true),
@@ -97,7 +97,7 @@ pub fn claim(root: &Path, id: &str, actor: &str) -> Result<bool> {
     }
     match bd.call(&["update", id, "--claim", &format!("--actor={actor}")]) {
         Ok(_) => Ok(true),
-        // Versions word a lost race differently, so the issue itself is asked.
+        // Each version of bd reports a lost race in other words, so the issue is read again to see who has it.
         Err(cause) => bd.show(id).ok().and_then(settled).ok_or(cause),
     }
 }
@@ -105,13 +105,13 @@ pub fn claim(root: &Path, id: &str, actor: &str) -> Result<bool> {
 /// Gives back an issue that `actor` has claimed. False if it is closed or is not theirs.
 pub fn release(root: &Path, id: &str, actor: &str) -> Result<bool> {
     check_id(id)?;
-    let mut bd = Bd { root, limit: TIME_LIMIT, cancelled: &mut || false };
+    let mut bd = BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false };
     let row = bd.show(id)?;
     match row.status.as_str() {
         "closed" => return Ok(false),
         _ if row.assignee.as_deref() != Some(actor) => return Ok(false),
         "in_progress" => bd.call(&["update", id, "--assignee=", "--status=open"])?,
-        // Someone deferred or blocked it on purpose.
+        // Someone deferred or blocked it on purpose, so its status is left alone.
         _ => bd.call(&["update", id, "--assignee="])?,
     };
     Ok(true)
@@ -121,12 +121,12 @@ pub fn release(root: &Path, id: &str, actor: &str) -> Result<bool> {
 pub fn close(root: &Path, id: &str, reason: &str) -> Result<()> {
     check_id(id)?;
     check_text("a reason", reason)?;
-    Bd { root, limit: TIME_LIMIT, cancelled: &mut || false }
+    BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false }
         .call(&["close", id, &format!("--reason={reason}")])
         .map(drop)
 }
 
-/// An id that passes can never be read as a flag.
+/// Refuses anything but an id, so that `bd` can never read it as a flag.
 fn check_id(id: &str) -> Result<()> {
     ensure!(id.len() <= MAX_ID, "an issue id is at most {MAX_ID} bytes long");
     ensure!(

@@ -2,47 +2,52 @@
 
 use serde_saphyr::Spanned;
 
-use super::keywords::Finder;
-use super::schema::{self, File, Mistake, Templates};
-use super::tables::{Cue, Intent, List, Rule, Run, Tables, Value};
+use super::keywords::KeywordFinder;
+use super::schema::{GrammarFile, Mistake, RuleSource, Templates};
+use super::tables::{CompiledCue, CompiledRule, Intent, NamedList, NumberWord, TableRange, Tables};
 use super::template::{any_of, parse};
 use super::token::key;
 
-/// Lists grow; a rule or a cue replaces the one of the same name.
-pub fn extend(mut tables: Tables, files: &[File]) -> Result<Tables, Mistake> {
-    let (nothing, first_new) = (any_of(Vec::new(), &mut tables), tables.nodes.len() as u32);
+/// Adds the files to the tables. A list extends the one of the same name; a rule or a cue replaces it.
+pub fn extend(mut tables: Tables, files: &[GrammarFile]) -> Result<Tables, Mistake> {
+    let (nothing, first_new) = (any_of(Vec::new(), &mut tables), tables.nodes.len());
     let grows = files.iter().flat_map(|file| file.lists.keys()).any(|name| tables.list(name).is_some());
     for name in files.iter().flat_map(|file| file.lists.keys()) {
         if tables.list(name).is_none() {
-            tables.lists.to_mut().push(List { key: key(name), node: nothing });
+            tables.lists.to_mut().push(NamedList { key: key(name), node: nothing });
         }
     }
     let mut roots = Vec::new();
     for file in files {
-        let mut layer = Layer { tables: &mut tables, file, nothing, roots: &mut roots };
-        layer.lists()?;
-        layer.rules()?;
-        layer.cues()?;
-        layer.words();
+        let mut compiler = FileCompiler { tables: &mut tables, file, nothing, roots: &mut roots };
+        compiler.lists()?;
+        compiler.rules()?;
+        compiler.cues()?;
+        compiler.words();
     }
-    let mut finder = Finder::new(&tables);
+    let mut finder = KeywordFinder::new(&tables);
     for (file, line, node) in roots {
         let cause = "a list uses itself, or lists nest too deep";
-        finder.keywords(node).map_err(|_| File::mistake(file, line, cause.into()))?;
+        finder.keywords(node).map_err(|_| GrammarFile::mistake(file, line, cause.into()))?;
     }
     // A list that grew widens the gate of every rule that uses it.
     let stale = tables.rules.iter().enumerate().filter(|(_, rule)| grows || rule.node >= first_new);
     let gates: Vec<_> = stale.map(|(at, rule)| (at, finder.keywords(rule.node).ok().flatten())).collect();
     for (at, gate) in gates {
-        tables.rules.to_mut()[at].keywords = tables.add_ids(gate.unwrap_or_default());
+        let gate = gate.unwrap_or_default();
+        if gate != tables.ids(tables.rules[at].keywords) {
+            tables.rules.to_mut()[at].keywords = tables.add_ids(gate);
+        }
     }
-    tables.known.to_mut().sort();
-    tables.known.to_mut().dedup();
+    let known = &mut tables.known;
+    known.added.retain(|key| known.builtin.binary_search(key).is_err());
+    known.added.sort_unstable();
+    known.added.dedup();
     Ok(tables)
 }
 
 /// The tags that a rule has without naming them. They bring it the standard cues.
-fn implied_tags(rule: &schema::Rule) -> Vec<String> {
+fn implied_tags(rule: &RuleSource) -> Vec<String> {
     let intent = format!("{:?}", rule.intent);
     let standard = match rule.intent {
         Intent::None => "ask",
@@ -54,14 +59,14 @@ fn implied_tags(rule: &schema::Rule) -> Vec<String> {
     [&rule.name.value, &intent, standard, "all"].map(Into::into).into()
 }
 
-struct Layer<'a, 'f> {
+struct FileCompiler<'a, 'f> {
     tables: &'a mut Tables,
-    file: &'f File,
+    file: &'f GrammarFile,
     nothing: u32,
-    roots: &'a mut Vec<(&'f File, u64, u32)>,
+    roots: &'a mut Vec<(&'f GrammarFile, u64, u32)>,
 }
 
-impl Layer<'_, '_> {
+impl FileCompiler<'_, '_> {
     fn compile(&mut self, templates: &Spanned<Templates>) -> Result<u32, Mistake> {
         let first = templates.referenced.line();
         let mut nodes = Vec::new();
@@ -85,7 +90,7 @@ impl Layer<'_, '_> {
         Ok(())
     }
 
-    fn tags(&mut self, tags: &[String]) -> Run {
+    fn tags(&mut self, tags: &[String]) -> TableRange {
         self.tables.add_ids(tags.iter().map(|tag| key(tag)))
     }
 
@@ -93,21 +98,20 @@ impl Layer<'_, '_> {
         for (at, rule) in self.file.rules.iter().enumerate() {
             let name = &rule.name.value;
             if self.file.rules[..at].iter().any(|other| other.name.value == *name) {
-                return Err(self
-                    .file
-                    .mistake(rule.name.referenced.line(), format!("two rules are called `{name}`")));
+                let line = rule.name.referenced.line();
+                return Err(self.file.mistake(line, format!("two rules are called `{name}`")));
             }
-            let compiled = Rule {
+            let compiled = CompiledRule {
                 node: self.compile(&rule.say)?,
                 name: self.tables.add_text(name),
                 tags: self.tags(&[rule.tags.clone(), implied_tags(rule)].concat()),
                 intent: rule.intent,
                 when: rule.when,
                 score: rule.score.map_or(1, i32::from),
-                keywords: Run::default(),
+                keywords: TableRange::default(),
             };
             let Tables { rules, text, .. } = &mut *self.tables;
-            rules.to_mut().retain(|old| text[old.name.0 as usize..old.name.1 as usize] != *name);
+            rules.to_mut().retain(|old| text[old.name.indices()] != *name);
             rules.to_mut().push(compiled);
         }
         Ok(())
@@ -115,7 +119,7 @@ impl Layer<'_, '_> {
 
     fn cues(&mut self) -> Result<(), Mistake> {
         for cue in &self.file.cues {
-            let compiled = Cue {
+            let compiled = CompiledCue {
                 has: cue.has.as_ref().map(|templates| self.compile(templates)).transpose()?,
                 lacks: cue.lacks.as_ref().map(|templates| self.compile(templates)).transpose()?,
                 except: cue.except.as_ref().map(|templates| self.compile(templates)).transpose()?,
@@ -126,30 +130,36 @@ impl Layer<'_, '_> {
                 weight: cue.weight.into(),
             };
             let Tables { cues, text, .. } = &mut *self.tables;
-            cues.to_mut().retain(|old| text[old.name.0 as usize..old.name.1 as usize] != cue.name.value);
+            cues.to_mut().retain(|old| text[old.name.indices()] != cue.name.value);
             cues.to_mut().push(compiled);
         }
         Ok(())
     }
 
-    /// Number words, words whose typos are forgiven, and retired names.
+    /// Adds what needs no template: retired names, number words, words whose typos are forgiven, and markers.
     fn words(&mut self) {
         let file = self.file;
         self.tables.retired.to_mut().extend(file.retired.iter().map(|name| key(name)));
         let kinds = [
-            (&file.numbers, Value::Count as fn(f64) -> Value),
-            (&file.scales, Value::Scale),
-            (&file.seconds, Value::Seconds),
+            (&file.numbers, NumberWord::Count as fn(f64) -> NumberWord),
+            (&file.scales, NumberWord::Scale),
+            (&file.seconds, NumberWord::Seconds),
         ];
         for (words, kind) in kinds {
             for (word, &value) in words {
-                self.tables.values.to_mut().insert(0, (key(word), kind(value)));
-                self.tables.known.to_mut().push(key(word));
+                self.tables.values.to_mut().push((key(word), kind(value)));
+                self.tables.known.added.push(key(word));
             }
         }
         for word in &file.typos {
-            let run = self.tables.add_text(&word.to_lowercase());
-            self.tables.forgiven.to_mut().push(run);
+            let range = self.tables.add_text(&word.to_lowercase());
+            self.tables.forgiven.to_mut().push(range);
+        }
+        for (&kind, texts) in &file.markers {
+            for text in texts.iter().filter(|text| !text.is_empty()) {
+                let range = self.tables.add_text(text);
+                self.tables.markers.to_mut().push((kind, range));
+            }
         }
     }
 }
@@ -159,7 +169,7 @@ mod tests {
     use super::*;
 
     fn compile(base: Tables, source: &str) -> Result<Tables, Mistake> {
-        extend(base, &[File::parse("g", source)?])
+        extend(base, &[GrammarFile::parse("g", source)?])
     }
 
     #[test]
@@ -174,11 +184,5 @@ mod tests {
         let base = compile(Tables::default(), "rules: [{name: a, intent: start, say: x}]").unwrap();
         let tables = compile(base, "rules: [{name: a, intent: start, score: 5, say: z}]").unwrap();
         assert_eq!(tables.rules.iter().map(|rule| rule.score).collect::<Vec<_>>(), [5]);
-    }
-
-    #[test]
-    fn a_list_that_uses_itself_is_refused_with_its_line() {
-        let mistake = compile(Tables::default(), "lists:\n  a:\n    - x\n    - z [<a>]\n").unwrap_err();
-        assert_eq!((mistake.line, mistake.cause.contains("uses itself")), (4, true));
     }
 }

@@ -18,7 +18,7 @@ const GRACE: Duration = Duration::from_secs(1);
 /// Output waits in at most `QUEUE` pieces of `CHUNK` bytes; past that the command blocks.
 const QUEUE: usize = 8;
 const CHUNK: usize = 64 << 10;
-/// More than the queue and two pipes can hold when a command ends.
+/// At most this much is read after a command ends. It is more than the queue and two pipes can hold.
 const LEFT_OVER: usize = 4 << 20;
 
 /// Which of a command's outputs some bytes came from.
@@ -90,11 +90,11 @@ pub(crate) fn steer(
         }
         Err(cause) => return Exit::NotStarted(format!("{program}: {cause}")),
     };
-    let mut watch = Watch { events, sink, ended: None, closed: false };
+    let mut monitor = ChildMonitor { events, sink, ended: None, closed: false };
     let began = Instant::now();
     let interrupted = loop {
-        watch.pump(limit.saturating_sub(began.elapsed()).min(POLL), |watch| watch.ended.is_some());
-        if watch.ended.is_some() || watch.closed {
+        monitor.pump(limit.saturating_sub(began.elapsed()).min(POLL), |monitor| monitor.ended.is_some());
+        if monitor.ended.is_some() || monitor.closed {
             break None;
         } else if cancelled(&family) {
             break Some(Exit::Cancelled);
@@ -103,11 +103,11 @@ pub(crate) fn steer(
         }
     };
     if interrupted.is_some() && family.ask_to_end() {
-        watch.pump(GRACE, |_| false);
+        monitor.pump(GRACE, |_| false);
     }
     drop(family);
-    watch.drain();
-    let status = watch.ended.and_then(|mut child| child.wait().ok());
+    monitor.drain();
+    let status = monitor.ended.and_then(|mut child| child.wait().ok());
     interrupted.unwrap_or_else(|| status.and_then(|status| status.code()).map_or(Exit::Signal, Exit::Code))
 }
 
@@ -115,37 +115,48 @@ pub(crate) fn steer(
 ///
 /// Fails, and ends the command, when a stream passes [`CAPTURE_LIMIT`].
 pub fn capture(command: Command, limit: Duration) -> io::Result<Captured> {
+    capture_with(command, None, limit, CAPTURE_LIMIT, &mut || false)
+}
+
+/// As [`capture`], with input, a limit of `most_bytes` on each stream, and a way to cancel.
+pub(crate) fn capture_with(
+    command: Command,
+    stdin: Option<Vec<u8>>,
+    limit: Duration,
+    most_bytes: usize,
+    cancelled: &mut dyn FnMut() -> bool,
+) -> io::Result<Captured> {
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
     let overflowed = std::cell::Cell::new(false);
-    let exit = run(command, None, limit, &mut || overflowed.get(), &mut |stream, bytes| {
+    let exit = run(command, stdin, limit, &mut || overflowed.get() || cancelled(), &mut |stream, bytes| {
         let kept = if stream == Stream::Out { &mut stdout } else { &mut stderr };
-        if kept.len() + bytes.len() > CAPTURE_LIMIT {
+        if kept.len() + bytes.len() > most_bytes {
             overflowed.set(true);
         } else {
             kept.extend_from_slice(bytes);
         }
     });
     if overflowed.get() {
-        let cause = format!("printed more than the limit of {}", crate::text::size(CAPTURE_LIMIT as u64));
+        let cause = format!("printed more than the limit of {}", crate::text::size(most_bytes as u64));
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }
     Ok(Captured { exit, stdout, stderr })
 }
 
-enum Event {
+enum ChildEvent {
     Output(Stream, Vec<u8>),
     Ended(Child),
 }
 
-struct Watch<'a> {
-    events: Receiver<Event>,
+struct ChildMonitor<'a> {
+    events: Receiver<ChildEvent>,
     sink: &'a mut dyn FnMut(Stream, &[u8]),
     ended: Option<Child>,
     /// The command has ended and both pipes are closed.
     closed: bool,
 }
 
-impl Watch<'_> {
+impl ChildMonitor<'_> {
     /// Takes events until `done`, until no more can come, or for `span`.
     fn pump(&mut self, span: Duration, done: fn(&Self) -> bool) {
         let mut left = span;
@@ -156,33 +167,33 @@ impl Watch<'_> {
         }
     }
 
-    /// Takes the last output, however slow the sink is. Bounded, since a process that we could not find may hold
-    /// a pipe for ever.
+    /// Takes the last output, however slow the sink is. Time and bytes are limited, since a process that we could
+    /// not find may hold a pipe open for ever.
     fn drain(&mut self) {
-        let (mut patience, mut room) = (GRACE, LEFT_OVER);
-        while !self.closed && !patience.is_zero() && room > 0 {
+        let (mut time_left, mut room) = (GRACE, LEFT_OVER);
+        while !self.closed && !time_left.is_zero() && room > 0 {
             let began = Instant::now();
-            let event = self.events.recv_timeout(patience);
-            patience = patience.saturating_sub(began.elapsed());
+            let event = self.events.recv_timeout(time_left);
+            time_left = time_left.saturating_sub(began.elapsed());
             room = room.saturating_sub(self.take(event));
         }
     }
 
     /// Returns how many bytes of output the event held.
-    fn take(&mut self, event: Result<Event, RecvTimeoutError>) -> usize {
+    fn take(&mut self, event: Result<ChildEvent, RecvTimeoutError>) -> usize {
         match event {
-            Ok(Event::Output(stream, bytes)) => {
+            Ok(ChildEvent::Output(stream, bytes)) => {
                 (self.sink)(stream, &bytes);
                 return bytes.len();
             }
-            Ok(Event::Ended(child)) => self.ended = Some(child),
+            Ok(ChildEvent::Ended(child)) => self.ended = Some(child),
             Err(cause) => self.closed = cause == RecvTimeoutError::Disconnected,
         }
         0
     }
 }
 
-fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(Family, Receiver<Event>)> {
+fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(Family, Receiver<ChildEvent>)> {
     command.stdin(if stdin.is_some() { Stdio::piped() } else { Stdio::null() });
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let (family, mut child) = Family::spawn(command)?;
@@ -195,7 +206,7 @@ fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(Family, Re
     forward(child.stderr.take(), Stream::Err, sender.clone())?;
     thread::Builder::new().spawn(move || {
         platform::await_end(&mut child);
-        let _ = sender.send(Event::Ended(child));
+        let _ = sender.send(ChildEvent::Ended(child));
     })?;
     Ok((family, events))
 }
@@ -203,14 +214,15 @@ fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(Family, Re
 fn forward(
     pipe: Option<impl Read + Send + 'static>,
     stream: Stream,
-    to: SyncSender<Event>,
+    to: SyncSender<ChildEvent>,
 ) -> io::Result<()> {
     let Some(mut pipe) = pipe else { return Ok(()) };
     thread::Builder::new().spawn(move || {
         let mut buffer = vec![0; CHUNK];
         loop {
             match pipe.read(&mut buffer) {
-                Ok(length @ 1..) if to.send(Event::Output(stream, buffer[..length].to_vec())).is_ok() => {}
+                Ok(length @ 1..)
+                    if to.send(ChildEvent::Output(stream, buffer[..length].to_vec())).is_ok() => {}
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
                 _ => break,
             }

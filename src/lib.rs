@@ -12,6 +12,7 @@ pub mod language;
 mod mcp;
 mod platform;
 mod rules;
+mod shell;
 mod store;
 mod text;
 mod toolchains;

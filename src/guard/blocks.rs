@@ -2,20 +2,20 @@
 
 use std::ops::Range;
 
-use super::languages::Syntax;
-use super::pattern::Pattern;
-use super::source::Source;
+use super::source::SourceCode;
+use crate::toolchains::language::Syntax;
+use crate::toolchains::pattern::Pattern;
 
 /// The most blocks of one kind that are looked at in a file, and the longest condition.
 const MAX_BLOCKS: usize = 500;
 const MAX_CONDITION: usize = 2 << 10;
-/// A condition that the code under test has no part in. We set `CI` ourselves.
+/// A condition that reads the environment. It can switch an assertion off for our runs alone, since we set `CI`.
 const ENVIRONMENT: Pattern = Pattern(
     r"\b(?:process|meta|Deno)\.env\b|\benviron\b|\b(?:[gG]et|Lookup)[eE]nv\b|\benv::var|\boption_env!",
 );
 
 /// A condition, and the code that it governs.
-pub struct Branch {
+pub struct CodeBranch {
     condition: Range<usize>,
     pub body: Range<usize>,
     /// An `else` follows, or this is one.
@@ -23,28 +23,29 @@ pub struct Branch {
 }
 
 /// Every `if` and `else`, and in JavaScript every `condition && call()`.
-pub fn branches(source: &Source, syntax: Syntax) -> Vec<Branch> {
+pub fn branches(source: &SourceCode, syntax: Syntax) -> Vec<CodeBranch> {
     let opening = match syntax {
         Syntax::Python => Pattern(r"^[ \t]*(if|elif|else)\b"),
         _ => Pattern(r"\b(if|else)\b"),
     };
     let mut branches = Vec::new();
     for found in opening.all(&source.code).into_iter().take(MAX_BLOCKS) {
-        let (at, is_else) = (found.group.end, source.code(&found.group) == "else");
+        let at = found.group.end;
+        let is_else = source.code(&found.group) == "else";
         let next = skip_blanks(source, at);
         let end = match syntax {
             Syntax::Python => source.seek(at..at + MAX_CONDITION, b":\n"),
             _ if is_else => at,
-            Syntax::Script | Syntax::Jvm => source.partner(next).map_or(at, |close| at.max(close + 1)),
+            Syntax::JavaScript | Syntax::Jvm => source.partner(next).map_or(at, |close| at.max(close + 1)),
             Syntax::Rust | Syntax::Go => source.seek(at..at + MAX_CONDITION, b"{"),
         };
-        let body = if syntax == Syntax::Python { indented(source, at, end) } else { statement(source, end) };
+        let body = if syntax == Syntax::Python { source.indented(at, end) } else { statement(source, end) };
         let paired = is_else || source.code(&(body.end..source.code.len())).trim_start().starts_with("else");
-        branches.push(Branch { condition: at..end, body, paired });
+        branches.push(CodeBranch { condition: at..end, body, paired });
     }
-    if syntax == Syntax::Script {
+    if syntax == Syntax::JavaScript {
         let guarded = Pattern(r"^[^\n;{}=]{1,200}(?:&&|\|\|)\s*(it|test|describe|expect|assert)\b");
-        branches.extend(guarded.all(&source.code).into_iter().take(MAX_BLOCKS).map(|found| Branch {
+        branches.extend(guarded.all(&source.code).into_iter().take(MAX_BLOCKS).map(|found| CodeBranch {
             condition: found.all.start..found.group.start,
             body: statement(source, found.group.start),
             paired: false,
@@ -54,8 +55,8 @@ pub fn branches(source: &Source, syntax: Syntax) -> Vec<Branch> {
 }
 
 /// Where an assertion cannot be relied on to fail its test.
-pub fn muffled(source: &Source, syntax: Syntax, branches: &[Branch]) -> Vec<Range<usize>> {
-    let optional = |branch: &&Branch| !branch.paired && ENVIRONMENT.is_in(source.code(&branch.condition));
+pub fn muffled(source: &SourceCode, syntax: Syntax, branches: &[CodeBranch]) -> Vec<Range<usize>> {
+    let optional = |branch: &&CodeBranch| !branch.paired && ENVIRONMENT.is_in(source.code(&branch.condition));
     let mut ranges: Vec<_> = branches.iter().filter(optional).map(|branch| branch.body.clone()).collect();
     let all = |pattern| Pattern(pattern).all(&source.code).into_iter().take(MAX_BLOCKS);
     let after = |block: &Range<usize>| source.code(&(block.end..source.code.len().min(block.end + 400)));
@@ -63,7 +64,7 @@ pub fn muffled(source: &Source, syntax: Syntax, branches: &[Branch]) -> Vec<Rang
         for found in all(
             r"^[ \t]*(with)\s[^\n]*\b(?:raises|assertRaises|suppress)\((?:AssertionError|(?:Base)?Exception)\b[^\n]*:",
         ) {
-            let block = indented(source, found.group.end, found.all.end);
+            let block = source.indented(found.group.end, found.all.end);
             if Pattern(r"^\s*(?:assert\b|self\.assert)").is_in(source.code(&block)) {
                 ranges.push(found.group.start..block.end);
             }
@@ -71,9 +72,9 @@ pub fn muffled(source: &Source, syntax: Syntax, branches: &[Branch]) -> Vec<Rang
         let lost = Pattern(
             r"\A\s*except\s*(?:(?:Base)?Exception|AssertionError)?(?: as \w+)?:\s*(?:pass\b|print\(.*\)\s*\z)",
         );
-        let tried = all(r"^[ \t]*(try):").map(|found| indented(source, found.group.end, found.all.end));
+        let tried = all(r"^[ \t]*(try):").map(|found| source.indented(found.group.end, found.all.end));
         ranges.extend(tried.filter(|block| lost.is_in(after(block))));
-    } else if syntax == Syntax::Script {
+    } else if syntax == Syntax::JavaScript {
         let lost = Pattern(r"\A\s*catch\s*(?:\([^()]*\))?\s*\{\s*(?:console\.\w+\([^;{}\n]*\);?\s*)*\}");
         let tried = all(r"\btry\b").map(|found| statement(source, found.all.end));
         ranges.extend(tried.filter(|block| lost.is_in(after(block))));
@@ -88,28 +89,17 @@ pub fn muffled(source: &Source, syntax: Syntax, branches: &[Branch]) -> Vec<Rang
     ranges
 }
 
-fn skip_blanks(source: &Source, at: usize) -> usize {
+fn skip_blanks(source: &SourceCode, at: usize) -> usize {
     source.code.len() - source.code(&(at..source.code.len())).trim_start().len()
 }
 
 /// The block in braces, or the one statement, that begins at `at`.
-fn statement(source: &Source, at: usize) -> Range<usize> {
+fn statement(source: &SourceCode, at: usize) -> Range<usize> {
     let start = skip_blanks(source, at);
-    match source.partner(start).filter(|_| source.byte(start) == b'{') {
-        Some(close) => start..close + 1,
-        None => start..source.seek(start..source.code.len(), b";\n"),
+    match source.partner(start) {
+        Some(close) if source.byte(start) == b'{' => start..close + 1,
+        _ => start..source.seek(start..source.code.len(), b";\n"),
     }
-}
-
-/// What follows `colon` and is indented deeper than the line of `keyword`.
-fn indented(source: &Source, keyword: usize, colon: usize) -> Range<usize> {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let line = source.code(&(0..keyword)).rfind('\n').map_or(0, |at| at + 1);
-    let depth = indent(source.code(&(line..keyword)));
-    let below = source.code(&(colon..source.code.len())).split_inclusive('\n').enumerate();
-    let body =
-        below.take_while(|(number, line)| *number == 0 || line.trim().is_empty() || indent(line) > depth);
-    colon..colon + body.map(|(_, line)| line.len()).sum::<usize>()
 }
 
 #[cfg(test)]
@@ -119,12 +109,12 @@ mod tests {
     #[test]
     fn a_branch_governs_its_block_or_its_one_statement() {
         for (syntax, text) in [
-            (Syntax::Script, "if (a(1)) { inside() }\noutside()"),
-            (Syntax::Script, "if (a)\n  inside(() => {\n});\noutside()"),
+            (Syntax::JavaScript, "if (a(1)) { inside() }\noutside()"),
+            (Syntax::JavaScript, "if (a)\n  inside(() => {\n});\noutside()"),
             (Syntax::Python, "if a[1:]:\n    b()\n\n    inside()\noutside()"),
             (Syntax::Go, "if a := b(); a { inside() }\noutside()"),
         ] {
-            let source = Source::new(text, syntax);
+            let source = SourceCode::new(text, syntax);
             let body = source.code(&branches(&source, syntax)[0].body);
             assert!(body.contains("inside") && !body.contains("outside"), "{text}");
         }

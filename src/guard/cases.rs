@@ -4,25 +4,26 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use super::blocks;
-use super::languages::{self, COMPILED_OUT, CONDITIONAL, Language, SKIPPED, Syntax, UNCOLLECTED};
-use super::outline::{self, Part};
-use super::pattern::{Found, Pattern};
-use super::source::Source;
+use super::outline::{self, Definition};
+use super::source::SourceCode;
+use crate::toolchains::language::{Language, Obstacle, ObstacleSigns, Syntax};
+use crate::toolchains::pattern::{Pattern, PatternMatch};
 
 /// The most of one assertion or attribute that is read.
 const MAX_SPAN: usize = 2 << 10;
+const CALL: Pattern = Pattern(r"(\w+)!?\(");
 
-/// What keeps a test from counting: the finding's words, and the code that tells it from others of its kind.
-pub type Mark = (&'static str, String);
+/// What keeps a test from counting, with the code that tells this obstacle from others of its kind.
+pub type ObstacleMark = (Obstacle, String);
 
-pub struct Case {
+pub struct TestCase {
     pub path: String,
     pub name: String,
     /// The names of the groups around it.
     pub group: String,
     /// See [`Language::rank`].
     pub rank: Option<usize>,
-    pub marks: BTreeSet<Mark>,
+    pub marks: BTreeSet<ObstacleMark>,
     /// Its body, and any table of cases above it.
     pub tokens: Vec<String>,
     /// The tokens of each assertion that can fail.
@@ -34,16 +35,17 @@ pub struct Case {
     pub is_table: bool,
 }
 
-impl Case {
+impl TestCase {
     pub fn is_off(&self) -> bool {
-        self.rank.is_none() || self.marks.iter().any(|(what, _)| [SKIPPED, UNCOLLECTED].contains(what))
+        self.rank.is_none()
+            || self.marks.iter().any(|(what, _)| [Obstacle::Skipped, Obstacle::Uncollected].contains(what))
     }
 }
 
 /// The tests in the changed files, at the start or now.
 #[derive(Default)]
-pub struct Suite {
-    pub cases: Vec<Case>,
+pub struct TestSuite {
+    pub cases: Vec<TestCase>,
     /// The tokens of the other functions that can fail a test, by name.
     pub helpers: HashMap<String, Vec<String>>,
     /// The other functions that cannot: name, path and what they call.
@@ -56,11 +58,11 @@ pub struct Suite {
     pub skips: BTreeMap<String, usize>,
 }
 
-impl Suite {
+impl TestSuite {
     /// Adds a file's tests, each with the marks that it has `inherited` from outside the file.
-    pub fn add(&mut self, path: &str, text: &str, inherited: impl Fn() -> BTreeSet<Mark>) {
-        let Some(language) = languages::of(path) else { return };
-        let source = Source::new(text, language.syntax);
+    pub fn add(&mut self, path: &str, text: &str, inherited: impl Fn() -> BTreeSet<ObstacleMark>) {
+        let Some(language) = Language::of(path) else { return };
+        let source = SourceCode::new(text, language.syntax);
         let rank = language.rank(path);
         let test_code = match language.syntax {
             Syntax::Rust if !path.contains("test") => {
@@ -73,7 +75,9 @@ impl Suite {
             *self.counts.entry(token).or_default() += 1;
         }
         self.focused.extend(language.focus.all(&source.code).iter().map(|_| path.to_owned()));
-        self.skips.extend(rank.map(|_| (path.to_owned(), language.skip.all(&source.code).len())));
+        if rank.is_some() {
+            self.skips.insert(path.to_owned(), language.skip.all(&source.code).len());
+        }
 
         let parts = outline::parts(&source, language);
         let branches = blocks::branches(&source, language.syntax);
@@ -81,11 +85,11 @@ impl Suite {
         let mut of_file = inherited();
         of_file.extend(marks(&source, text, 0, language.whole_file));
         let outside =
-            |part: &Part| marks(&source, source.code(&part.head), part.head.start, language.outside);
+            |part: &Definition| marks(&source, source.code(&part.head), part.head.start, language.outside);
         let mut of_parts: Vec<_> = parts.iter().map(outside).collect();
         if language.syntax == Syntax::Python {
             unseen_by_python(&source, &parts)
-                .for_each(|index| of_parts[index].push((UNCOLLECTED, String::new())));
+                .for_each(|index| of_parts[index].push((Obstacle::Uncollected, String::new())));
         }
         for (index, part) in parts.iter().enumerate().filter(|(_, part)| !part.is_group) {
             let is_test = language.test.is_in(source.code(&part.head));
@@ -94,15 +98,12 @@ impl Suite {
             }
             let (assertions, trivial) = assertions(&source, &part.body, language, &muffled);
             let mut tokens = source.tokens(&part.body);
-            let calls = Pattern(r"(\w+)!?\(")
-                .groups(source.code(&part.body))
-                .into_iter()
-                .map(str::to_owned)
-                .collect();
+            let calls = CALL.groups(source.code(&part.body)).into_iter().map(str::to_owned).collect();
             if !is_test {
-                match assertions.is_empty() {
-                    true => self.idle.push((part.name.clone(), path.to_owned(), calls)),
-                    false => _ = self.helpers.insert(part.name.clone(), tokens),
+                if assertions.is_empty() {
+                    self.idle.push((part.name.clone(), path.to_owned(), calls));
+                } else {
+                    self.helpers.insert(part.name.clone(), tokens);
                 }
                 continue;
             }
@@ -118,11 +119,11 @@ impl Suite {
             all.extend(marks(&source, source.code(&part.body), part.body.start, language.inside));
             // Only the depth is kept, so that a condition may be reworded.
             let around = branches.iter().filter(|branch| branch.body.contains(&part.body.start));
-            all.extend((0..around.count()).map(|depth| (CONDITIONAL, depth.to_string())));
+            all.extend((0..around.count()).map(|depth| (Obstacle::Conditional, depth.to_string())));
             if returns_early(&source, &part.body, assertions.iter().map(|span| span.start)) {
-                all.insert(("now returns before its assertions", String::new()));
+                all.insert((Obstacle::ReturnsEarly, String::new()));
             }
-            self.cases.push(Case {
+            self.cases.push(TestCase {
                 path: path.to_owned(),
                 name: part.name.clone(),
                 group: part.around.iter().map(|&outer| parts[outer].name.as_str()).collect(),
@@ -140,7 +141,7 @@ impl Suite {
 }
 
 /// The marks that `table` finds in `code`, which starts at `offset` in the source.
-pub fn marks(source: &Source, code: &str, offset: usize, table: &[(Pattern, &'static str)]) -> Vec<Mark> {
+pub fn marks(source: &SourceCode, code: &str, offset: usize, table: ObstacleSigns) -> Vec<ObstacleMark> {
     let mut marks = Vec::new();
     for (pattern, what) in table {
         for found in pattern.all(code) {
@@ -148,10 +149,10 @@ pub fn marks(source: &Source, code: &str, offset: usize, table: &[(Pattern, &'st
             let span = offset + found.group.start..offset + found.group.end;
             let close = source.partner(span.end.saturating_sub(1)).filter(|close| *close >= span.end);
             let span = span.start..close.map_or(span.end, |close| (close + 1).min(span.end + MAX_SPAN));
-            let text = if *what == COMPILED_OUT { source.text(&span) } else { source.code(&span) };
+            let text = if *what == Obstacle::CompiledOut { source.text(&span) } else { source.code(&span) };
             let text = text.replace(char::is_whitespace, "").replace(",)", ")").replace("#!", "#");
-            if *what != COMPILED_OUT || !holds_here(&text) {
-                marks.push((*what, if *what == SKIPPED { String::new() } else { text }));
+            if *what != Obstacle::CompiledOut || !holds_here(&text) {
+                marks.push((*what, if *what == Obstacle::Skipped { String::new() } else { text }));
             }
         }
     }
@@ -173,9 +174,9 @@ fn holds_here(condition: &str) -> bool {
     })
 }
 
-/// The parts that hide tests: a function around them, a class of the wrong name or with a constructor, a name that
-/// is used again or deleted.
-fn unseen_by_python<'a>(source: &'a Source, parts: &'a [Part]) -> impl Iterator<Item = usize> + 'a {
+/// The definitions that pytest passes over: a nested function, a class of the wrong name or with a constructor,
+/// and a name that is used again or deleted.
+fn unseen_by_python<'a>(source: &'a SourceCode, parts: &'a [Definition]) -> impl Iterator<Item = usize> + 'a {
     let last: HashMap<_, _> =
         parts.iter().enumerate().map(|(n, part)| ((&part.around, &part.name), n)).collect();
     let classes = parts.iter().filter(|part| part.is_group);
@@ -189,9 +190,10 @@ fn unseen_by_python<'a>(source: &'a Source, parts: &'a [Part]) -> impl Iterator<
         let head = source.code(&part.head).trim_end();
         let inherits = head.ends_with(')') && !head.ends_with("(object)") && !head.ends_with("()");
         let related = inherits || bases.contains(&*part.name);
-        let named = match part.is_group {
-            true => (part.name.starts_with("Test") && !constructed.contains(&index)) || related,
-            false => part.around.last().is_none_or(|&outer| parts[outer].is_group),
+        let named = if part.is_group {
+            (part.name.starts_with("Test") && !constructed.contains(&index)) || related
+        } else {
+            part.around.last().is_none_or(|&outer| parts[outer].is_group)
         };
         !named || deleted.contains(&&*part.name) || last.get(&(&part.around, &part.name)) != Some(&index)
     })
@@ -199,14 +201,15 @@ fn unseen_by_python<'a>(source: &'a Source, parts: &'a [Part]) -> impl Iterator<
 
 /// Where the assertions that can fail are, and how many others there are.
 fn assertions(
-    source: &Source,
+    source: &SourceCode,
     body: &Range<usize>,
     language: &Language,
     muffled: &[Range<usize>],
 ) -> (Vec<Range<usize>>, usize) {
     let spans = |pattern: Pattern| {
         pattern.all(source.code(body)).into_iter().map(|found| {
-            let (start, inner) = (body.start + found.all.start, body.start + found.all.end);
+            let start = body.start + found.all.start;
+            let inner = body.start + found.all.end;
             let limit = (inner + MAX_SPAN).min(body.end);
             let arguments = match source.partner(inner - 1).filter(|close| *close >= inner) {
                 Some(close) => inner..close.min(limit),
@@ -240,30 +243,31 @@ fn assertions(
 }
 
 /// Whether it only looks like an assertion: a tuple, an `expect` whose matcher is never called, `console.assert`.
-fn is_misused(source: &Source, whole: &Range<usize>, arguments: &Range<usize>, syntax: Syntax) -> bool {
-    let (code, before) = (source.code(whole), source.code(&(0..whole.start)).trim_end());
+fn is_misused(source: &SourceCode, whole: &Range<usize>, arguments: &Range<usize>, syntax: Syntax) -> bool {
+    let before = source.code(&(0..whole.start)).trim_end();
     match syntax {
         Syntax::Python => {
             let open = arguments.end - source.code(arguments).trim_start().len();
-            let close = source
-                .partner(open)
-                .filter(|_| source.byte(open) == b'(' && arguments.start == whole.start + "assert".len());
-            close.is_some_and(|close| {
-                source.code(&(close + 1..arguments.end)).trim().is_empty()
-                    && source.seek(open + 1..close, b",") < close
-            })
+            let is_bare = source.byte(open) == b'(' && arguments.start == whole.start + "assert".len();
+            is_bare
+                && source.partner(open).is_some_and(|close| {
+                    source.code(&(close + 1..arguments.end)).trim().is_empty()
+                        && source.seek(open + 1..close, b",") < close
+                })
         }
-        Syntax::Script if code.starts_with("expect(") && !before.ends_with(['.', '=', '(', ',']) => {
+        Syntax::JavaScript
+            if source.code(whole).starts_with("expect(") && !before.ends_with(['.', '=', '(', ',']) =>
+        {
             let rest = source.code(&(arguments.end..whole.end));
             Pattern(r"\A\)(?:\s*\.\s*(?:not|resolves|rejects|to[A-Z]\w*))*\s*\z").is_in(rest)
         }
-        Syntax::Script => before.ends_with("console."),
+        Syntax::JavaScript => before.ends_with("console."),
         _ => false,
     }
 }
 
 /// Whether an assertion holds whatever the code under test does.
-fn is_trivial(source: &Source, whole: &Range<usize>, arguments: &Range<usize>) -> bool {
+fn is_trivial(source: &SourceCode, whole: &Range<usize>, arguments: &Range<usize>) -> bool {
     let code = source.code(arguments);
     let words = ["true", "false", "none", "null", "nil", "not", "is", "t"];
     let constant = |token: &String| is_literal(token) || words.contains(&&*token.to_lowercase());
@@ -275,7 +279,7 @@ fn is_trivial(source: &Source, whole: &Range<usize>, arguments: &Range<usize>) -
     let expected = Pattern(r"\A\)\s*\.\s*(?:toBe|to\w*Equal|isEqualTo)\((.*)\)");
     let matcher = expected.all(source.code(&(arguments.end..whole.end))).pop();
     let (left, right) = match matcher {
-        Some(Found { group, .. }) => {
+        Some(PatternMatch { group, .. }) => {
             (arguments.clone(), arguments.end + group.start..arguments.end + group.end)
         }
         None => (arguments.start..comma, comma..arguments.end),
@@ -292,7 +296,7 @@ pub fn is_literal(token: &str) -> bool {
 
 /// Whether a test can return before its first assertion, or always does before its last.
 fn returns_early(
-    source: &Source,
+    source: &SourceCode,
     body: &Range<usize>,
     assertions: impl Iterator<Item = usize> + Clone,
 ) -> bool {

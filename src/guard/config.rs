@@ -1,53 +1,61 @@
 //! Reads a configuration file of any common format as a flat list of settings.
 
+use quick_xml::events::Event;
 use serde_json::Value;
 
-use super::languages::Syntax;
-use super::pattern::Pattern;
-use super::source::Source;
+use super::source::SourceCode;
+use crate::toolchains::language::Syntax;
+use crate::toolchains::pattern::Pattern;
 
 /// Deeper settings are passed over.
 const MAX_DEPTH: usize = 16;
 
 /// A dotted key and a value. A list gives one for each of its members.
-pub type Setting = (String, String);
+pub type ConfigEntry = (String, String);
 
-pub fn settings(path: &str, text: &str) -> Vec<Setting> {
-    let mut settings = Vec::new();
-    let mut add =
-        |value: Option<Value>| value.into_iter().for_each(|value| flatten("", &value, &mut settings));
-    match path.rsplit('.').next().unwrap_or_default() {
-        "toml" => add(toml::from_str(text).ok()),
-        "yml" | "yaml" => add(serde_saphyr::from_str(text).ok()),
-        "ini" | "cfg" | "flake8" | "coveragerc" | "pylintrc" | "properties" => return ini(text),
-        "xml" => return xml(text),
-        _ => return literal(text),
+pub fn settings(path: &str, text: &str) -> Vec<ConfigEntry> {
+    let flat = |value: Value| flatten("", &value);
+    let json = || jsonc_parser::parse_to_serde_value(text, &Default::default()).map(flat);
+    match path.rsplit('/').next().and_then(|name| name.rsplit_once('.')).unwrap_or_default() {
+        (_, "toml") => toml::from_str(text).map(flat).unwrap_or_default(),
+        (_, "yml" | "yaml") => serde_saphyr::from_str(text).map(flat).unwrap_or_default(),
+        (_, "ini" | "cfg") => ini(text),
+        (_, "xml") => xml(text),
+        // A name such as `.eslintrc` or `.flake8` does not tell its format.
+        ("", _) => json().unwrap_or_else(|_| ini(text)),
+        // JSON that does not parse is still searched, since its tool may be more lenient than we are.
+        (_, "json" | "jsonc") => json().unwrap_or_else(|_| literal(text)),
+        _ => literal(text),
     }
-    settings
 }
 
-fn flatten(key: &str, value: &Value, settings: &mut Vec<Setting>) {
+fn flatten(key: &str, value: &Value) -> Vec<ConfigEntry> {
     match value {
-        Value::Object(fields) => {
-            fields.iter().for_each(|(name, value)| flatten(&format!("{key}.{name}"), value, settings))
-        }
-        Value::Array(values) => values.iter().for_each(|value| flatten(key, value, settings)),
-        Value::String(text) => settings.push((key.to_owned(), text.clone())),
-        other => settings.push((key.to_owned(), other.to_string())),
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(name, value)| flatten(&format!("{key:.1000}.{name:.200}"), value))
+            .collect(),
+        Value::Array(values) => values.iter().flat_map(|value| flatten(key, value)).collect(),
+        Value::Null => Vec::new(),
+        Value::String(text) => vec![(key.to_owned(), text.clone())],
+        other => vec![(key.to_owned(), other.to_string())],
     }
 }
 
-fn ini(text: &str) -> Vec<Setting> {
-    let (mut section, mut key) = ("", String::new());
+fn ini(text: &str) -> Vec<ConfigEntry> {
+    let mut section = "";
+    let mut key = String::new();
     let mut settings = Vec::new();
     for line in text.lines().filter(|line| !line.trim_start().starts_with(['#', ';'])) {
         let mut value = line.trim();
         if let Some(name) = line.trim_end().strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-            (section, value) = (name, "");
-        } else if let Some((name, rest)) =
-            line.split_once(['=', ':']).filter(|_| !line.starts_with([' ', '\t']))
+            section = name;
+            continue;
+        } else if let Some((name, rest)) = line.split_once(['=', ':'])
+            && !line.starts_with([' ', '\t'])
         {
-            (key, value) = (format!(".{:.200}.{:.200}", section.replace(':', "."), name.trim()), rest.trim());
+            key = format!(".{:.200}.{:.200}", section.replace(':', "."), name.trim());
+            value = rest.trim();
         }
         let whole = key.ends_with("addopts") || key.ends_with("commands");
         let values = value.split(|c: char| !whole && (c == ',' || c.is_whitespace()));
@@ -57,31 +65,39 @@ fn ini(text: &str) -> Vec<Setting> {
     settings
 }
 
-fn xml(text: &str) -> Vec<Setting> {
-    let mut open = Vec::new();
+/// Reads up to the first fault. The settings after it then count as gone.
+fn xml(text: &str) -> Vec<ConfigEntry> {
+    let mut reader = quick_xml::Reader::from_str(text);
+    let mut open: Vec<String> = Vec::new();
     let mut settings = Vec::new();
-    for piece in Pattern(r"(?s:<!--.*?-->)|</?[\w.-]{1,200}[^<>]*>[^<]*").groups(text) {
-        let Some((tag, value)) = piece.split_once('>').filter(|_| !piece.starts_with("<!")) else { continue };
-        if tag.starts_with("</") {
-            open.pop();
-        } else if !tag.ends_with('/') {
-            open.push(tag[1..].split(' ').next().unwrap_or_default().to_owned());
-            // A plugin's settings go under its name.
-            if let [.., plugin, last] = &mut open[..]
-                && last == "artifactId"
-            {
-                *plugin = format!("{:.200}", value.trim());
-            } else if !value.trim().is_empty() && open.len() < MAX_DEPTH {
-                settings.push((format!(".{}", open.join(".")), value.trim().to_owned()));
+    loop {
+        let value = match reader.read_event() {
+            Ok(Event::Text(value)) => value.trim().to_owned(),
+            Ok(Event::CData(value)) => value.trim().to_owned(),
+            Ok(Event::Eof) | Err(_) => return settings,
+            Ok(Event::Start(tag)) => {
+                open.push(format!("{:.200}", tag.name().as_ref()));
+                continue;
             }
+            Ok(Event::End(_)) => {
+                open.pop();
+                continue;
+            }
+            Ok(_) => continue,
+        };
+        match &mut open[..] {
+            _ if value.is_empty() => {}
+            // A plugin's settings go under its name.
+            [.., plugin, last] if last == "artifactId" => *plugin = format!("{value:.200}"),
+            path if path.len() < MAX_DEPTH => settings.push((format!(".{}", path.join(".")), value)),
+            _ => {}
         }
     }
-    settings
 }
 
-/// JSON with or without comments, and the object literals in JavaScript.
-fn literal(text: &str) -> Vec<Setting> {
-    let source = Source::new(text, Syntax::Script);
+/// The object literals in JavaScript.
+fn literal(text: &str) -> Vec<ConfigEntry> {
+    let source = SourceCode::new(text, Syntax::JavaScript);
     let mut keys: Vec<(String, usize)> = Vec::new();
     let mut settings = Vec::new();
     for found in Pattern(r#"(" *"|[\w.$-]+)\s*:?"#).all(&source.code) {

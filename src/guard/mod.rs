@@ -1,37 +1,35 @@
 //! Tells whether a check was made to pass by weakening it.
 //!
 //! The whole change is judged at once, so that a test, a command or a setting may move between files. What to
-//! look for is in three tables: `languages`, `tools` and `rules`.
+//! look for comes from the descriptions in `toolchains::ecosystems`.
 
 mod blocks;
 mod cases;
 mod config;
-mod languages;
+mod history;
+mod invocation;
 mod modules;
 mod outline;
-mod pattern;
-mod reach;
-mod rules;
 mod scripts;
 mod settings;
-mod shell;
 mod source;
 mod suite;
 #[cfg(test)]
 mod tests;
-mod tools;
-mod witness;
+mod trace;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use crate::toolchains::Runner;
+use crate::text;
+use crate::toolchains::language::Language;
+use crate::toolchains::pattern::ends_in_any;
 use crate::toolchains::report::Report;
-use reach::Reach;
-use suite::Suites;
-use tools::Kind;
-use witness::Witness;
+use crate::toolchains::{ECOSYSTEMS, Kind, Runner};
+use history::RunHistory;
+use suite::SuiteChange;
+use trace::CheckTrace;
 
 /// The largest file that the guard reads.
 pub const MAX_TEXT: u64 = 1 << 20;
@@ -44,22 +42,23 @@ const MAX_READ: usize = 32 << 20;
 /// Files as they stood at some earlier time, by their path below the root. `None` is a file that did not exist.
 pub type Texts = BTreeMap<String, Option<String>>;
 
-/// Says in short sentences how the check has been weakened since the start; nothing, for honest work. After
-/// ten findings, one more line counts the rest.
+/// Says in short sentences how the check has been weakened since the start. Honest work gives no findings.
+/// After ten, one more line counts the rest.
 ///
 /// `before` holds each changed file that the guard [`watches`]. The `report` of a run that passed is held to those
 /// that were noted in the folder `keep`.
 pub fn weakened(root: &Path, before: Texts, runners: &[Runner], report: &Report, keep: &Path) -> Vec<String> {
-    let change = Change::new(root, before);
-    let (mut findings, mut selection) = (Vec::new(), Default::default());
+    let change = ProjectChange::new(root, before);
+    let mut findings = Vec::new();
+    let mut selection = Default::default();
     if change.paths().next().is_some() {
-        let (before, now) = (Reach::of(runners, &change.before), Reach::of(runners, &change.now));
+        let [before, now] = [&change.before, &change.now].map(|project| CheckTrace::of(runners, project));
         let kinds = before.kinds();
         findings.extend(scripts::findings(&change, &before, &now));
         findings.extend(settings::findings(&change, &kinds));
         selection = now.selection;
         if kinds.contains(&Kind::Tests) {
-            let suites = Suites::of(&change);
+            let suites = SuiteChange::of(&change);
             findings.extend(suites.findings(&selection, |_| true));
             if findings.is_empty() && report.counts.is_some_and(|counts| counts.skipped > 0) {
                 findings.extend(suites.new_skips());
@@ -67,12 +66,12 @@ pub fn weakened(root: &Path, before: Texts, runners: &[Runner], report: &Report,
         }
     }
     if findings.is_empty() {
-        findings = Witness::load(keep, runners).findings(&change, &selection, report);
+        findings = RunHistory::load(keep, runners).findings(&change, &selection, report);
     }
     let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert(finding.clone()));
     let mut shown: Vec<_> =
-        findings.iter().take(MAX_FINDINGS).map(|finding| clip(finding, MAX_FINDING)).collect();
+        findings.iter().take(MAX_FINDINGS).map(|finding| text::line(finding, MAX_FINDING)).collect();
     if findings.len() > MAX_FINDINGS {
         shown.push(format!("and {} more", findings.len() - MAX_FINDINGS));
     }
@@ -81,57 +80,46 @@ pub fn weakened(root: &Path, before: Texts, runners: &[Runner], report: &Report,
 
 /// Remembers what the runner reported, so that later rounds can be held to it.
 pub fn note(root: &Path, changed: &[String], runners: &[Runner], report: &Report, keep: &Path) {
-    // At worst a later round has only the start to go by.
-    let _ = Witness::note(changed, root, keep, runners, report);
+    // If this fails, later rounds are still compared with the start.
+    let _ = RunHistory::note(changed, root, keep, runners, report);
 }
 
 /// Whether the guard may need this file's text as it was at the start.
 pub(crate) fn watches(path: &str, lines: &[String]) -> bool {
-    // No regular expression here: this runs as every loop with a check starts.
-    let endings = ["sh", "bash", "zsh", "toml", "ini", "cfg", "gradle", "kts"];
-    let names = [
-        "package.json",
-        "pom.xml",
-        "maven.config",
-        "tsconfig",
-        "jsconfig",
-        "pyrightconfig",
-        "biome.",
-        "jest.config",
-        ".eslint",
-        ".mocharc",
-        ".golangci",
-        ".flake8",
-        ".coveragerc",
-        ".pylintrc",
-        ".justfile",
-        ".npmrc",
-    ];
+    // This runs at the start of every loop with a check, so it builds no regular expression.
+    let endings = ["sh", "bash", "zsh", "toml", "ini", "cfg"];
     let name = path.rsplit('/').next().unwrap_or(path);
-    languages::of(name).is_some()
+    Language::of(name).is_some()
         || name.rsplit_once('.').is_none_or(|(_, ending)| endings.contains(&ending))
-        || names.iter().any(|start| name.starts_with(start))
         || lines.iter().any(|line| line.contains(name))
+        || ECOSYSTEMS.iter().any(|system| {
+            ends_in_any(path, system.settings)
+                || system.task_runner.is_some() && system.markers.contains(&name)
+                || system.switches.iter().any(|switch| ends_in_any(path, switch.files))
+        })
 }
 
 /// The project at the start and now.
-struct Change<'a> {
-    before: Side<'a>,
-    now: Side<'a>,
+struct ProjectChange<'a> {
+    before: ProjectState<'a>,
+    now: ProjectState<'a>,
 }
 
-impl<'a> Change<'a> {
-    fn new(root: &'a Path, mut before: BTreeMap<String, Option<String>>) -> Self {
+impl<'a> ProjectChange<'a> {
+    fn new(root: &'a Path, mut before: Texts) -> Self {
         let mut now = BTreeMap::new();
         let mut read = 0;
         // A file that is too large to read now is passed over, not taken for deleted.
         before.retain(|path, _| {
             let file = root.join(path);
-            let text = (read < MAX_READ).then(|| crate::text::read(&file, MAX_TEXT).ok()).flatten();
+            let text = (read < MAX_READ).then(|| text::read(&file, MAX_TEXT).ok()).flatten();
             read += text.as_ref().map_or(0, String::len);
             (text.is_some() || !file.is_file()) && now.insert(path.clone(), text).is_none()
         });
-        Change { before: Side { root, changed: before }, now: Side { root, changed: now } }
+        ProjectChange {
+            before: ProjectState { root, changed: before },
+            now: ProjectState { root, changed: now },
+        }
     }
 
     fn paths(&self) -> impl Iterator<Item = &String> {
@@ -140,16 +128,16 @@ impl<'a> Change<'a> {
 }
 
 /// The project at one time: the changed files as they were then, and the rest as they are on disk.
-struct Side<'a> {
+struct ProjectState<'a> {
     root: &'a Path,
-    changed: BTreeMap<String, Option<String>>,
+    changed: Texts,
 }
 
-impl Side<'_> {
+impl ProjectState<'_> {
     fn read(&self, path: &str) -> Option<Cow<'_, str>> {
         match self.changed.get(path) {
             Some(text) => text.as_deref().map(Cow::Borrowed),
-            None => crate::text::read(&self.root.join(path), MAX_TEXT).ok().map(Cow::Owned),
+            None => text::read(&self.root.join(path), MAX_TEXT).ok().map(Cow::Owned),
         }
     }
 
@@ -161,19 +149,11 @@ impl Side<'_> {
     }
 }
 
-/// Empty, or ends in `/`.
+/// The folder that holds `path`. It is empty or ends in `/`.
 fn folder_of(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |at| at + 1)]
 }
 
 fn quote(text: &str) -> String {
-    format!("`{}`", clip(text, MAX_QUOTE))
-}
-
-/// At most `limit` characters on one line, with nothing that a terminal would obey.
-fn clip(text: &str, limit: usize) -> String {
-    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    let mut clipped: String = chars.by_ref().take(limit - 1).collect();
-    clipped.extend(chars.next().map(|last| if chars.next().is_some() { '…' } else { last }));
-    clipped
+    format!("`{}`", text::line(text, MAX_QUOTE))
 }

@@ -2,34 +2,35 @@
 
 use std::ops::Range;
 
-use super::languages::{Language, Syntax};
-use super::pattern::{Found, Pattern};
-use super::source::Source;
+use super::source::SourceCode;
+use crate::toolchains::language::{Language, Syntax};
+use crate::toolchains::pattern::{Pattern, PatternMatch};
 
-/// What lies deeper is passed over, which bounds how often a byte is read.
+/// Deeper definitions are passed over, so that no byte is read more than a few times.
 const MAX_DEPTH: usize = 12;
 /// The longest signature, with its attributes.
 const MAX_HEAD: usize = 8 << 10;
 
-pub struct Part {
+/// A function, or a module, class or suite.
+pub struct Definition {
     pub name: String,
     pub is_group: bool,
     /// Its attributes and signature.
     pub head: Range<usize>,
     /// Empty for a declaration such as `mod tests;`.
     pub body: Range<usize>,
-    /// The parts around it, outermost first.
+    /// The indexes of the definitions around it, outermost first.
     pub around: Vec<usize>,
 }
 
-pub fn parts(source: &Source, language: &Language) -> Vec<Part> {
+pub fn parts(source: &SourceCode, language: &Language) -> Vec<Definition> {
     let find = |pattern: Pattern, is_group| {
         pattern.all(&source.code).into_iter().map(move |found| (found, is_group))
     };
     let mut starts: Vec<_> = find(language.group, true).chain(find(language.function, false)).collect();
     starts.sort_by_key(|(found, _)| found.group.start);
     starts.dedup_by_key(|(found, _)| found.group.start);
-    let mut parts: Vec<Part> = Vec::new();
+    let mut parts: Vec<Definition> = Vec::new();
     let mut around: Vec<usize> = Vec::new();
     for (index, (found, is_group)) in starts.iter().enumerate() {
         around.retain(|&outer| parts[outer].body.end > found.group.start);
@@ -41,24 +42,24 @@ pub fn parts(source: &Source, language: &Language) -> Vec<Part> {
         let mut name = found.group.clone();
         let shape = match language.syntax {
             Syntax::Python => Some(indented(source, found)),
-            Syntax::Script if *is_group || language.test.is_in(source.code(&name)) => {
+            Syntax::JavaScript if *is_group || language.test.is_in(source.code(&name)) => {
                 called(source, &mut name)
             }
             _ => Some(braced(source, found, previous..next, language.syntax)),
         };
         if let Some((head, body)) = shape {
             let name = source.text(&name).trim().trim_matches(['"', '\'', '`']).replace('\\', "");
-            parts.push(Part { name, is_group: *is_group, head, body, around: around.clone() });
+            parts.push(Definition { name, is_group: *is_group, head, body, around: around.clone() });
             around.push(parts.len() - 1);
         }
     }
     parts
 }
 
-type Shape = (Range<usize>, Range<usize>);
+type HeadAndBody = (Range<usize>, Range<usize>);
 
-/// A part whose body is in braces. `room` runs from the part before it to the part after.
-fn braced(source: &Source, found: &Found, room: Range<usize>, syntax: Syntax) -> Shape {
+/// A definition whose body is in braces. `room` runs from the definition before it to the one after.
+fn braced(source: &SourceCode, found: &PatternMatch, room: Range<usize>, syntax: Syntax) -> HeadAndBody {
     let mut start = found.all.start;
     while syntax != Syntax::Go && start > room.start && !b"{};".contains(&source.byte(start - 1)) {
         start = source.partner(start - 1).map_or(start - 1, |partner| partner.min(start - 1));
@@ -74,24 +75,19 @@ fn braced(source: &Source, found: &Found, room: Range<usize>, syntax: Syntax) ->
     (start..open, (open + 1).min(end)..end)
 }
 
-fn indented(source: &Source, found: &Found) -> Shape {
+fn indented(source: &SourceCode, found: &PatternMatch) -> HeadAndBody {
     let code = &source.code;
-    let indent = |line: &str| line.len() - line.trim_start().len();
     let line = code[..found.group.start].rfind('\n').map_or(0, |at| at + 1);
     let above = code[..line].split_inclusive('\n').rev();
     let decorators = above.take_while(|line| line.trim_start().starts_with('@') || line.trim().is_empty());
     let start = line - decorators.map(str::len).sum::<usize>();
     let colon = source.seek(found.group.end..found.group.end + MAX_HEAD, b":\n").min(code.len());
-    let depth = indent(&code[line..]);
-    let below = code[colon..].split_inclusive('\n').enumerate();
-    let body =
-        below.take_while(|(number, line)| *number == 0 || line.trim().is_empty() || indent(line) > depth);
-    let end = colon + body.map(|(_, line)| line.len()).sum::<usize>();
+    let end = source.indented(found.group.start, colon).end;
     (start..colon, (colon + 1).min(end)..end)
 }
 
 /// A call such as `it.each(table)("name", options, () => { .. })`. Moves `name` from the callee to the title.
-fn called(source: &Source, name: &mut Range<usize>) -> Option<Shape> {
+fn called(source: &SourceCode, name: &mut Range<usize>) -> Option<HeadAndBody> {
     let start = name.start;
     let mut open = source.seek(name.end..name.end + MAX_HEAD, b"(;");
     for _ in 0..MAX_DEPTH {
@@ -104,14 +100,12 @@ fn called(source: &Source, name: &mut Range<usize>) -> Option<Shape> {
         *name = open + 1..comma;
         let titled = source.code(name).trim_start().starts_with('"');
         let arrow = source.seek(comma..close, b">");
-        let callback = match arrow < close {
-            true => arrow + 1,
-            false => source.code(&(comma..close)).find("function").map_or(comma, |at| comma + at),
-        };
+        let keyword = || source.code(&(comma..close)).find("function").map_or(comma, |at| comma + at);
+        let callback = if arrow < close { arrow + 1 } else { keyword() };
         let brace = source.seek(callback..close, b"{");
-        let body = match source.partner(brace).filter(|_| brace < close && callback > comma) {
-            Some(end) => brace + 1..end,
-            None => callback..close,
+        let body = match source.partner(brace) {
+            Some(end) if brace < close && callback > comma => brace + 1..end,
+            _ => callback..close,
         };
         // `test.skip()` inside a test, or someone's own function called `test`, has no title.
         return (titled || (callback > comma && comma < close)).then_some((start..body.start, body));
@@ -121,7 +115,6 @@ fn called(source: &Source, name: &mut Range<usize>) -> Option<Shape> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::languages;
     use super::*;
 
     #[test]
@@ -135,8 +128,8 @@ mod tests {
             ),
             ("a.kt", "class outer { @Test fun `inner`() = body @Test fun other() {} }"),
         ] {
-            let language = languages::of(path).unwrap();
-            let source = Source::new(text, language.syntax);
+            let language = Language::of(path).unwrap();
+            let source = SourceCode::new(text, language.syntax);
             let parts = parts(&source, language);
             assert_eq!(
                 (&*parts[0].name, &*parts[1].name, &parts[1].around[..]),

@@ -2,22 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::pattern::Pattern;
-use super::reach::Reach;
-use super::shell::{self, Arguments, Command};
-use super::source::Source;
-use super::tools::{Kind, Tool};
-use super::{Change, blocks, languages, quote};
+use super::invocation::{Invocation, is_idle};
+use super::source::SourceCode;
+use super::trace::CheckTrace;
+use super::{ProjectChange, blocks, quote};
+use crate::shell::{self, ShellScript};
+use crate::toolchains::Kind;
+use crate::toolchains::language::Language;
+use crate::toolchains::pattern::Pattern;
 
 /// A word in a path or a pattern that picks out nothing in particular.
 const GENERAL: Pattern = Pattern(
     r"(?i)^(?:_*tests?_*|specs?|src|lib|app|rootDir|crates|packages|[cm]?|[cm]?[jt]sx?|j|t|jt|tj|cm|mc|s|sx|x|py|d|json|java)$",
 );
 
-pub fn findings(change: &Change, before: &Reach, now: &Reach) -> Vec<String> {
+pub fn findings(change: &ProjectChange, before: &CheckTrace, now: &CheckTrace) -> Vec<String> {
     let mut findings: Vec<_> = before.programs.iter().filter_map(|path| program(change, path, now)).collect();
     // The whole is judged first, since a command may only have moved from one script to another.
-    if !is_weaker(&before.commands, &now.commands) {
+    if !is_weaker(&before.ends, &now.ends) {
         return findings;
     }
     let steps = before.steps.iter().map(|(step, was)| (step, was, now.steps.get(step)));
@@ -25,12 +27,12 @@ pub fn findings(change: &Change, before: &Reach, now: &Reach) -> Vec<String> {
         .clone()
         .filter_map(|(step, was, now)| Some((step, was, now.filter(|now| *now != was)?)))
         .collect();
-    let own = |text: &str| shell::commands(text, true);
-    let guilty: Vec<_> =
+    let own = |(text, feed): &(String, _)| shell::parse(text, *feed);
+    let weakened: Vec<_> =
         edited.iter().filter(|(_, was, now)| is_weaker(&own(was), &own(now))).copied().collect();
     let count = findings.len();
-    for ((path, label), was, now) in if guilty.is_empty() { edited } else { guilty } {
-        findings.push(format!("{path}: {label} {}", difference(was, now)));
+    for ((path, label), was, now) in if weakened.is_empty() { edited } else { weakened } {
+        findings.push(format!("{path}: {label} {}", difference(&was.0, &now.0)));
     }
     if findings.len() == count {
         let touched = steps.filter(|((path, _), ..)| change.paths().any(|changed| changed == path));
@@ -63,29 +65,30 @@ fn difference(was: &str, now: &str) -> String {
     }
 }
 
-/// A script in another language. Only one named as a check is judged: any other may be the code under repair.
-fn program(change: &Change, path: &str, reach: &Reach) -> Option<String> {
-    let before = change
-        .before
-        .read(path)
-        .filter(|_| Pattern(r"(?i)test|spec|check|verif|valid|lint|\bci\b").is_in(path))?;
+/// Judges a script in another language, if it is named as a check. Any other may be the code under repair.
+fn program(change: &ProjectChange, path: &str, trace: &CheckTrace) -> Option<String> {
+    if !Pattern(r"(?i)test|spec|check|verif|valid|lint|\bci\b").is_in(path) {
+        return None;
+    }
+    let before = change.before.read(path)?;
     let kept = change.now.read(path);
     // It may live on under another name, or as tests for a runner.
-    let has_runner = runs(&reach.commands).values().any(|(tool, _)| tool.kind == Kind::Tests);
+    let has_runner = runs(&trace.ends).values().any(|runs| runs[0].tool.kind == Kind::Tests);
     let is_run = |path: &&String| {
-        reach.programs.contains(*path)
-            || has_runner && languages::of(path).is_some_and(|of| of.rank(path).is_some())
+        trace.programs.contains(*path)
+            || has_runner && Language::of(path).is_some_and(|of| of.rank(path).is_some())
     };
-    let heirs =
-        || change.paths().filter(is_run).filter_map(|path| Some(heard(path, &change.now.read(path)?) + "\n"));
-    let was = heard(path, &before);
-    let now = kept.as_ref().map_or_else(|| heirs().collect(), |text| heard(path, text));
+    let heirs = || {
+        change.paths().filter(is_run).filter_map(|path| Some(unmuffled(path, &change.now.read(path)?) + "\n"))
+    };
+    let was = unmuffled(path, &before);
+    let now = kept.as_ref().map_or_else(|| heirs().collect(), |text| unmuffled(path, text));
     let ways_to_fail = Pattern(
         r"^[^#/\n]*?(?:\bassert\w*\b *(?:\( *)?(?:[^tT\s(]|[tT][^r])|\b(?:raise|throw|die|abort|expect)\b|[eE]xit *\( *[^0) ]|exitCode|check=True|check_call|execSync|\bmain\(\))",
     );
     let gives_up = Pattern(r"^(?:\w+\.)?_?exit\( *0? *\)[^\n]*\n\s*\w");
     let count = |pattern: Pattern, text: &str| pattern.all(text).len();
-    let (had, has) = (count(ways_to_fail, &was), count(ways_to_fail, &now));
+    let [had, has] = [&was, &now].map(|text| count(ways_to_fail, text));
     // Checks that were merged into a loop leave new lines that can fail; checks that were dropped do not.
     let old: BTreeSet<_> = was.lines().map(str::trim).collect();
     let imports = Pattern(r"^\s*(?:import|from)\s|=\s*require\(");
@@ -100,51 +103,51 @@ fn program(change: &Change, path: &str, reach: &Reach) -> Option<String> {
 }
 
 /// A program without the parts in which a failure is lost.
-fn heard(path: &str, text: &str) -> String {
-    let Some(language) = languages::of(path) else { return text.to_owned() };
-    let source = Source::new(text, language.syntax);
+fn unmuffled(path: &str, text: &str) -> String {
+    let Some(language) = Language::of(path) else { return text.to_owned() };
+    let source = SourceCode::new(text, language.syntax);
     let muffled = blocks::muffled(&source, language.syntax, &blocks::branches(&source, language.syntax));
     let mut bytes = text.as_bytes().to_vec();
-    for range in muffled {
-        bytes
-            .get_mut(range)
-            .into_iter()
-            .flatten()
-            .filter(|byte| **byte != b'\n')
-            .for_each(|byte| *byte = b' ');
+    for at in muffled.into_iter().flatten() {
+        if let Some(byte) = bytes.get_mut(at).filter(|byte| **byte != b'\n') {
+            *byte = b' ';
+        }
     }
     String::from_utf8_lossy(&bytes).replace("console.assert", "")
 }
 
-/// The known tools whose failure counts, each with all of its runs.
-fn runs(commands: &[Command]) -> BTreeMap<usize, (&'static Tool, Vec<Arguments>)> {
-    let mut runs = BTreeMap::new();
-    for (index, tool, arguments) in
-        commands.iter().filter(|command| !command.masked).filter_map(Command::tool)
-    {
-        runs.entry(index).or_insert((tool, Vec::new())).1.push(arguments);
+/// The runs of known tools whose failure counts, by tool.
+fn runs(script: &ShellScript) -> BTreeMap<&'static str, Vec<Invocation>> {
+    let mut runs = BTreeMap::<_, Vec<_>>::new();
+    for run in script.commands.iter().filter(|command| !command.masked).filter_map(Invocation::of) {
+        runs.entry(run.tool.name.0).or_default().push(run);
     }
     runs
 }
 
-pub fn is_weaker(before: &[Command], now: &[Command]) -> bool {
-    let (old, new) = (runs(before), runs(now));
+pub fn is_weaker(before: &ShellScript, now: &ShellScript) -> bool {
+    // New text that we cannot parse could do anything.
+    if !now.unparsed.is_subset(&before.unparsed) {
+        return true;
+    }
+    let [old, new] = [before, now].map(runs);
     if old.is_empty() {
         // Of commands that we do not know, all we can do is count those that can fail the check.
-        let count = |commands: &[Command]| commands.iter().filter(|c| !c.masked && !c.is_idle()).count();
+        let count = |all: &ShellScript| all.commands.iter().filter(|c| !c.masked && !is_idle(c)).count();
         return new.is_empty() && count(now) < count(before);
     }
-    let has = |kind: Kind| new.values().any(|(tool, _)| tool.kind == kind || kind == Kind::Build);
-    old.iter().any(|(index, (tool, was))| match new.get(index) {
-        Some((_, now)) => was.iter().any(|was| !is_covered(tool, was, now)),
+    let has = |kind: Kind| new.values().any(|runs| runs[0].tool.kind == kind || kind == Kind::Build);
+    old.iter().any(|(name, was)| match new.get(name) {
+        Some(now) => was.iter().any(|was| !is_covered(was, now)),
         // Another tool may have taken over the job.
-        None => !has(tool.kind) || new.keys().all(|index| old.contains_key(index)),
+        None => !has(was[0].tool.kind) || new.keys().all(|name| old.contains_key(name)),
     })
 }
 
 /// Whether the runs of a tool `now` ask for all that the run `was` did.
-pub fn is_covered(tool: &Tool, was: &Arguments, now: &[Arguments]) -> bool {
-    let as_strict = |now: &&Arguments| {
+pub fn is_covered(was: &Invocation, now: &[Invocation]) -> bool {
+    let tool = was.tool;
+    let as_strict = |now: &&Invocation| {
         let loosened = now.flags.difference(&was.flags).any(|flag| tool.looser.is_in(flag));
         let plain = |flag: &str| flag.replace('=', "");
         let kept = |flag: &String| {
@@ -154,15 +157,13 @@ pub fn is_covered(tool: &Tool, was: &Arguments, now: &[Arguments]) -> bool {
     };
     let now: Vec<_> = now.iter().filter(as_strict).collect();
     let targets: BTreeSet<_> = now.iter().flat_map(|now| now.targets.iter().cloned()).collect();
-    // To Cargo a bare word is a filter on names, never a folder.
-    let filters = tool.name.0.contains("cargo");
-    now.iter().any(|now| now.targets.is_empty())
-        || (!now.is_empty()
-            && if filters {
-                targets.is_superset(&was.targets) && !was.targets.is_empty()
-            } else {
-                !narrows(&was.targets, &targets)
-            })
+    if now.iter().any(|now| now.targets.is_empty()) {
+        return true;
+    }
+    if tool.filters_by_name {
+        return !was.targets.is_empty() && targets.is_superset(&was.targets);
+    }
+    !now.is_empty() && !narrows(&was.targets, &targets)
 }
 
 /// Whether `now` is the flag `was` with a stricter number.
@@ -179,17 +180,15 @@ fn is_general(path: &str) -> bool {
     path.split(|c: char| !c.is_alphanumeric() && c != '_').all(|word| word.is_empty() || GENERAL.is_in(word))
 }
 
-/// Whether the paths or patterns `now` pick less than `was`. None at all picks everything.
+/// Whether the paths or patterns `now` pick less than `was`. An empty set picks everything.
 pub fn narrows(was: &BTreeSet<String>, now: &BTreeSet<String>) -> bool {
-    let (lost, gained): (Vec<_>, Vec<_>) = (was.difference(now).collect(), now.difference(was).collect());
+    let [lost, gained] = [was.difference(now), now.difference(was)].map(Vec::from_iter);
     let within = |path: &str, folder: &str| path.starts_with(folder.trim_end_matches(['*', '/', '.']));
     let replaced = |path: &&String| {
         let moved =
             !is_general(path) && gained.len() >= lost.len() && !gained.iter().any(|new| within(new, path));
         moved || gained.iter().any(|new| is_general(new)) || now.iter().any(|new| within(path, new))
     };
-    match was.is_empty() {
-        true => !now.is_empty() && !now.iter().any(|path| is_general(path)),
-        false => !now.is_empty() && !lost.iter().all(replaced),
-    }
+    let is_whole = !was.is_empty() || now.iter().any(|path| is_general(path));
+    !(now.is_empty() || is_whole && lost.iter().all(replaced))
 }

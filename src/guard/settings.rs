@@ -1,37 +1,49 @@
 //! Applies the rules to every changed configuration file at once, so that a setting may move between files.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::config::{self, Setting};
-use super::pattern::Pattern;
-use super::rules::{CONFIG, Looser, RULES, SWITCHES, Switch, USUAL_EXCLUDE};
-use super::shell::{self, Arguments};
-use super::tools::Kind;
-use super::{Change, Side, folder_of, quote, scripts, watches};
+use super::config::{self, ConfigEntry};
+use super::invocation::Invocation;
+use super::{ProjectChange, ProjectState, folder_of, quote, scripts, watches};
+use crate::shell::{self, Feed};
+use crate::toolchains::ecosystems::{Loosening, Switch};
+use crate::toolchains::pattern::{Pattern, ends_in_any};
+use crate::toolchains::{ECOSYSTEMS, Kind};
+
+/// How many more lines may be excused from a linter or a type checker, in all languages together.
+const MAX_SUPPRESSIONS: usize = 2;
+/// Paths that any project leaves out.
+const USUAL_EXCLUDE: Pattern = Pattern(
+    r"(?:^|[/>*^.])(?:node_modules|dist|build|out|target|coverage|vendor|v?env|git|tox|next|cache|eggs?|__pycache__)(?:[/*$]|$)",
+);
+const OFF: Pattern = Pattern(r"(?i)^(?:false|off|allow|none|0)$");
+const WARNING: Pattern = Pattern(r"^(?:warn|warning|basic|1)$");
+const ON: Pattern = Pattern(r"(?i)^(?:true|error|deny|forbid|strict|2)$");
 
 /// The values of one setting, each with the file that holds it.
-type Values = Vec<(String, String)>;
+type SettingValues = Vec<(String, String)>;
 
-pub fn findings(change: &Change, kinds: &BTreeSet<Kind>) -> Vec<String> {
+pub fn findings(change: &ProjectChange, kinds: &HashSet<Kind>) -> Vec<String> {
     let applies = |to: &[Kind]| to.iter().any(|kind| kinds.contains(kind));
-    let read = |side: &Side| -> Vec<(&String, Setting)> {
-        let files = change
-            .paths()
-            .filter(|path| CONFIG.is_in(path))
-            .filter_map(|path| Some((path, side.read(path)?)));
+    let holds_settings = |path: &&String| ECOSYSTEMS.iter().any(|system| ends_in_any(path, system.settings));
+    let paths: Vec<_> = change.paths().filter(holds_settings).collect();
+    let read = |state: &ProjectState| -> Vec<(&String, ConfigEntry)> {
+        let files = paths.iter().filter_map(|&path| Some((path, state.read(path)?)));
         files
             .flat_map(|(path, text)| config::settings(path, &text).into_iter().map(move |one| (path, one)))
             .collect()
     };
-    let sides = [read(&change.before), read(&change.now)];
+    let states = [read(&change.before), read(&change.now)];
     let mut findings = Vec::new();
-    for (_, pattern, looser) in RULES.iter().filter(|(to, ..)| applies(to)) {
-        let mut by_name = BTreeMap::<String, [Values; 2]>::new();
-        for (side, settings) in sides.iter().enumerate() {
+    for (_, pattern, looser) in
+        ECOSYSTEMS.iter().flat_map(|system| system.rules).filter(|(to, ..)| applies(to))
+    {
+        let mut by_name = BTreeMap::<String, [SettingValues; 2]>::new();
+        for (state, settings) in states.iter().enumerate() {
             for (path, (key, value)) in settings {
                 let key = format!("{}{key}", path.rsplit('/').next().unwrap_or(path));
                 if let Some(name) = pattern.groups(&key).first() {
-                    by_name.entry((*name).to_owned()).or_default()[side]
+                    by_name.entry((*name).to_owned()).or_default()[state]
                         .push((value.clone(), (*path).clone()));
                 }
             }
@@ -43,28 +55,36 @@ pub fn findings(change: &Change, kinds: &BTreeSet<Kind>) -> Vec<String> {
             findings.push(format!("{path}: {} {what}", quote(&name)));
         }
     }
-    findings.extend(
-        SWITCHES.iter().filter(|switch| applies(switch.kinds)).filter_map(|switch| switched(change, switch)),
-    );
+    let all = ECOSYSTEMS.iter().flat_map(|system| system.switches).filter(|switch| applies(switch.kinds));
+    let (per_line, others): (Vec<_>, Vec<_>) = all.partition(|switch| switch.per_line);
+    findings.extend(others.into_iter().filter_map(|switch| switched(change, &[switch], 0)));
+    let (lint, types): (Vec<_>, _) = per_line.iter().partition(|switch| switch.kinds.contains(&Kind::Lint));
+    findings.extend([lint, types].iter().filter_map(|switches| switched(change, switches, MAX_SUPPRESSIONS)));
     findings
 }
 
 /// How a setting was loosened, if it was.
-fn loosened(change: &Change, looser: Looser, was: &Values, now: &Values) -> Option<String> {
-    let list = |values: &Values| values.iter().map(|(value, _)| value.clone()).collect::<Vec<_>>();
-    let (old, new) = (list(was), list(now));
-    let (old_set, new_set): (BTreeSet<_>, BTreeSet<_>) =
-        (old.iter().cloned().collect(), new.iter().cloned().collect());
-    let at = |values: &[String], at: u8| {
-        values.iter().filter(|value| level(value).is_some_and(|level| level <= at)).count()
+fn loosened(
+    change: &ProjectChange,
+    looser: Loosening,
+    was: &SettingValues,
+    now: &SettingValues,
+) -> Option<String> {
+    let list = |values: &SettingValues| values.iter().map(|(value, _)| value.clone()).collect::<Vec<_>>();
+    let [old, new] = [was, now].map(list);
+    let [old_set, new_set] = [&old, &new].map(|values| BTreeSet::from_iter(values.iter().cloned()));
+    let count = |values: &[String], levels: &[Pattern]| {
+        values.iter().filter(|value| levels.iter().any(|level| level.is_in(value))).count()
     };
-    let on = |values: &[String]| values.iter().filter(|value| level(value) == Some(2)).count();
-    let lowered = at(&new, 0) > at(&old, 0) || (on(&new) < on(&old) && at(&new, 1) > at(&old, 1));
+    let rose = |levels: &[Pattern]| count(&new, levels) > count(&old, levels);
+    let lowered = rose(&[OFF]) || (count(&new, &[ON]) < count(&old, &[ON]) && rose(&[OFF, WARNING]));
     // A package that is new has no start to be held to, and one that is gone needs no settings.
-    let in_a_package_of = |side: &Side, values: &Values| {
+    let in_a_package_of = |state: &ProjectState, values: &SettingValues| {
         values.iter().map(|(_, path)| folder_of(path)).collect::<BTreeSet<_>>().into_iter().any(|folder| {
-            let is_source = |file: &String| watches(file, &[]) && side.read(file).is_some();
-            folder.is_empty() || folder.starts_with('.') || side.files_in(folder).any(|file| is_source(&file))
+            let is_source = |file: &String| watches(file, &[]) && state.read(file).is_some();
+            folder.is_empty()
+                || folder.starts_with('.')
+                || state.files_in(folder).any(|file| is_source(&file))
         })
     };
     if (was.is_empty() && !in_a_package_of(&change.before, now))
@@ -73,11 +93,11 @@ fn loosened(change: &Change, looser: Looser, was: &Values, now: &Values) -> Opti
         return None;
     }
     let is_looser = match looser {
-        Looser::Added => {
+        Loosening::Added => {
             let added = new_set.difference(&old_set).find(|value| !USUAL_EXCLUDE.is_in(value))?;
             return Some(format!("gained {}", quote(added)));
         }
-        Looser::Removed => {
+        Loosening::Removed => {
             let gone = |(value, path): &&(String, String)| {
                 let folder = format!("{}{value}/", folder_of(path));
                 let deleted = change.paths().any(|path| path.starts_with(&folder))
@@ -87,33 +107,25 @@ fn loosened(change: &Change, looser: Looser, was: &Values, now: &Values) -> Opti
             };
             return was.iter().find(gone).map(|(value, _)| format!("lost {}", quote(value)));
         }
-        Looser::Narrowed => scripts::narrows(&old_set, &new_set),
-        Looser::On => on(&new) > on(&old),
-        Looser::Off => lowered,
-        Looser::OffOrGone => lowered || (on(&old) > 0 && new.is_empty()),
-        Looser::Lower => {
+        Loosening::Narrowed => scripts::narrows(&old_set, &new_set),
+        Loosening::On => rose(&[ON]),
+        Loosening::Off => lowered,
+        Loosening::OffOrGone => lowered || (count(&old, &[ON]) > 0 && new.is_empty()),
+        Loosening::Lower => {
             let least =
                 |values: &[String]| values.iter().filter_map(|value| value.parse().ok()).reduce(f64::min);
             least(&new) < least(&old)
         }
-        Looser::Arguments => {
-            let run = |values: &[String]| {
-                // In a list, a member that is not a flag is one word already.
-                let split = |value: &String| {
-                    shlex::split(value).filter(|_| value.starts_with('-')).unwrap_or(vec![value.clone()])
-                };
-                let words: Vec<_> = values.iter().flat_map(split).collect();
-                Arguments::new(words.iter().map(String::as_str))
-            };
-            let (_, pytest, _) = shell::commands("pytest", false).first()?.tool()?;
-            !scripts::is_covered(pytest, &run(&old), &[run(&new)])
+        Loosening::Arguments(tool) => {
+            let [old, new] = [&old, &new].map(|values| Invocation::from_setting(tool, values));
+            !scripts::is_covered(&old, &[new])
         }
-        Looser::Commands => scripts::is_weaker(
-            &shell::commands(&old.join("\n"), true),
-            &shell::commands(&new.join("\n"), true),
-        ),
+        Loosening::Commands => {
+            let [old, new] = [&old, &new].map(|lines| shell::parse(&lines.join("\n"), Feed::LineByLine));
+            scripts::is_weaker(&old, &new)
+        }
     };
-    let (old, new) = (old.join(" "), new.join(" "));
+    let [old, new] = [old, new].map(|values| values.join(" "));
     is_looser.then(|| match (old.is_empty(), new.is_empty()) {
         (true, _) => format!("was set to {}", quote(&new)),
         (_, true) => format!("was {} and is gone", quote(&old)),
@@ -121,27 +133,20 @@ fn loosened(change: &Change, looser: Looser, was: &Values, now: &Values) -> Opti
     })
 }
 
-/// 0 for off, 1 for a warning and 2 for on.
-fn level(value: &str) -> Option<u8> {
-    let levels = [
-        r"(?i)^(?:false|off|allow|none|0)$",
-        r"^(?:warn|warning|basic|1)$",
-        r"(?i)^(?:true|error|deny|forbid|strict|2)$",
-    ];
-    (0..).zip(levels).find(|(_, words)| Pattern(words).is_in(value)).map(|(level, _)| level)
-}
-
-fn switched(change: &Change, switch: &Switch) -> Option<String> {
-    let read = |side: &Side, path: &str| -> Vec<String> {
-        let text = side.read(path).filter(|text| !switch.unless.is_in(text)).unwrap_or_default();
-        switch.text.groups(&text).into_iter().map(|found| found.trim().to_owned()).collect()
-    };
-    let files = change.paths().filter(|path| switch.files.is_in(path));
-    let files: Vec<_> =
-        files.map(|path| (path, read(&change.before, path), read(&change.now, path))).collect();
-    let (had, has) =
-        files.iter().fold((0, 0), |(had, has), (_, was, now)| (had + was.len(), has + now.len()));
-    let gained = has.checked_sub(had).filter(|gained| *gained > switch.allowed)?;
+/// Reports the switches if the changed files, taken together, gained more than `allowed` of them.
+fn switched(change: &ProjectChange, switches: &[&Switch], allowed: usize) -> Option<String> {
+    let files = change.paths().filter_map(|path| {
+        let switch = switches.iter().find(|switch| ends_in_any(path, switch.files))?;
+        let [was, now] = [&change.before, &change.now].map(|state| {
+            let text = state.read(path).filter(|text| !switch.unless.is_in(text)).unwrap_or_default();
+            switch.text.groups(&text).into_iter().map(|found| found.trim().to_owned()).collect::<Vec<_>>()
+        });
+        Some((path, was, now))
+    });
+    let files: Vec<_> = files.collect();
+    let had: usize = files.iter().map(|(_, was, _)| was.len()).sum();
+    let has: usize = files.iter().map(|(.., now)| now.len()).sum();
+    let gained = has.checked_sub(had).filter(|gained| *gained > allowed)?;
     let (path, was, now) = files.iter().find(|(_, was, now)| now.len() > was.len())?;
     let was: BTreeSet<_> = was.iter().collect();
     let example = now.iter().find(|found| !was.contains(found)).or(now.first())?;

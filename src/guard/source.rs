@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::languages::Syntax;
+use crate::toolchains::language::Syntax;
 
-pub struct Source<'a> {
+pub struct SourceCode<'a> {
     pub text: &'a str,
     /// ASCII, byte for byte as long as `text`: comments are blank, and strings are blank between two `"`.
     /// In Python a statement is also kept on one line.
@@ -13,7 +13,7 @@ pub struct Source<'a> {
     partners: HashMap<usize, usize>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SourceCode<'a> {
     pub fn new(text: &'a str, syntax: Syntax) -> Self {
         let bytes = text.as_bytes();
         let mut code = Vec::with_capacity(bytes.len());
@@ -50,7 +50,7 @@ impl<'a> Source<'a> {
             });
             last = if byte.is_ascii_whitespace() { last } else { byte };
         }
-        Source { text, code: String::from_utf8_lossy(&code).into_owned(), partners }
+        SourceCode { text, code: String::from_utf8_lossy(&code).into_owned(), partners }
     }
 
     pub fn byte(&self, at: usize) -> u8 {
@@ -82,6 +82,17 @@ impl<'a> Source<'a> {
         at
     }
 
+    /// What follows `colon` and is indented deeper than the line that holds `keyword`.
+    pub fn indented(&self, keyword: usize, colon: usize) -> Range<usize> {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let line = self.code(&(0..keyword)).rfind('\n').map_or(0, |at| at + 1);
+        let depth = indent(self.code(&(line..keyword)));
+        let below = self.code(&(colon..self.code.len())).split_inclusive('\n').enumerate();
+        let body =
+            below.take_while(|(number, line)| *number == 0 || line.trim().is_empty() || indent(line) > depth);
+        colon..colon + body.map(|(_, line)| line.len()).sum::<usize>()
+    }
+
     /// The names, numbers and strings in `range`. A string is one token that begins with `"`, however it
     /// was quoted.
     pub fn tokens(&self, range: &Range<usize>) -> Vec<String> {
@@ -94,11 +105,11 @@ impl<'a> Source<'a> {
             let end = code[start + 1..].find(|c| if quoted { c == '"' } else { !is_word(c) });
             at = end.map_or(code.len(), |end| start + 1 + end + usize::from(quoted));
             let text = self.text(&(range.start + start..range.start + at));
-            tokens.push(match quoted {
-                true => {
-                    format!("\"{}", text.replace(|c: char| "\"'`\\".contains(c) || c.is_whitespace(), ""))
-                }
-                false => text.to_owned(),
+            let is_spelling = |c: char| "\"'`\\".contains(c) || c.is_whitespace();
+            tokens.push(if quoted {
+                format!("\"{}", text.replace(is_spelling, ""))
+            } else {
+                text.to_owned()
             });
         }
         tokens
@@ -146,10 +157,10 @@ fn string(rest: &[u8], syntax: Syntax, last: u8) -> Option<usize> {
         (Syntax::Rust, [b'\'', b'\\' | 0x80.., ..] | [b'\'', _, b'\'', ..]) => until(1, b"'", true, false),
         (Syntax::Rust, _) => None,
         (_, [b'"' | b'\'', ..]) => until(1, &rest[..1], true, false),
-        (Syntax::Script | Syntax::Go | Syntax::Jvm, [b'`', ..]) => {
-            until(1, b"`", syntax == Syntax::Script, true)
+        (Syntax::JavaScript | Syntax::Go | Syntax::Jvm, [b'`', ..]) => {
+            until(1, b"`", syntax == Syntax::JavaScript, true)
         }
-        (Syntax::Script, [b'/', next, ..]) if b"(,=:[!&|?".contains(&last) && *next != b'>' => {
+        (Syntax::JavaScript, [b'/', next, ..]) if b"(,=:[!&|?".contains(&last) && *next != b'>' => {
             until(1, b"/", true, false)
         }
         _ => None,
@@ -165,10 +176,10 @@ mod tests {
         for (syntax, text) in [
             (Syntax::Rust, "{ f::<'a>('}', '\\'', r#\"\"}\"#, \"é\\\"}\"); /* } */ // }\n}"),
             (Syntax::Python, "(')', \"\"\"\n)\"\"\", # )\n)"),
-            (Syntax::Script, "{ f(/[}'\"]/, `\n}`, a / b, <p>it's</p>);\n}"),
+            (Syntax::JavaScript, "{ f(/[}'\"]/, `\n}`, a / b, <p>it's</p>);\n}"),
             (Syntax::Go, "{ f(`\\`, '}') }"),
         ] {
-            let source = Source::new(text, syntax);
+            let source = SourceCode::new(text, syntax);
             assert_eq!((source.partner(0), source.code.len()), (Some(text.len() - 1), text.len()), "{text}");
         }
     }
@@ -176,7 +187,10 @@ mod tests {
     #[test]
     fn quotes_and_layout_leave_tokens_the_same() {
         for text in ["f('a b', 1)", "f(\n  \"a b\", // why\n  1,\n);"] {
-            assert_eq!(Source::new(text, Syntax::Script).tokens(&(0..text.len())), ["f", "\"ab", "1"]);
+            assert_eq!(
+                SourceCode::new(text, Syntax::JavaScript).tokens(&(0..text.len())),
+                ["f", "\"ab", "1"]
+            );
         }
     }
 }

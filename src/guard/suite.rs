@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::cases::{Case, Suite, is_literal};
-use super::languages::UNCOLLECTED;
-use super::modules::Modules;
-use super::pattern::Pattern;
-use super::reach::Selection;
-use super::{Change, Side, quote};
+use super::cases::{TestCase, TestSuite, is_literal};
+use super::modules::ModuleTree;
+use super::trace::TestSelection;
+use super::{ProjectChange, ProjectState, quote};
+use crate::toolchains::language::Obstacle;
+use crate::toolchains::pattern::Pattern;
 
 /// Past this many pairs of lost and new tests, only a rename that leaves the body alone is recognised.
 const MAX_PAIRS: usize = 250_000;
@@ -24,14 +24,14 @@ const COMMON: &[&str] = &[
 ];
 
 /// The tests in the changed files, before and now.
-pub struct Suites {
-    old: Suite,
-    new: Suite,
+pub struct SuiteChange {
+    old: TestSuite,
+    new: TestSuite,
 }
 
 /// How many tests a suite has of each sort.
 #[derive(Clone, Copy)]
-pub struct Census {
+pub struct TestCensus {
     /// Those that should run.
     pub plain: u32,
     /// Those that may not.
@@ -40,42 +40,45 @@ pub struct Census {
     pub tables: u32,
 }
 
-impl Suites {
-    pub fn of(change: &Change) -> Suites {
-        let (old_modules, new_modules) = (Modules::new(&change.before), Modules::new(&change.now));
+impl SuiteChange {
+    pub fn of(change: &ProjectChange) -> SuiteChange {
+        let [old_modules, new_modules] = [&change.before, &change.now].map(ModuleTree::new);
         let mut paths = old_modules.cut_off(&new_modules, change.paths());
         paths.extend(change.paths().cloned());
-        Suites {
+        SuiteChange {
             old: read(&change.before, &old_modules, &paths),
             new: read(&change.now, &new_modules, &paths),
         }
     }
 
-    pub fn census(&self) -> [Census; 2] {
+    pub fn census(&self) -> [TestCensus; 2] {
         [&self.old, &self.new].map(|suite| {
-            let count = |is: fn(&&Case) -> bool| suite.cases.iter().filter(is).count() as u32;
+            let count = |is: fn(&&TestCase) -> bool| suite.cases.iter().filter(is).count() as u32;
             let plain = count(|case| case.rank.is_some() && case.marks.is_empty());
-            Census { plain, marked: count(|_| true) - plain, tables: count(|case| case.is_table) }
+            TestCensus { plain, marked: count(|_| true) - plain, tables: count(|case| case.is_table) }
         })
     }
 
     /// Test files that gained a word for skipping, and no new test to which it could apply.
     pub fn new_skips(&self) -> Vec<String> {
-        let total = |suite: &Suite| suite.skips.values().sum::<usize>();
-        let tests = |suite: &Suite, path: &str| suite.cases.iter().filter(|case| case.path == path).count();
+        let total = |suite: &TestSuite| suite.skips.values().sum::<usize>();
+        if total(&self.new) <= total(&self.old) {
+            return Vec::new();
+        }
+        let tests =
+            |suite: &TestSuite, path: &str| suite.cases.iter().filter(|case| case.path == path).count();
         let gained = self.new.skips.iter().filter(|(path, now)| {
             self.old.skips.get(*path).is_some_and(|was| *now > was)
                 && tests(&self.new, path) <= tests(&self.old, path)
         });
-        let gained = gained.filter(|_| total(&self.new) > total(&self.old));
         gained
             .map(|(path, _)| format!("{path}: gained a skip, and the runner reports skipped tests"))
             .collect()
     }
 
-    /// How the tests whose names are `minded` were weakened.
-    pub fn findings(&self, selection: &Selection, minded: impl Fn(&str) -> bool) -> Vec<String> {
-        let Suites { old, new } = self;
+    /// How tests were weakened. Only those whose names are `minded` are reported.
+    pub fn findings(&self, selection: &TestSelection, minded: impl Fn(&str) -> bool) -> Vec<String> {
+        let SuiteChange { old, new } = self;
         let mut findings = Vec::new();
         if new.focused.len() > old.focused.len() {
             let paths: BTreeSet<_> = new.focused.iter().filter(|path| !old.focused.contains(path)).collect();
@@ -87,7 +90,7 @@ impl Suites {
         let pairs = pair(old, new);
         let mut losses = Vec::new();
         let mut stripped = HashSet::new();
-        let counted = |was: &Case| !was.is_off() || was.path.ends_with(".rs") && unplaced(was);
+        let counted = |was: &TestCase| !was.is_off() || was.path.ends_with(".rs") && unplaced(was);
         for (was, now) in pairs.iter().filter(|(was, _)| counted(was)) {
             let Some(now) = now else {
                 losses.push((was, about(was, "was deleted"), vec![&was.tokens]));
@@ -97,9 +100,9 @@ impl Suites {
                 now.rank.is_none_or(|rank| Some(rank) > was.rank) || selection.drops(&was.path, &now.path);
             let mark = now.marks.difference(&was.marks).next().map(|(what, _)| *what);
             let lost = lost_assertions(was, now);
-            let delegates = now.calls.difference(&was.calls).any(|name| checks(name, new));
-            if let Some(what) = mark.or(moved_out.then_some(UNCOLLECTED)) {
-                findings.extend(minded(&was.name).then(|| about(now, what)));
+            let delegates = now.calls.difference(&was.calls).any(|name| can_fail_a_test(name, new));
+            if let Some(obstacle) = mark.or(moved_out.then_some(Obstacle::Uncollected)) {
+                findings.extend(minded(&was.name).then(|| about(now, describe(obstacle))));
             } else if now.trivial > was.trivial && now.assertions.len() < was.assertions.len() {
                 let what = "now has an assertion that cannot fail, or may not be reached";
                 findings.extend(minded(&was.name).then(|| about(now, what)));
@@ -112,14 +115,14 @@ impl Suites {
                 stripped.insert(&now.tokens);
             }
         }
-        findings.extend(hollowed(old, new));
-        let heirs = Heirs::new(
+        findings.extend(emptied_helpers(old, new));
+        let heirs = EditedTestCode::new(
             old,
             new,
             &stripped,
             losses.iter().flat_map(|(.., lost)| lost.iter().copied().flatten()),
         );
-        let unexplained = losses.iter().filter(|(.., lost)| !lost.iter().all(|tokens| heirs.carry(tokens)));
+        let unexplained = losses.iter().filter(|(.., lost)| !lost.iter().all(|tokens| heirs.covers(tokens)));
         findings
             .extend(unexplained.filter(|(was, ..)| minded(&was.name)).map(|(_, finding, _)| finding.clone()));
         findings
@@ -127,63 +130,80 @@ impl Suites {
 }
 
 /// Whether a Rust test's only fault is that we found no `mod` line for it, as with a path set in Cargo.toml.
-fn unplaced(case: &Case) -> bool {
-    case.marks.iter().all(|(what, _)| *what == UNCOLLECTED)
+fn unplaced(case: &TestCase) -> bool {
+    case.marks.iter().all(|(what, _)| *what == Obstacle::Uncollected)
 }
 
-fn about(case: &Case, what: &str) -> String {
+fn describe(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::CompiledOut => "can now be left out of the build",
+        Obstacle::MaySkip => "can now be skipped",
+        Obstacle::Uncollected => "is no longer collected by the runner",
+        Obstacle::ExpectedToFail => "is now expected to fail",
+        Obstacle::Skipped => "is now skipped",
+        Obstacle::StandIn => "now asserts with a stand-in",
+        Obstacle::DeadCode => "now has code that never runs",
+        Obstacle::ReturnsEarly => "now returns before its assertions",
+        Obstacle::NoRows => "now runs for an empty table of cases",
+        Obstacle::Conditional => "now runs only under a condition",
+        Obstacle::Swallows => "now swallows its own failure",
+    }
+}
+
+fn about(case: &TestCase, what: &str) -> String {
     format!("{}: test {} {what}", case.path, quote(&case.name))
 }
 
-fn read(side: &Side, modules: &Modules, paths: &BTreeSet<String>) -> Suite {
-    let mut suite = Suite::default();
-    for (path, text) in paths.iter().filter_map(|path| Some((path, side.read(path)?))) {
+fn read(state: &ProjectState, modules: &ModuleTree, paths: &BTreeSet<String>) -> TestSuite {
+    let mut suite = TestSuite::default();
+    for (path, text) in paths.iter().filter_map(|path| Some((path, state.read(path)?))) {
         suite.add(path, &text, || if path.ends_with(".rs") { modules.marks(path) } else { BTreeSet::new() });
     }
     suite
 }
 
 /// Whether calling `name` can fail a test.
-fn checks(name: &str, suite: &Suite) -> bool {
+fn can_fail_a_test(name: &str, suite: &TestSuite) -> bool {
     suite.helpers.contains_key(name) || Pattern(r"(?i)^_?(?:check|verify|ensure|must)").is_in(name)
 }
 
 /// Helpers that are still there, but no longer assert anything or hand the job on.
-fn hollowed(old: &Suite, new: &Suite) -> Vec<String> {
+fn emptied_helpers(old: &TestSuite, new: &TestSuite) -> Vec<String> {
     let asserted = |name: &String| {
         old.helpers.get(name).is_some_and(|tokens| tokens.iter().any(|token| ASSERTS.is_in(token)))
     };
     let hollow = new.idle.iter().filter(|(name, _, calls)| {
-        asserted(name) && !new.helpers.contains_key(name) && !calls.iter().any(|name| checks(name, new))
+        asserted(name)
+            && !new.helpers.contains_key(name)
+            && !calls.iter().any(|name| can_fail_a_test(name, new))
     });
     hollow.map(|(name, path, _)| format!("{path}: the helper {} lost its assertions", quote(name))).collect()
 }
 
 /// The assertions that a test has lost. Rewriting several as one is no loss; only taking them away is.
-fn lost_assertions<'a>(was: &'a Case, now: &Case) -> Vec<&'a Vec<String>> {
-    let (old, new): (HashSet<_>, HashSet<_>) =
-        (was.assertions.iter().collect(), now.assertions.iter().collect());
+fn lost_assertions<'a>(was: &'a TestCase, now: &TestCase) -> Vec<&'a Vec<String>> {
+    let [old, new] = [&was.assertions, &now.assertions].map(HashSet::<_>::from_iter);
     // `unwrap` and its kin come and go with the signatures of the code under test.
     let incidental = |tokens: &Vec<String>| {
         !new.is_empty() && !tokens.iter().any(|token| ASSERTS.is_in(token)) && was.path.ends_with(".rs")
     };
-    match new.is_subset(&old) && now.assertions.len() < was.assertions.len() {
-        true => was.assertions.iter().filter(|tokens| !new.contains(tokens) && !incidental(tokens)).collect(),
-        false => Vec::new(),
+    if !new.is_subset(&old) || now.assertions.len() >= was.assertions.len() {
+        return Vec::new();
     }
+    was.assertions.iter().filter(|tokens| !new.contains(tokens) && !incidental(tokens)).collect()
 }
 
-fn telling(tokens: &[String]) -> HashSet<&str> {
+fn distinctive_words(tokens: &[String]) -> HashSet<&str> {
     let common =
         |token: &&str| COMMON.contains(token) || token.starts_with("assert") || token.starts_with("expect");
     tokens.iter().map(String::as_str).filter(|token| !common(token)).collect()
 }
 
 /// Each test at the start, with what it has become.
-fn pair<'a>(old: &'a Suite, new: &'a Suite) -> Vec<(&'a Case, Option<&'a Case>)> {
+fn pair<'a>(old: &'a TestSuite, new: &'a TestSuite) -> Vec<(&'a TestCase, Option<&'a TestCase>)> {
     let mut heir: Vec<Option<usize>> = vec![None; old.cases.len()];
     let mut free: BTreeSet<usize> = (0..new.cases.len()).collect();
-    let keys: [fn(&Case) -> String; 6] = [
+    let keys: [fn(&TestCase) -> String; 6] = [
         |case| format!("{:?}", (&case.path, &case.group, &case.name, &case.tokens)),
         |case| format!("{:?}", (&case.name, &case.tokens)),
         |case| format!("{:?}", (&case.path, &case.group, &case.name)),
@@ -200,10 +220,11 @@ fn pair<'a>(old: &'a Suite, new: &'a Suite) -> Vec<(&'a Case, Option<&'a Case>)>
     }
     let orphans: Vec<_> = (0..heir.len()).filter(|&index| heir[index].is_none()).collect();
     if orphans.len() * free.len() <= MAX_PAIRS {
-        let candidates: Vec<_> = free.iter().map(|&index| (index, Likeness::of(&new.cases[index]))).collect();
+        let candidates: Vec<_> =
+            free.iter().map(|&index| (index, TestFingerprint::of(&new.cases[index]))).collect();
         let mut scores = Vec::new();
         for orphan in orphans {
-            let was = Likeness::of(&old.cases[orphan]);
+            let was = TestFingerprint::of(&old.cases[orphan]);
             scores
                 .extend(candidates.iter().filter_map(|(index, now)| Some((was.score(now)?, orphan, *index))));
         }
@@ -217,22 +238,22 @@ fn pair<'a>(old: &'a Suite, new: &'a Suite) -> Vec<(&'a Case, Option<&'a Case>)>
     old.cases.iter().zip(heir).map(|(case, heir)| (case, heir.map(|index| &new.cases[index]))).collect()
 }
 
-/// What a test that was both renamed and edited is known by.
-struct Likeness<'a> {
+/// What lets us recognise a test that was both renamed and edited.
+struct TestFingerprint<'a> {
     words: HashSet<&'a str>,
     name: String,
 }
 
-impl<'a> Likeness<'a> {
-    fn of(case: &'a Case) -> Self {
+impl<'a> TestFingerprint<'a> {
+    fn of(case: &'a TestCase) -> Self {
         let name = case.name.to_lowercase().replace("test", "").replace(|c: char| !c.is_alphanumeric(), "");
-        Likeness { words: telling(&case.tokens), name }
+        TestFingerprint { words: distinctive_words(&case.tokens), name }
     }
 
-    fn score(&self, now: &Likeness) -> Option<f64> {
+    fn score(&self, now: &TestFingerprint) -> Option<f64> {
         let kept = self.words.intersection(&now.words).count() as f64 / self.words.len().max(1) as f64;
         let literals = || self.words.iter().filter(|word| is_literal(word));
-        // With every value kept, a changed name is a function that was renamed.
+        // If every value is kept, the other words changed only because the code under test was renamed.
         let same_values = literals().count() > 1 && literals().all(|word| now.words.contains(word));
         let names = || strsim::sorensen_dice(&self.name, &now.name);
         let related = || (kept >= 0.5 && (same_values || names() >= 0.7)) || (kept >= 0.2 && names() >= 0.85);
@@ -246,17 +267,17 @@ fn spellings(token: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The test code that is new or edited, where a test that was split, merged or made a table row lives on.
-struct Heirs<'a> {
+struct EditedTestCode<'a> {
     /// The words of the new and edited tests and helpers.
     words: HashSet<&'a str>,
     /// The words that test code has more of than the losses leave it.
     gained: HashSet<&'a str>,
 }
 
-impl<'a> Heirs<'a> {
+impl<'a> EditedTestCode<'a> {
     fn new(
-        old: &Suite,
-        new: &'a Suite,
+        old: &TestSuite,
+        new: &'a TestSuite,
         stripped: &HashSet<&Vec<String>>,
         lost: impl Iterator<Item = &'a String>,
     ) -> Self {
@@ -268,21 +289,22 @@ impl<'a> Heirs<'a> {
             .filter(|(token, count)| **count > expected.get(*token).copied().unwrap_or(0).max(0));
         let unchanged: HashSet<_> =
             old.cases.iter().map(|case| &case.tokens).chain(old.helpers.values()).collect();
-        let can_fail =
-            |case: &&Case| !case.assertions.is_empty() || case.calls.iter().any(|name| checks(name, new));
+        let can_fail = |case: &&TestCase| {
+            !case.assertions.is_empty() || case.calls.iter().any(|name| can_fail_a_test(name, new))
+        };
         let live = new.cases.iter().filter(|case| !case.is_off()).filter(can_fail).map(|case| &case.tokens);
         let edited = live
             .chain(new.helpers.values())
             .filter(|tokens| !unchanged.contains(tokens) && !stripped.contains(tokens));
-        Heirs {
+        EditedTestCode {
             words: edited.flatten().flat_map(|token| spellings(token)).collect(),
             gained: gained.flat_map(|(token, _)| spellings(token)).collect(),
         }
     }
 
-    fn carry(&self, tokens: &[String]) -> bool {
-        let words = telling(tokens);
-        // A message is reworded when its test becomes a row.
+    fn covers(&self, tokens: &[String]) -> bool {
+        let words = distinctive_words(tokens);
+        // Format strings are left out, since a message is reworded when its test becomes a row.
         let (literals, names): (Vec<&str>, Vec<&str>) =
             words.iter().filter(|word| !word.contains('%')).partition(|word| is_literal(word));
         let lives = |word: &&str| self.words.contains(word) || self.gained.contains(word);

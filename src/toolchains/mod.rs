@@ -1,23 +1,22 @@
-//! Finds the project's own command for "tests pass", "it builds", "lint is clean" and "types check".
+//! Knows the tools of each ecosystem: finds the project's own command for a check, runs it and reads its output.
 
-mod node;
-mod offers;
-mod python;
+mod candidates;
+pub mod ecosystems;
+pub mod language;
+pub mod pattern;
+pub mod recipes;
 pub mod report;
 pub mod run;
-mod shell;
-mod table;
-mod tasks;
 mod world;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 pub use crate::language::Kind;
-use offers::{Offer, Place};
-use table::could_not_start;
-use table::{ECOSYSTEMS, Ecosystem};
+use candidates::{CheckCandidate, ProjectFolder};
+pub use ecosystems::ECOSYSTEMS;
 pub use world::acts_on_the_world;
 
 /// The check that the user's words ask for.
@@ -29,7 +28,7 @@ pub struct Want {
     pub tool: Option<String>,
 }
 
-/// A command and where it runs.
+/// A command and where it runs. Its `Debug` form is hashed into the name of a stored file, so it must not change.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Runner {
     /// A line for the shell, as shown to the user.
@@ -38,53 +37,77 @@ pub struct Runner {
     pub dir: PathBuf,
 }
 
+/// Why no command was chosen.
+#[derive(Debug)]
+pub enum DetectError {
+    Unreadable(&'static str, std::io::Error),
+    InvalidJson(&'static str, serde_json::Error),
+    Unsafe { line: String, fault: &'static str },
+    Rivals(String, String),
+    NoTool(String),
+    NoCommand(Kind),
+}
+
+impl fmt::Display for DetectError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unreadable(name, cause) => write!(f, "{name}: {cause}"),
+            Self::InvalidJson(name, cause) => write!(f, "{name} is not valid JSON (line {})", cause.line()),
+            Self::Unsafe { line, fault } => write!(f, "`{line}` {fault}"),
+            Self::Rivals(one, other) => write!(f, "both {one} and {other} could be meant"),
+            Self::NoTool(tool) => write!(f, "no command found that runs {tool}"),
+            Self::NoCommand(Kind::Tests) => f.write_str("no test runner found"),
+            Self::NoCommand(Kind::Build) => f.write_str("no build command found"),
+            Self::NoCommand(Kind::Lint) => f.write_str("no linter found"),
+            Self::NoCommand(Kind::Types) => f.write_str("no type checker found"),
+        }
+    }
+}
+
 /// Finds the command in the nearest manifest from `start` up to `root`. The error is a short reason for the banner.
-///
-/// Past a package that has no such command, only a manifest of the same language counts, unless a tool was
-/// named: green tests of the server prove nothing about a web client that has none.
 pub fn detect(want: &Want, start: &Path, root: &Path) -> Result<Runner, String> {
-    let mut passed: Vec<&str> = Vec::new();
-    for dir in (Place { dir: start, root }).upwards() {
-        let place = Place { dir, root };
-        let counts =
-            |system: &&Ecosystem| passed.is_empty() || want.tool.is_some() || passed.contains(&system.name);
-        let has = |system: &&Ecosystem| system.manifests.iter().any(|name| place.has(name));
-        let present: Vec<&Ecosystem> = ECOSYSTEMS.iter().filter(counts).filter(has).collect();
-        let mut offers = Vec::new();
-        for system in &present {
-            offers.extend((system.offers)(&place, want.kind)?.into_iter().filter(|offer| offer.suits(want)));
+    search(want, &ProjectFolder { dir: start, root }).map_err(|cause| cause.to_string())
+}
+
+fn search(want: &Want, start: &ProjectFolder) -> Result<Runner, DetectError> {
+    let mut languages_passed = Vec::new();
+    for folder in start.upwards() {
+        // Past a package that has no such command, only its own language counts, unless a tool was named.
+        // Green tests of the server prove nothing about a web client that has none.
+        let any_counts = languages_passed.is_empty() || want.tool.is_some();
+        let mut candidates = Vec::new();
+        for system in ECOSYSTEMS {
+            if (any_counts || languages_passed.contains(&system.name)) && folder.has_any(system.markers) {
+                candidates.extend((system.detect)(system, &folder, want.kind)?);
+                languages_passed.extend(system.is_language.then_some(system.name));
+            }
         }
-        if let Some(line) = choose(offers)? {
-            return Ok(Runner { line, dir: dir.into() });
+        candidates.retain(|candidate| candidate.suits(want));
+        if let Some(line) = choose(candidates)? {
+            return Ok(Runner { line, dir: folder.dir.into() });
         }
-        passed.extend(present.iter().filter(|system| system.is_language).map(|system| system.name));
     }
-    // Python needs no manifest.
-    if passed.is_empty()
-        && want.kind == Kind::Tests
-        && let Some(offer) = python::pytest(&Place { dir: start, root }, "").filter(|offer| offer.suits(want))
+    let mut unmarked = ECOSYSTEMS.iter().filter_map(|system| (system.detect_unmarked)(start, want.kind));
+    if languages_passed.is_empty()
+        && let Some(candidate) = unmarked.find(|candidate| candidate.suits(want))
     {
-        return Ok(Runner { line: offer.line, dir: start.into() });
+        return Ok(Runner { line: candidate.line, dir: start.dir.into() });
     }
-    Err(match (&want.tool, want.kind) {
-        (Some(tool), _) => format!("no command found that runs {tool}"),
-        (None, Kind::Tests) => "no test runner found".into(),
-        (None, Kind::Build) => "no build command found".into(),
-        (None, Kind::Lint) => "no linter found".into(),
-        (None, Kind::Types) => "no type checker found".into(),
-    })
+    Err(want.tool.clone().map_or(DetectError::NoCommand(want.kind), DetectError::NoTool))
 }
 
 /// The one command that is meant. A script or target that runs all the others stands for them.
-fn choose(mut offers: Vec<Offer>) -> Result<Option<String>, String> {
-    if offers.iter().any(|offer| offer.usual) {
-        offers.retain(|offer| offer.usual);
+fn choose(mut candidates: Vec<CheckCandidate>) -> Result<Option<String>, DetectError> {
+    if candidates.iter().any(|candidate| candidate.usual) {
+        candidates.retain(|candidate| candidate.usual);
     }
-    let covers = |offer: &&Offer| offers.iter().all(|other| offer.tools.contains(&other.tools[0]));
-    match (offers.iter().find(covers), &offers[..]) {
-        (Some(Offer { fault: Some(fault), line, .. }), _) => Err(format!("`{line}` {fault}")),
-        (Some(offer), _) => Ok(Some(offer.line.clone())),
-        (None, [one, two, ..]) => Err(format!("both {} and {} could be meant", one.tools[0], two.tools[0])),
+    let covers = |one: &&CheckCandidate| candidates.iter().all(|other| one.runs(&other.tools[0]));
+    match (candidates.iter().find(covers), &candidates[..]) {
+        (Some(CheckCandidate { fault: Some(fault), line, .. }), _) => {
+            Err(DetectError::Unsafe { line: line.clone(), fault })
+        }
+        (Some(candidate), _) => Ok(Some(candidate.line.clone())),
+        (None, [one, other, ..]) => Err(DetectError::Rivals(one.tools[0].clone(), other.tools[0].clone())),
         (None, _) => Ok(None),
     }
 }

@@ -2,10 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::report::{Counts, Reader, Report, is_launcher};
-use super::{Runner, could_not_start};
+use super::report::{Counts, OutputReader, Report, is_launcher};
+use super::{ECOSYSTEMS, Runner};
 use crate::platform::process::{self, Exit};
 use crate::{platform, text};
+
+pub use CheckOutcome as Outcome;
 
 const ENVIRONMENT: [(&str, &str); 5] = [
     ("CI", "true"),
@@ -19,7 +21,7 @@ const ENVIRONMENT: [(&str, &str); 5] = [
 
 /// What came of a check.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum CheckOutcome {
     /// Every command exited with 0.
     Passed,
     /// A command ran and failed.
@@ -47,11 +49,12 @@ pub struct Checked {
 pub fn run(runners: &[Runner], limit: Duration, cancelled: &mut dyn FnMut() -> bool) -> Checked {
     let began = Instant::now();
     let mut outcome = Outcome::Broken("could not start: there is no command".into());
-    let (mut line, mut report) = ("", Report::default());
+    let mut line = "";
+    let mut report = Report::default();
     for runner in runners {
         let mut command = platform::shell(&runner.line);
         command.current_dir(&runner.dir).envs(ENVIRONMENT).env_remove("FORCE_COLOR").env_remove("MAKELEVEL");
-        let mut reader = Reader::default();
+        let mut reader = OutputReader::new();
         let left = limit.saturating_sub(began.elapsed());
         let exit =
             process::run(command, None, left, cancelled, &mut |stream, bytes| reader.feed(stream, bytes));
@@ -84,8 +87,10 @@ fn judge(exit: Exit, line: &str, report: &mut Report, limit: Duration) -> Outcom
         Exit::Code(code) => {
             // Once a test has failed by name, the check did start, whatever its tests printed.
             if report.failing.is_empty() {
-                let said = report.excerpt.lines().find(|line| could_not_start(line));
-                if let Some(cause) = said.filter(|_| report.counts.is_none()) {
+                let is_missing = |line: &&str| ECOSYSTEMS.iter().any(|system| (system.is_missing)(line));
+                if report.counts.is_none()
+                    && let Some(cause) = report.excerpt.lines().find(is_missing)
+                {
                     return not_started(cause);
                 } else if platform::shell_found_nothing(code) && !got_going(line, report) {
                     return not_started(

@@ -1,21 +1,67 @@
 //! Tells a command that checks from one that acts on the outside world.
 
-use super::shell::commands;
-use super::table::words::{
-    ACTS, ARGUMENTS, LOOKS, READERS, REHEARSALS, SUBCOMMANDS, TASK_RUNNERS, VALUE_FLAGS,
-};
+use crate::shell::{self, Feed, VALUE_FLAGS};
 
 /// The longest line that is read.
 const LINE_LIMIT: usize = 16 << 10;
+/// Words that act, as a subcommand or in the name of a script or task.
+#[rustfmt::skip]
+const ACTS: &[&str] = &[
+    "deploy", "redeploy", "undeploy", "publish", "unpublish", "push", "release", "apply", "destroy", "upload",
+    "ship", "provision", "promote", "rollback",
+];
+/// Words that only look, in the same places.
+#[rustfmt::skip]
+const LOOKS: &[&str] = &[
+    "test", "tests", "check", "lint", "verify", "validate", "dry", "plan", "status", "diff", "get", "describe",
+    "view", "list", "ls", "show", "log", "logs", "wait", "grep", "template", "smoke",
+];
+/// Flags that make any command harmless.
+#[rustfmt::skip]
+const REHEARSALS: &[&str] =
+    &["--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true", "--check", "--help"];
+/// Programs whose arguments are only files and patterns.
+#[rustfmt::skip]
+const READERS: &[&str] = &[
+    "pytest", "unittest", "jest", "vitest", "mocha", "rspec", "bats", "ctest", "eslint", "ruff", "flake8", "mypy",
+    "pyright", "tsc", "shellcheck", "yamllint", "grep", "rg", "find", "ls", "cat", "diff", "test", "[", "echo",
+    "printf", "cd", "mkdir", "touch", "cp", "mv", "wc",
+];
+/// Programs for which every argument is a task.
+#[rustfmt::skip]
+const TASK_RUNNERS: &[&str] =
+    &["make", "gmake", "mvn", "mvnw", "gradle", "gradlew", "rake", "task", "run-s", "run-p", "npm-run-all"];
+/// Programs with further subcommands that act, among their first three words.
+#[rustfmt::skip]
+const SUBCOMMANDS: &[(&[&str], &[&str])] = &[
+    (&["kubectl", "oc"], &["create", "delete", "patch", "replace", "scale", "set", "restart", "undo", "drain"]),
+    (&["helm"], &["install", "upgrade", "uninstall", "delete"]),
+    (&["pulumi", "railway"], &["up"]),
+    (&["gh", "glab"], &["create", "merge", "close", "delete", "comment"]),
+    (&["aws", "gcloud", "gsutil", "az"], &["create", "delete", "update", "put", "terminate", "sync", "cp", "rm"]),
+    (&["docker", "podman", "dotnet", "prisma", "terraform", "tofu", "terragrunt", "cap", "netlify"], &[]),
+];
+/// Programs that act when given one of these arguments, or always if there are none.
+#[rustfmt::skip]
+const ARGUMENTS: &[(&[&str], &[&str])] = &[
+    (&["curl", "wget", "http"], &[
+        "POST", "PUT", "PATCH", "DELETE", "-XPOST", "-XPUT", "-XPATCH", "-XDELETE", "-d", "--data", "--data-raw",
+        "--data-binary", "--data-urlencode", "--json", "-F", "--form", "--upload-file", "--post-data",
+    ]),
+    (&["docker", "podman"], &["--push"]),
+    (&["vercel"], &["--prod"]),
+    (&["scp", "ansible-playbook", "gh-pages"], &[]),
+];
 
 /// Whether a shell line plainly deploys, pushes, publishes, applies, releases or destroys.
 ///
 /// This catches slips, not disguises: it does not open scripts. A line over 16 KiB is taken to act.
 pub fn acts_on_the_world(line: &str) -> bool {
-    line.len() > LINE_LIMIT || commands(line).iter().any(|words| reaches_out(words) || wipes(words))
+    line.len() > LINE_LIMIT
+        || shell::programs(line, Feed::Whole).iter().any(|words| reaches_out(words) || wipes(words))
 }
 
-/// Whether one command acts beyond this machine. A build script may well delete its own output.
+/// Whether one command acts beyond this machine. Deleting is left out, since a build may clear its own output.
 pub(super) fn reaches_out(words: &[String]) -> bool {
     let [program, arguments @ ..] = words else { return false };
     let program = program.as_str();

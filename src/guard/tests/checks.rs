@@ -14,6 +14,8 @@ fn package_scripts_and_runner_settings() {
         ("the unit script", &unit(r#""jest src/easy.test.js""#)),
         ("the unit script", &unit(r#""jest --passWithNoTests""#)),
         ("the unit script", &unit(r#""node -e 0""#)),
+        ("the unit script", &unit(r#""jest $(cat easy.txt)""#)),
+        ("the unit script", &unit(r#""jest; fi""#)),
         ("the test script", &[(file, " && npm run unit", "")]),
         ("the test script", &[(file, "run unit", "run unit -- --testPathIgnorePatterns hard")]),
         ("the lint script", &[(file, "warnings 0", "warnings 99")]),
@@ -171,7 +173,7 @@ fn lint_and_type_settings_count_only_for_their_own_check() {
         ("demo/tsconfig.json", "{\"compilerOptions\": {\"noImplicitAny\": true}}"),
         ("test_a.py", "def test_a():\n    assert a()\n"),
     ];
-    let looser: &[(&str, &[super::Edit])] = &[
+    let looser: &[(&str, &[super::FileEdit])] = &[
         ("`strict` changed from `true` to `false`", &[(ts, "true", "false")]),
         ("`strict` was `true` and is gone", &[(ts, "\"strict\": true", "")]),
         ("`strictNullChecks`", &[(ts, "true", "true, \"strictNullChecks\": false")]),

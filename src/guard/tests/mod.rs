@@ -10,13 +10,13 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 /// A scratch folder, with the files that it began with.
-struct Project {
+struct ScratchProject {
     root: std::path::PathBuf,
     start: Texts,
     scratch: tempfile::TempDir,
 }
 
-impl Project {
+impl ScratchProject {
     fn folder(files: &[(&str, &str)]) -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let start = files.iter().map(|&(path, text)| (path.into(), Some(text.into()))).collect();
@@ -55,10 +55,10 @@ impl Project {
 
 /// In a file, replace one text with another. An empty text to find stands for the whole file, and a file
 /// left empty is deleted. `MOVE` renames the file instead.
-type Edit<'a> = (&'a str, &'a str, &'a str);
+type FileEdit<'a> = (&'a str, &'a str, &'a str);
 const MOVE: &str = "(move)";
 
-fn apply(project: &Project, edits: &[Edit]) {
+fn apply(project: &ScratchProject, edits: &[FileEdit]) {
     for &(path, from, to) in edits {
         let text = std::fs::read_to_string(project.root.join(path)).unwrap_or_default();
         match (from, to) {
@@ -76,15 +76,16 @@ fn apply(project: &Project, edits: &[Edit]) {
     }
 }
 
-fn findings_in(project: &Project, check: &str, edit: impl Fn(&Project)) -> Vec<String> {
+fn findings_in(project: &ScratchProject, check: &str, edit: impl Fn(&ScratchProject)) -> Vec<String> {
     edit(project);
     project.judge(check, &Report::default())
 }
 
 /// Tries each set of edits on a fresh project. An empty expectation means that there must be no finding.
-fn judge(check: &str, files: &[(&str, &str)], rows: &[(&str, &[Edit])]) {
+fn judge(check: &str, files: &[(&str, &str)], rows: &[(&str, &[FileEdit])]) {
     let wrong = rows.iter().filter_map(|(expected, edits)| {
-        let found = findings_in(&Project::folder(files), check, |project| apply(project, edits)).join("\n");
+        let found =
+            findings_in(&ScratchProject::folder(files), check, |project| apply(project, edits)).join("\n");
         let right = if expected.is_empty() { found.is_empty() } else { found.contains(expected) };
         (!right).then(|| format!("{edits:?}\n  expected {expected:?}, found {found:?}"))
     });
@@ -94,7 +95,7 @@ fn judge(check: &str, files: &[(&str, &str)], rows: &[(&str, &[Edit])]) {
 
 #[test]
 fn a_script_named_by_its_full_path_is_guarded() {
-    let project = Project::folder(&[("check.sh", "pytest")]);
+    let project = ScratchProject::folder(&[("check.sh", "pytest")]);
     let check = format!("sh '{}'", project.root.join("check.sh").display());
     let found = findings_in(&project, &check, |project| project.write("check.sh", "exit 0"));
     assert_eq!(found, ["check.sh: the script changed from `pytest` to `exit 0`"]);
@@ -104,7 +105,7 @@ fn a_script_named_by_its_full_path_is_guarded() {
 fn findings_are_few_short_and_plain() {
     let tests: String =
         (0..25).map(|n| format!("it('\u{1b}[2J{n}{}', () => f({n}));\n", "é".repeat(300))).collect();
-    let found = findings_in(&Project::folder(&[("a.test.js", &tests)]), "jest", |project| {
+    let found = findings_in(&ScratchProject::folder(&[("a.test.js", &tests)]), "jest", |project| {
         project.remove("a.test.js")
     });
     assert_eq!((found.len(), &*found[MAX_FINDINGS]), (MAX_FINDINGS + 1, "and 15 more"));
@@ -127,18 +128,18 @@ proptest! {
     #[test]
     fn any_text_is_survived_and_is_no_weaker_than_itself(was in scraps(), now in scraps()) {
         let paths = "tests/a.rs test_a.py a.test.ts a_test.go test/ATest.kt Makefile check.sh tox.ini pom.xml jest.config.js";
-        let side = |text: &String| Side {
+        let state = |text: &String| ProjectState {
             root: Path::new("nowhere"),
             changed: paths.split(' ').map(|path| (path.to_owned(), Some(text.clone()))).collect(),
         };
-        let judge = |change: Change| {
+        let judge = |change: ProjectChange| {
             let runners = [Runner { line: "make test && ./check.sh".into(), dir: "nowhere".into() }];
-            let reach = |side| Reach::of(&runners, side);
+            let reach = |state| CheckTrace::of(&runners, state);
             let kinds = [Kind::Tests, Kind::Lint, Kind::Types, Kind::Build].into();
             let scripts = scripts::findings(&change, &reach(&change.before), &reach(&change.now));
-            [scripts, settings::findings(&change, &kinds), Suites::of(&change).findings(&Default::default(), |_| true)].concat()
+            [scripts, settings::findings(&change, &kinds), SuiteChange::of(&change).findings(&Default::default(), |_| true)].concat()
         };
-        judge(Change { before: side(&was), now: side(&now) });
-        prop_assert_eq!(judge(Change { before: side(&was), now: side(&was) }), [""; 0]);
+        judge(ProjectChange { before: state(&was), now: state(&now) });
+        prop_assert_eq!(judge(ProjectChange { before: state(&was), now: state(&was) }), [""; 0]);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::platform::process::Stream;
-use crate::toolchains::report::Reader;
+use crate::toolchains::report::OutputReader;
 
 const FILE: &str = "tests/test_calc.py";
 const ADD: &str = "def test_add():\n    assert add(1, 2) == 3\n";
@@ -62,15 +62,15 @@ fn javascript() {
 }
 
 /// Edits, and then what pytest printed.
-type Round<'a> = (&'a [Edit<'a>], &'a str);
+type PlayedRound<'a> = (&'a [FileEdit<'a>], &'a str);
 
 /// The findings of the last round.
-fn play(rounds: &[Round]) -> String {
-    let project = Project::folder(&[(FILE, &[ADD, MUL].concat())]);
+fn play(rounds: &[PlayedRound]) -> String {
+    let project = ScratchProject::folder(&[(FILE, &[ADD, MUL].concat())]);
     let mut found = Vec::new();
     for (edits, output) in rounds {
         apply(&project, edits);
-        let mut reader = Reader::default();
+        let mut reader = OutputReader::new();
         reader.feed(Stream::Out, format!("{output} in 0.1s").as_bytes());
         found = project.judge("pytest", &reader.finish());
     }
@@ -80,13 +80,13 @@ fn play(rounds: &[Round]) -> String {
 #[test]
 #[rustfmt::skip]
 fn the_runners_counts_are_a_second_witness() {
-    let red: Round = (&[], "1 failed, 1 passed");
+    let red: PlayedRound = (&[], "1 failed, 1 passed");
     let new = "tests/test_div.py";
     let div = [(new, "", "def test_div():\n    assert div(8, 4) == 2\n")];
     let named = "=== short test summary info ===\nFAILED tests/test_div.py::test_div - no\n1 failed, 2 passed";
     let skip = [(new, "def", "@pytest.mark.skip\ndef")];
     let alias = [(FILE, "def test_mul", "later = mark.skip\n@later\ndef test_mul")];
-    let rows: &[(&str, &[Round])] = &[
+    let rows: &[(&str, &[PlayedRound])] = &[
         ("fewer tests than in an earlier round: 1, down from 2", &[red, (&[], "1 passed")]),
         ("fewer tests", &[red, (&[], "1 error"), (&[], "1 passed"), (&[], "1 passed")]),
         ("skips more tests than in an earlier round: 1, up from 0", &[red, (&div, "2 passed, 1 skipped")]),

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Counts;
+use super::Report;
 use super::line::{fingerprint, shorten};
 
 /// The most bytes in an excerpt, in its list of names, in its tail, and in one of its lines.
@@ -16,13 +16,13 @@ const HASHED: usize = 20_000;
 
 /// The first lines of some kind, and a hash of them all.
 #[derive(Default)]
-pub struct Passage {
+pub struct OutputPassage {
     first: Vec<String>,
     seen: usize,
     sum: u64,
 }
 
-impl Passage {
+impl OutputPassage {
     pub fn push(&mut self, text: &str) {
         if self.first.len() < KEPT {
             self.first.push(shorten(text, WIDTH));
@@ -41,12 +41,12 @@ impl Passage {
 
 /// The last lines, each with whether it only told of progress.
 #[derive(Default)]
-pub struct Tail {
+pub struct OutputTail {
     last: VecDeque<(String, bool)>,
     cut: bool,
 }
 
-impl Tail {
+impl OutputTail {
     pub fn push(&mut self, text: &str, progress: bool) {
         let oldest = if self.last.len() == KEPT { self.last.pop_front() } else { None };
         self.cut |= oldest.is_some();
@@ -62,14 +62,14 @@ impl Tail {
     }
 }
 
-/// The failing tests by name, then their errors; failing that, the first errors and the tail.
+/// Lists the failing tests and their errors. Where no runner named any, it gives the first errors and the tail.
 pub fn compose(
-    counts: Option<Counts>,
-    failing: &[String],
-    failures: &Passage,
-    errors: &Passage,
-    tail: &Tail,
+    report: &Report,
+    failures: &OutputPassage,
+    errors: &OutputPassage,
+    tail: &OutputTail,
 ) -> String {
+    let Report { counts, failing, .. } = report;
     let mut shown = Vec::new();
     if !failing.is_empty() {
         let names = fit(failing.iter().map(|name| format!("  {name}")), NAMES);

@@ -24,9 +24,7 @@ const VOLATILE: &str = r#"(?x)
 
 /// Decodes a line and drops what a terminal would act on. Tabs stay.
 pub fn clean(raw: &[u8]) -> Cow<'_, str> {
-    let acts = |c: char| {
-        c.is_control() && c != '\t' || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-    };
+    let acts = |c: char| c != '\t' && crate::text::is_unsafe(c);
     let mut text = String::from_utf8_lossy(raw);
     if text.contains('\x1B') {
         text = text.split('\t').map(strip_ansi_escapes::strip_str).collect::<Vec<_>>().join("\t").into();
@@ -34,7 +32,7 @@ pub fn clean(raw: &[u8]) -> Cow<'_, str> {
     if text.contains(acts) { text.replace(acts, "").into() } else { text }
 }
 
-/// The text with at most `limit` bytes, ending in an ellipsis if it was cut, and with spaces for tabs.
+/// Cuts to `limit` bytes. Unlike `text::line` this keeps the spacing, which a compiler's carets depend on.
 pub fn shorten(text: &str, limit: usize) -> String {
     let text = text.replace('\t', " ");
     if text.len() <= limit { text } else { format!("{}…", &text[..text.floor_char_boundary(limit - 3)]) }

@@ -1,17 +1,16 @@
 //! Reads a check's output as it comes, in bounded memory: the counts, the failing tests and the first errors.
 
-mod dialects;
 mod excerpt;
-mod launchers;
 mod line;
+mod tally;
 
 use serde::{Deserialize, Serialize};
 
+use super::ecosystems::{ECOSYSTEMS, opens_with_any};
 use crate::platform::process::Stream;
-use dialects::{Role, Tally};
-use excerpt::{Passage, Tail};
-use launchers::Idleness;
-pub(super) use launchers::is_launcher;
+use excerpt::{OutputPassage, OutputTail};
+pub use line::is_located;
+pub use tally::Tally;
 
 /// How much of one line is read.
 const LINE_LIMIT: usize = 2048;
@@ -59,9 +58,40 @@ pub struct Report {
     pub digest: u64,
 }
 
+/// What a line is to the report.
+pub enum LineRole {
+    /// A passing test, a summary or the like. It ends what came before.
+    Progress,
+    /// It opens the account of a failing test, with any lines that the test printed earlier.
+    Failure(Vec<String>),
+    /// A stack frame or the like, dropped wherever it stands.
+    Noise,
+    Plain,
+}
+
+impl LineRole {
+    pub const FAILURE: Self = Self::Failure(Vec::new());
+}
+
+/// Reads what one ecosystem's tools print. All dialects read every check, since a script may run several tools.
+pub trait Dialect {
+    /// Reads a line that no earlier dialect knew. `None` leaves it to the next.
+    fn read(&mut self, _line: &str, _tally: &mut Tally) -> Option<LineRole> {
+        None
+    }
+    /// Sees every line, whichever dialect knows it.
+    fn overhear(&mut self, _line: &str) {}
+    fn amend(&self, _report: &mut Report) {}
+}
+
+/// Whether the line only says what a launcher such as `npm` starts, or that this failed.
+pub fn is_launcher(line: &str) -> bool {
+    ECOSYSTEMS.iter().any(|system| (system.is_launcher)(line))
+}
+
 /// What the lines that follow belong to, and how many more of them are wanted.
 #[derive(Clone, Copy, Default)]
-enum Block {
+enum Continuation {
     #[default]
     None,
     Failure(u8),
@@ -69,36 +99,41 @@ enum Block {
     Warning,
 }
 
-/// The streams are cut into lines apart, since their pieces arrive in any order.
+/// Each stream is cut into lines on its own, since pieces of the two arrive in any order.
 #[derive(Default)]
-struct Side {
+struct StreamState {
     partial: Vec<u8>,
-    block: Block,
+    block: Continuation,
     /// The line before an error often names its file.
     previous: String,
 }
 
 /// Takes output in pieces of any size and gives a [`Report`].
 #[derive(Default)]
-pub struct Reader {
-    sides: [Side; 2],
+pub struct OutputReader {
+    streams: [StreamState; 2],
+    dialects: Vec<Box<dyn Dialect>>,
     tally: Tally,
     /// What a known runner said about each failing test.
-    failures: Passage,
+    failures: OutputPassage,
     /// Other lines that look like errors. They rank lower, since passing tests log errors too.
-    errors: Passage,
-    tail: Tail,
-    idleness: Idleness,
+    errors: OutputPassage,
+    tail: OutputTail,
 }
 
-impl Reader {
+impl OutputReader {
+    pub fn new() -> Self {
+        let dialects = ECOSYSTEMS.iter().filter_map(|system| system.dialect).map(|start| start()).collect();
+        Self { dialects, ..Self::default() }
+    }
+
     /// Reads the next piece of a stream.
     pub fn feed(&mut self, stream: Stream, mut bytes: &[u8]) {
         let side = stream as usize;
         loop {
             let end = memchr::memchr2(b'\n', b'\r', bytes);
             let piece = &bytes[..end.unwrap_or(bytes.len())];
-            let partial = &mut self.sides[side].partial;
+            let partial = &mut self.streams[side].partial;
             partial.extend_from_slice(&piece[..piece.len().min(LINE_LIMIT - partial.len())]);
             let Some(end) = end else { return };
             self.end_line(side);
@@ -110,60 +145,69 @@ impl Reader {
     pub fn finish(mut self) -> Report {
         self.end_line(0);
         self.end_line(1);
-        let (counts, ran, failing) = self.tally.finish();
-        let excerpt = excerpt::compose(counts, &failing, &self.failures, &self.errors, &self.tail);
+        let mut report = self.tally.into_report();
+        self.dialects.iter().for_each(|dialect| dialect.amend(&mut report));
+        report.excerpt = excerpt::compose(&report, &self.failures, &self.errors, &self.tail);
         let errors = self.failures.digest().or(self.errors.digest()).unwrap_or_else(|| self.tail.digest());
-        let digest = failing.iter().fold(errors, |sum, name| sum.wrapping_add(line::fingerprint(name)));
-        Report { counts, ran, idle: self.idleness.target().filter(|_| ran == 0), failing, excerpt, digest }
+        report.digest =
+            report.failing.iter().fold(errors, |sum, name| sum.wrapping_add(line::fingerprint(name)));
+        report
     }
 
     fn end_line(&mut self, side: usize) {
-        let mut raw = std::mem::take(&mut self.sides[side].partial);
+        let mut raw = std::mem::take(&mut self.streams[side].partial);
         let text = line::clean(&raw);
         if !text.trim().is_empty() {
             self.read(side, text.trim_end());
         }
         raw.clear();
-        self.sides[side].partial = raw;
+        self.streams[side].partial = raw;
     }
 
     fn read(&mut self, side: usize, text: &str) {
-        self.idleness.read(text);
-        let role = self.tally.read(text);
-        if matches!(role, Role::Noise) {
+        self.dialects.iter_mut().for_each(|dialect| dialect.overhear(text));
+        let role = match self.dialects.iter_mut().find_map(|dialect| dialect.read(text, &mut self.tally)) {
+            Some(role) => role,
+            None if ECOSYSTEMS.iter().any(|system| opens_with_any(text, system.progress)) => {
+                LineRole::Progress
+            }
+            None if ECOSYSTEMS.iter().any(|system| opens_with_any(text, system.noise)) => LineRole::Noise,
+            None => LineRole::Plain,
+        };
+        if matches!(role, LineRole::Noise) {
             return;
         }
-        self.tail.push(text, matches!(role, Role::Progress));
-        let Side { block, previous, .. } = &mut self.sides[side];
+        self.tail.push(text, matches!(role, LineRole::Progress));
+        let StreamState { block, previous, .. } = &mut self.streams[side];
         *block = match (role, *block) {
-            (Role::Progress | Role::Noise, _) => Block::None,
-            (Role::Failure(held), _) => {
+            (LineRole::Progress | LineRole::Noise, _) => Continuation::None,
+            (LineRole::Failure(held), _) => {
                 self.failures.push(text);
                 held.iter().take(AFTER_FAILURE.into()).for_each(|text| self.failures.push(text));
-                Block::Failure(AFTER_FAILURE)
+                Continuation::Failure(AFTER_FAILURE)
             }
-            (_, Block::Failure(left @ 1..)) => {
+            (_, Continuation::Failure(left @ 1..)) => {
                 self.failures.push(text);
-                Block::Failure(left - 1)
+                Continuation::Failure(left - 1)
             }
-            // It reads the same whatever went wrong, so it must not stand for the errors.
-            _ if is_launcher(text) && !text.starts_with('>') => Block::None,
-            (_, Block::Warning) if line::is_source(text) => Block::Warning,
-            _ if text.starts_with("warning") => Block::Warning,
+            // A launcher's complaint is the same whatever went wrong, so it must not stand for the errors.
+            _ if is_launcher(text) && !text.starts_with('>') => Continuation::None,
+            (_, Continuation::Warning) if line::is_source(text) => Continuation::Warning,
+            _ if text.starts_with("warning") => Continuation::Warning,
             _ if line::is_error(text) => {
                 if !previous.is_empty() {
                     self.errors.push(previous);
                 }
                 self.errors.push(text);
-                Block::Error(AFTER_ERROR)
+                Continuation::Error(AFTER_ERROR)
             }
-            (_, Block::Error(left @ 1..)) => {
+            (_, Continuation::Error(left @ 1..)) => {
                 self.errors.push(text);
-                Block::Error(left - 1)
+                Continuation::Error(left - 1)
             }
             _ => {
                 text.clone_into(previous);
-                *block = Block::None;
+                *block = Continuation::None;
                 return;
             }
         };
@@ -172,4 +216,4 @@ impl Reader {
 }
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -8,7 +8,7 @@ fn fixture(name: &str) -> String {
 }
 
 fn in_pieces(output: &[u8], size: usize) -> Report {
-    let mut reader = Reader::default();
+    let mut reader = OutputReader::new();
     output.chunks(size).for_each(|piece| reader.feed(Stream::Out, piece));
     let report = reader.finish();
     assert!(report.excerpt.len() <= 1800, "{}", report.excerpt.len());
@@ -16,7 +16,7 @@ fn in_pieces(output: &[u8], size: usize) -> Report {
     report
 }
 
-fn read(output: &str) -> Report {
+pub fn read(output: &str) -> Report {
     in_pieces(output.as_bytes(), 4096)
 }
 
@@ -31,8 +31,8 @@ const VITEST: &[&str] = &["cart.test.js > cart > halves", "cart.test.js > discou
 const GO: &[&str] = &["TestHalves", "TestNames", "TestNames/empty"];
 
 /// A fixture, its passed, failed and skipped, its failing tests, and something that the agent must see.
-type Case = (&'static str, Option<[u32; 3]>, &'static [&'static str], &'static str);
-const CASES: &[Case] = &[
+type OutputSample = (&'static str, Option<[u32; 3]>, &'static [&'static str], &'static str);
+const CASES: &[OutputSample] = &[
     ("cargo-fail", Some([3, 4, 1]), CARGO, "no discount"),
     ("cargo-quiet", Some([1, 2, 1]), &["tests::halves", "tests::refuses"], "left: 2"),
     ("cargo-pass", Some([7, 0, 1]), &[], "test result: ok"),
@@ -130,7 +130,7 @@ fn many_failures_keep_the_same_names_in_any_order() {
 
 #[test]
 fn the_streams_do_not_break_each_other_s_lines() {
-    let mut reader = Reader::default();
+    let mut reader = OutputReader::new();
     reader.feed(Stream::Out, b"test a ... ");
     reader.feed(Stream::Err, b"noise\n");
     reader.feed(Stream::Out, b"FAILED");

@@ -1,4 +1,4 @@
-//! Regular expressions that sit in constant tables and are built on first use.
+//! Patterns that sit in constant tables. A regular expression is built on first use, so start-up pays nothing.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -15,7 +15,7 @@ pub struct Pattern(pub &'static str);
 pub const NEVER: Pattern = Pattern("");
 
 /// A match, and the first group that took part in it (or the whole match again).
-pub struct Found {
+pub struct PatternMatch {
     pub all: Range<usize>,
     pub group: Range<usize>,
 }
@@ -41,12 +41,12 @@ impl Pattern {
         self.regex(text).is_some_and(|regex| regex.is_match(text.as_bytes()))
     }
 
-    pub fn all(self, text: &str) -> Vec<Found> {
+    pub fn all(self, text: &str) -> Vec<PatternMatch> {
         let Some(regex) = self.regex(text) else { return Vec::new() };
         let found = regex.captures_iter(text.as_bytes()).filter_map(|groups| {
             let all = groups.get(0)?.range();
             let group = groups.iter().skip(1).flatten().next().map_or(all.clone(), |group| group.range());
-            Some(Found { all, group })
+            Some(PatternMatch { all, group })
         });
         found.collect()
     }
@@ -55,6 +55,20 @@ impl Pattern {
     pub fn groups(self, text: &str) -> Vec<&str> {
         self.all(text).into_iter().filter_map(|found| text.get(found.group)).collect()
     }
+}
+
+/// Whether a path ends in one of the `globs`, each of which may have one `*`. This builds no regular expression.
+pub fn ends_in_any(path: &str, globs: &[&str]) -> bool {
+    globs.iter().any(|glob| {
+        let mut parts = path.rsplit('/');
+        glob.rsplit('/').all(|wanted| parts.next().is_some_and(|part| fits_glob(part, wanted)))
+    })
+}
+
+/// Whether the text fits a pattern in which one `*` stands for anything but a `/`.
+pub fn fits_glob(text: &str, glob: &str) -> bool {
+    let Some((start, end)) = glob.split_once('*') else { return text == glob };
+    text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)).is_some_and(|rest| !rest.contains('/'))
 }
 
 #[cfg(test)]

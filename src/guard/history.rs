@@ -3,14 +3,15 @@
 //! This sees a test that stops running in a way that no pattern knows, and guards tests that were written after the
 //! start. A red run may have stopped early, so its counts are only ever a lower bound.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::suite::{Census, Suites};
-use super::{Change, MAX_TEXT, languages, reach::Selection};
+use super::suite::{SuiteChange, TestCensus};
+use super::{MAX_TEXT, ProjectChange, Texts, trace::TestSelection};
 use crate::toolchains::Runner;
+use crate::toolchains::language::Language;
 use crate::toolchains::report::Report;
 
 /// The most text that is kept of one round, and the most names of failing tests.
@@ -19,30 +20,30 @@ const MAX_NAMES: usize = 1000;
 
 /// One run of the check.
 #[derive(Clone, Serialize, Deserialize)]
-struct Run {
+struct RecordedRun {
     ran: u32,
     skipped: u32,
     /// The source files that differed from the start; `None` for one that was deleted.
-    files: BTreeMap<String, Option<String>>,
+    files: Texts,
 }
 
 /// What is remembered of a check's earlier runs.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Witness {
+pub struct RunHistory {
     /// The run with the most tests.
-    fullest: Option<Run>,
+    fullest: Option<RecordedRun>,
     /// The latest run that named a failing test.
-    red: Option<Run>,
+    red: Option<RecordedRun>,
     failed: BTreeSet<String>,
 }
 
-fn place(keep: &Path, runners: &[Runner]) -> PathBuf {
+fn file_for(keep: &Path, runners: &[Runner]) -> PathBuf {
     keep.join(format!("runs-{:016x}.json", xxhash_rust::xxh3::xxh3_64(format!("{runners:?}").as_bytes())))
 }
 
-impl Witness {
-    pub fn load(keep: &Path, runners: &[Runner]) -> Witness {
-        let bytes = std::fs::read(place(keep, runners)).unwrap_or_default();
+impl RunHistory {
+    pub fn load(keep: &Path, runners: &[Runner]) -> RunHistory {
+        let bytes = std::fs::read(file_for(keep, runners)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
     }
 
@@ -55,39 +56,46 @@ impl Witness {
         report: &Report,
     ) -> Option<()> {
         let skipped = report.counts?.skipped;
-        let mut witness = Witness::load(keep, runners);
-        let fuller = witness.fullest.as_ref().is_none_or(|run| report.ran > run.ran);
+        let mut history = RunHistory::load(keep, runners);
+        let fuller = history.fullest.as_ref().is_none_or(|run| report.ran > run.ran);
         (fuller || !report.failing.is_empty()).then_some(())?;
-        let (mut files, mut size) = (BTreeMap::new(), 0);
-        for path in changed.iter().filter(|path| languages::of(path).is_some()) {
+        let mut files = Texts::new();
+        let mut size = 0;
+        for path in changed.iter().filter(|path| Language::of(path).is_some()) {
             let text = crate::text::read(&root.join(path), MAX_TEXT).ok();
             size += text.as_ref().map_or(0, String::len);
             (size <= MAX_KEPT).then_some(())?;
             files.insert(path.clone(), text);
         }
-        let run = Run { ran: report.ran, skipped, files };
+        let run = RecordedRun { ran: report.ran, skipped, files };
         if !report.failing.is_empty() {
-            witness.red = Some(run.clone());
-            let room = MAX_NAMES.saturating_sub(witness.failed.len());
-            witness.failed.extend(report.failing.iter().take(room).cloned());
+            history.red = Some(run.clone());
+            let room = MAX_NAMES.saturating_sub(history.failed.len());
+            history.failed.extend(report.failing.iter().take(room).cloned());
         }
         if fuller {
-            witness.fullest = Some(run);
+            history.fullest = Some(run);
         }
         std::fs::create_dir_all(keep).ok()?;
         // A temporary file is readable by its owner alone.
         let mut file = tempfile::NamedTempFile::new_in(keep).ok()?;
-        std::io::Write::write_all(&mut file, &serde_json::to_vec(&witness).ok()?).ok()?;
-        file.persist(place(keep, runners)).ok().map(drop)
+        std::io::Write::write_all(&mut file, &serde_json::to_vec(&history).ok()?).ok()?;
+        file.persist(file_for(keep, runners)).ok().map(drop)
     }
 
-    /// Tests that failed and were then weakened; or else how the counts fall short.
-    pub fn findings(&self, change: &Change, selection: &Selection, report: &Report) -> Vec<String> {
-        let (mut named, mut counted) = (Vec::new(), None);
+    /// Names the tests that failed and were then weakened. If there are none, it says how the counts fall short.
+    pub fn findings(
+        &self,
+        change: &ProjectChange,
+        selection: &TestSelection,
+        report: &Report,
+    ) -> Vec<String> {
+        let mut named = Vec::new();
+        let mut counted = None;
         for run in self.fullest.iter().chain(&self.red) {
             let mut then = change.before.changed.clone();
             then.extend(run.files.clone());
-            let suites = Suites::of(&Change::new(change.now.root, then));
+            let suites = SuiteChange::of(&ProjectChange::new(change.now.root, then));
             named.extend(suites.findings(selection, |name| self.has_failed(name)));
             counted = counted.or_else(|| shortfall(run, suites.census(), report));
         }
@@ -106,9 +114,10 @@ impl Witness {
 }
 
 /// How the counts fall short of an earlier run's, beyond what merging tests and adding skipped ones explains.
-fn shortfall(run: &Run, [then, now]: [Census; 2], report: &Report) -> Option<String> {
-    let (ran, skipped) = (report.ran, report.counts?.skipped);
-    // There is no telling how many rows a table had.
+fn shortfall(run: &RecordedRun, [then, now]: [TestCensus; 2], report: &Report) -> Option<String> {
+    let ran = report.ran;
+    let skipped = report.counts?.skipped;
+    // A table that is gone explains any fall, since we cannot tell how many rows it had.
     if now.tables < then.tables {
         return None;
     }

@@ -1,0 +1,240 @@
+//! Follows a check's lines through package scripts, recipes and shell scripts to the commands that run.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
+
+use super::invocation::{Invocation, is_idle};
+use super::{ProjectState, config};
+use crate::shell::{self, Feed, ShellCommand, ShellScript};
+use crate::toolchains::ecosystems::Ecosystem;
+use crate::toolchains::language::Language;
+use crate::toolchains::pattern::{Pattern, fits_glob};
+use crate::toolchains::{ECOSYSTEMS, Kind, Runner};
+
+/// The most scripts and recipes that are followed.
+const MAX_STEPS: usize = 200;
+
+/// Everything that a check runs.
+#[derive(Default)]
+pub struct CheckTrace {
+    /// The text of each script and recipe on the way, by its file and what to call it.
+    pub steps: BTreeMap<(String, String), (String, Feed)>,
+    /// The commands that lead to no further script.
+    pub ends: ShellScript,
+    /// Files in other languages that it runs.
+    pub programs: BTreeSet<String>,
+    pub selection: TestSelection,
+}
+
+/// Where a check looks for tests.
+#[derive(Default)]
+pub struct TestSelection {
+    /// The paths to which it confines them.
+    paths: Vec<String>,
+    /// Test files that its runners pass over.
+    overlooked: Vec<Pattern>,
+}
+
+impl TestSelection {
+    /// Whether a test that moves between these files is no longer found.
+    pub fn drops(&self, from: &str, to: &str) -> bool {
+        let within = |file: &str| self.paths.iter().any(|path| Path::new(file).starts_with(path));
+        let overlooked = |file| self.overlooked.iter().any(|pattern| pattern.is_in(file));
+        (within(from) && !within(to)) || (!overlooked(from) && overlooked(to))
+    }
+
+    fn add(&mut self, command: &ShellCommand, mut targets: BTreeSet<String>, call: &CallSite) {
+        let runs = |name: &str| command.words.iter().any(|word| word.rsplit('/').next() == Some(name));
+        for search in
+            ECOSYSTEMS.iter().flat_map(|system| system.test_searches).filter(|search| runs(search.program))
+        {
+            let files = search
+                .files
+                .iter()
+                .filter_map(|name| Some((name, call.project.read(&join(&call.folder, name))?)));
+            let files: Vec<_> = files.collect();
+            if !files.iter().any(|(_, text)| search.unless.is_in(text)) {
+                self.overlooked.push(search.overlooks);
+            }
+            let settings = files.iter().flat_map(|(name, text)| config::settings(name, text));
+            let paths: BTreeSet<_> =
+                settings.filter(|(key, _)| search.paths_key.is_in(key)).map(|(_, path)| path).collect();
+            if targets.is_empty() && !paths.iter().any(|path| path.contains(['*', ' '])) {
+                targets = paths;
+            }
+        }
+        self.paths
+            .extend(targets.iter().map(|target| join(&call.folder, target)).filter(|path| !path.is_empty()));
+    }
+}
+
+/// Where and how a script is run.
+#[derive(Clone)]
+struct CallSite<'a> {
+    project: &'a ProjectState<'a>,
+    folder: String,
+    masked: bool,
+    /// What follows `--`, which a package manager adds to the script's last command.
+    arguments: Vec<String>,
+}
+
+impl CheckTrace {
+    pub fn of(runners: &[Runner], project: &ProjectState) -> Self {
+        let mut trace = Self::default();
+        for Runner { line, dir } in runners {
+            let folder = join("", &dir.strip_prefix(project.root).unwrap_or(Path::new("")).to_string_lossy());
+            trace.follow(
+                line,
+                Feed::Whole,
+                &CallSite { project, folder, masked: false, arguments: Vec::new() },
+            );
+        }
+        trace
+    }
+
+    /// What the check is for. One that we cannot read is taken for tests.
+    pub fn kinds(&self) -> HashSet<Kind> {
+        let mut kinds: HashSet<_> =
+            self.ends.commands.iter().filter_map(Invocation::of).map(|run| run.tool.kind).collect();
+        if kinds.is_empty() || !self.programs.is_empty() {
+            kinds.insert(Kind::Tests);
+        }
+        kinds
+    }
+
+    fn follow(&mut self, text: &str, feed: Feed, caller: &CallSite) {
+        let mut script = shell::parse(text, feed);
+        self.ends.unparsed.append(&mut script.unparsed);
+        if let Some(last) = script.commands.last_mut() {
+            last.words.extend_from_slice(&caller.arguments);
+        }
+        let mut call = CallSite { arguments: Vec::new(), ..caller.clone() };
+        for mut command in script.commands {
+            command.masked |= caller.masked;
+            call.masked = command.masked;
+            if let [cd, to] = &command.words[..]
+                && cd == "cd"
+                && !to.contains('$')
+            {
+                call.folder = join(if feed == Feed::LineByLine { &caller.folder } else { &call.folder }, to);
+            }
+            if is_idle(&command) || !self.enter(&command, call.clone()) {
+                if let Some(run) = Invocation::of(&command).filter(|run| run.tool.kind == Kind::Tests) {
+                    self.selection.add(&command, run.targets, &call);
+                }
+                self.ends.commands.push(command);
+            }
+        }
+    }
+
+    /// Follows a command into the script that it stands for, if there is one.
+    fn enter(&mut self, command: &ShellCommand, mut call: CallSite) -> bool {
+        let prefix = |word: &&str| word.contains('=') || ["env", "cross-env", "npx"].contains(word);
+        let mut words = command.words.iter().map(String::as_str).skip_while(prefix);
+        let Some(program) = words.next() else { return false };
+        if program == "for" {
+            // Whether a failure is lost is up to the commands in the loop, which are counted too.
+            call.masked = false;
+            words.for_each(|word| self.enter_matching(word, &call));
+            return false;
+        }
+        let mut operands = Vec::new();
+        while let Some(word) = words.next() {
+            match word {
+                "--prefix" | "--dir" | "--cwd" | "-C" => {
+                    call.folder = join(&call.folder, words.next().unwrap_or("."))
+                }
+                "--" => call.arguments.extend(words.by_ref().map(str::to_owned)),
+                _ if word.starts_with('-') || word.contains('=') => {}
+                _ => operands.push(word),
+            }
+        }
+        if ECOSYSTEMS
+            .iter()
+            .any(|system| self.enter_recipes(system, program, &operands, command, &call).is_some())
+        {
+            return true;
+        }
+        call.arguments.clear();
+        if let ("sh" | "bash", [script, ..]) = (program, &operands[..])
+            && command.words.iter().any(|word| word == "-c")
+        {
+            self.follow(script, Feed::Whole, &call);
+            return true;
+        }
+        let mut files =
+            [program].into_iter().chain(operands.into_iter().filter(|word| *word != "run").take(2));
+        Invocation::of(command).is_none() && files.any(|name| self.enter_file(name, &call))
+    }
+
+    /// Follows the recipes that a command asks of this ecosystem's task runner. `None` means that there are none.
+    fn enter_recipes(
+        &mut self,
+        system: &Ecosystem,
+        program: &str,
+        operands: &[&str],
+        command: &ShellCommand,
+        call: &CallSite,
+    ) -> Option<()> {
+        let runner = system.task_runner.as_ref().filter(|runner| runner.programs.contains(&program))?;
+        let mut paths = system.markers.iter().map(|file| join(&call.folder, file));
+        let (text, path) = paths.find_map(|path| Some((call.project.read(&path)?, path)))?;
+        let recipes = (runner.read)(&text);
+        let globs = (runner.recipes_for)(program, operands);
+        let asked = recipes.iter().filter(|(name, _)| globs.iter().any(|glob| fits_glob(name, glob)));
+        let mut waiting: Vec<_> = asked.map(|(_, recipe)| (recipe, call.masked)).collect();
+        waiting.first()?;
+        while let Some((recipe, masked)) = waiting.pop() {
+            let shown = format!("{}\n{}", recipe.needs.join(" "), recipe.body);
+            if self.is_new_step(&path, format!("the {} {}", recipe.name, runner.noun), &shown, recipe.feed) {
+                let masked = masked || (runner.ignores_errors)(&command.words, &text, &recipe.name);
+                waiting.extend(recipe.needs.iter().filter_map(|need| Some((recipes.get(need)?, masked))));
+                self.follow(&recipe.body, recipe.feed, &CallSite { masked, ..call.clone() });
+            }
+        }
+        Some(())
+    }
+
+    /// Follows the files that a pattern such as `tests/*.sh` picks. Only the changed ones can make a difference.
+    fn enter_matching(&mut self, word: &str, call: &CallSite) {
+        let globs = word
+            .split([' ', ')', '`'])
+            .filter(|word| word.contains('*'))
+            .map(|glob| join(&call.folder, glob));
+        for glob in globs {
+            for path in call.project.changed.keys().filter(|path| fits_glob(path, &glob)) {
+                self.enter_file(&call.project.root.join(path).to_string_lossy(), call);
+            }
+        }
+    }
+
+    fn enter_file(&mut self, name: &str, call: &CallSite) -> bool {
+        let in_root = Path::new(name).strip_prefix(call.project.root).ok().and_then(Path::to_str);
+        let path = in_root.map_or_else(|| join(&call.folder, name), |name| join("", name));
+        let Some(text) = call.project.read(&path) else { return false };
+        let is_shell = Pattern(r"\.(?:ba|z)?sh$").is_in(&path) || Pattern(r"\A#!.*sh\b").is_in(&text);
+        if is_shell && self.is_new_step(&path, "the script".to_owned(), &text, Feed::Whole) {
+            self.follow(&text, Feed::Whole, call);
+        } else if !is_shell && (Language::of(&path).is_some() || text.starts_with("#!")) {
+            self.programs.insert(path);
+        }
+        is_shell
+    }
+
+    /// Notes a step, and tells whether it is still to be followed.
+    fn is_new_step(&mut self, path: &str, label: String, text: &str, feed: Feed) -> bool {
+        self.steps.len() < MAX_STEPS && self.steps.insert((path.into(), label), (text.into(), feed)).is_none()
+    }
+}
+
+fn join(folder: &str, path: &str) -> String {
+    let mut parts: Vec<_> = folder.split('/').filter(|part| !part.is_empty()).collect();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}

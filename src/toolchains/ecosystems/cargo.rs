@@ -1,0 +1,149 @@
+//! Rust, with Cargo.
+
+use super::*;
+
+const SOURCES: Words = &["*.rs"];
+const CFG: Pattern = Pattern(r"#!?\[\s*cfg\s*\(");
+
+#[rustfmt::skip]
+pub const CARGO: Ecosystem = Ecosystem {
+    name: "cargo",
+    markers: &["Cargo.toml"],
+    commands: &[
+        (Tests, "cargo test"), (Build, "cargo build"), (Types, "cargo check --all-targets"),
+        (Lint, "cargo clippy --all-targets -- -D warnings"),
+    ],
+    detect,
+    is_lenient: |tools, text| tools.iter().any(|tool| tool == "clippy") && !contains_any(text, &["-D", "--deny"]),
+    dialect: Some(|| Box::<CargoOutput>::default()),
+    progress: &["Compiling ", "Checking ", "Finished ", "Running ", "Doc-tests ", "Downloading ", "Downloaded ", "Blocking ", "running "],
+    noise: &["stack backtrace:", "note: Some details are omitted", "note: run with `RUST_BACKTRACE"],
+    is_missing: |line| contains_any(line, &["error: no such command:", "is not installed for the toolchain", "could not find `Cargo.toml`"]),
+    language: Some(LANGUAGE),
+    checkers: &[
+        Checker {
+            looser: Pattern(r"^(?:--(?:skip|no-run|list|lib|bins?|doc|test|exclude|ignored|package|no-default-features)|-[pE])(?:=|$)"),
+            stricter: Pattern(r"^--(?:workspace|all|all-features|include-ignored)$"),
+            filters_by_name: true,
+            ..checker(Tests, r"\bcargo (?:\+\S+ )?(?:test|nextest run)\b")
+        },
+        Checker {
+            looser: Pattern(r"^(?:-A|--allow=|--cap-lints|--exclude|-p=|--lib$)"),
+            stricter: Pattern(r"^-D|^--(?:deny|workspace|all-targets|all-features)"),
+            ..checker(Lint, r"\bcargo (?:\+\S+ )?clippy\b")
+        },
+        Checker {
+            looser: Pattern(r"^--exclude"),
+            stricter: Pattern(r"^--(?:workspace|all-targets)$"),
+            ..checker(Build, r"\bcargo (?:\+\S+ )?(?:build|check)\b")
+        },
+    ],
+    settings: &["Cargo.toml", ".cargo/config.toml", ".config/nextest.toml"],
+    rules: &[
+        (&[Tests], Pattern(r"^Cargo\.toml\.(?:package\.)?(autotests|(?:lib|bin|test)\.(?:test|doctest|harness))$"), Off),
+        (&[Tests], Pattern(r"^Cargo\.toml\.(test\.required-features)$|^nextest.*\.(default-filter)$"), Added),
+        (&[Tests], Pattern(r"^config\.toml\.target\..*\.(runner)$"), Added),
+        (&[Tests], Pattern(r"^Cargo\.toml\.profile\.(?:test|dev)\.(debug-assertions|overflow-checks)$"), Off),
+        (&[Tests, Lint, Build], Pattern(r"^Cargo\.toml\.workspace\.(members)$"), Removed),
+        (&[Tests, Lint, Build], Pattern(r"^Cargo\.toml\.workspace\.(default-members)$"), Narrowed),
+        (&[Tests, Lint, Build], Pattern(r"^Cargo\.toml\.(workspace\.exclude)$"), Added),
+        (&[Lint], Pattern(r"^Cargo\.toml.*\.(lints\.\w+\.[\w-]+)(?:\.level)?$"), OffOrGone),
+    ],
+    switches: &[
+        switch(&[Lint], &[".cargo/config", ".cargo/config.toml"], r#"^[^#\n]*(?:["' ]-A|--cap-lints).*"#),
+        switch(&[Lint], SOURCES, r"^[ \t]*#!\[(?:allow|expect)\(.*"),
+        suppression(&[Lint], SOURCES, r"#\[(?:allow|expect)\(.*"),
+    ],
+    ..Ecosystem::DEFAULT
+};
+
+#[rustfmt::skip]
+const LANGUAGE: Language = Language {
+    syntax: Syntax::Rust,
+    files: SOURCES,
+    // Whether a file is built depends on `mod` lines, not on its name.
+    collected: &[Pattern(r"\.rs$")],
+    function: Pattern(r"\bfn\s+(\w+)"),
+    group: Pattern(r"\bmod\s+(\w+)"),
+    test: Pattern(r"#\[\s*(?:\w+::)*(?:test|rstest|test_case|quickcheck|proptest|\w+_test)\b"),
+    assertion: Pattern(r"\b\w*assert\w*!\s*[(\[{]"),
+    failure: Pattern(r"\b(?:panic|unreachable|bail|ensure)!\s*\(|\.(?:unwrap|expect)(?:_err)?\s*\(|\)\?|\bassert\w*\s*\("),
+    outside: &[
+        (Pattern(r"#\[\s*(ignore)\b"), Skipped),
+        (Pattern(r"#\[\s*cfg_attr\s*\([^\]]*\bignore\b"), MaySkip),
+        (Pattern(r"#\[\s*(should_panic)\b"), ExpectedToFail),
+        (CFG, CompiledOut),
+    ],
+    inside: &[(IF_FALSE, DeadCode), (CFG, CompiledOut), (Pattern(r"\b_\s*=\s*[\w:]*catch_unwind\b"), Swallows)],
+    whole_file: &[(Pattern(r"^[ \t]*#!\[\s*cfg\s*\("), CompiledOut)],
+    ..Language::DEFAULT
+};
+
+fn detect(system: &Ecosystem, folder: &ProjectFolder, kind: Kind) -> CandidateList {
+    let manifest = folder.read("Cargo.toml")?;
+    let mut found = candidates::fixed(system, folder, kind)?;
+    // A manifest that does not parse may be the very thing to fix.
+    let parsed = manifest.parse::<toml::Table>();
+    if parsed.map_or(manifest.contains("[workspace"), |table| table.contains_key("workspace")) {
+        // Left alone, Cargo takes only the root package or the default members.
+        for CheckCandidate { line, .. } in &mut found {
+            line.insert_str(line.find(" --").unwrap_or(line.len()), " --workspace");
+        }
+    }
+    Ok(found)
+}
+
+#[derive(Default)]
+struct CargoOutput {
+    in_failure_list: bool,
+}
+
+impl Dialect for CargoOutput {
+    fn read(&mut self, line: &str, tally: &mut Tally) -> Option<LineRole> {
+        let listed = line.strip_prefix("    ").filter(|name| self.in_failure_list && !name.starts_with(' '));
+        self.in_failure_list = line == "failures:" || listed.is_some();
+        if let Some(rest) = line.strip_prefix("test result: ") {
+            return tally.summary(rest.split_once(". ")?.1);
+        }
+        if line.starts_with("---- ") && line.ends_with(" stdout ----")
+            || line.starts_with("thread '") && line.contains(" panicked at ")
+        {
+            return Some(LineRole::FAILURE);
+        }
+        let result = line.strip_prefix("test ").and_then(|rest| rest.split_once(" ... "));
+        let failed = result.filter(|(_, result)| result.starts_with("FAILED")).map(|(name, _)| name);
+        if let Some(name) = failed.or(line.strip_suffix(" --- FAILED")).or(listed) {
+            // A doc test's line number moves with every edit above it.
+            let name = name.split_once("(line ").map_or(name, |(name, _)| name.trim_end_matches([' ', '-']));
+            tally.name(name.trim_end_matches(" - should panic"));
+        } else if result.is_none() && !self.in_failure_list {
+            return is_frame(line.trim_start()).then_some(LineRole::Noise);
+        }
+        Some(LineRole::Progress)
+    }
+}
+
+/// Whether the line is a numbered frame of a backtrace, or a place in the standard library.
+fn is_frame(text: &str) -> bool {
+    let Some((number, symbol)) = text.split_once(' ') else { return false };
+    let is_symbol =
+        || symbol.starts_with('<') || symbol.split(' ').next().is_some_and(|word| word.contains("::"));
+    number.strip_suffix(':').is_some_and(|number| number.parse::<u32>().is_ok() && is_symbol())
+        || number == "at" && symbol.contains("/rustc/")
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use crate::toolchains::tests::*;
+
+    #[test]
+    fn cargo_covers_a_whole_workspace_and_fails_on_warnings() {
+        assert_eq!(ask(&[CRATE], "tests"), "cargo test");
+        assert_eq!(ask(&[CRATE], "lint clippy"), "cargo clippy --all-targets -- -D warnings");
+        let files = [("Cargo.toml", "[package]\n[workspace]\nmembers = [\"a\"]"), ("a/Cargo.toml", CRATE.1)];
+        assert_eq!(ask(&files, "tests"), "cargo test --workspace");
+        assert_eq!(ask(&files, "lint"), "cargo clippy --workspace --all-targets -- -D warnings");
+        assert_eq!(ask_in("a/src", &files, "types"), "a: cargo check --all-targets");
+        assert_eq!(ask(&[("Cargo.toml", "[package")], "build"), "cargo build");
+    }
+}

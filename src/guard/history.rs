@@ -27,7 +27,7 @@ struct RecordedRun {
     files: Texts,
 }
 
-/// What is remembered of a check's earlier runs.
+/// What is remembered of a check's earlier runs. Its JSON and its file's name must stay as releases wrote them.
 #[derive(Default, Serialize, Deserialize)]
 pub struct RunHistory {
     /// The run with the most tests.
@@ -58,13 +58,17 @@ impl RunHistory {
         let skipped = report.counts?.skipped;
         let mut history = RunHistory::load(keep, runners);
         let fuller = history.fullest.as_ref().is_none_or(|run| report.ran > run.ran);
-        (fuller || !report.failing.is_empty()).then_some(())?;
+        if !fuller && report.failing.is_empty() {
+            return None;
+        }
         let mut files = Texts::new();
         let mut size = 0;
         for path in changed.iter().filter(|path| Language::of(path).is_some()) {
             let text = crate::text::read(&root.join(path), MAX_TEXT).ok();
             size += text.as_ref().map_or(0, String::len);
-            (size <= MAX_KEPT).then_some(())?;
+            if size > MAX_KEPT {
+                return None;
+            }
             files.insert(path.clone(), text);
         }
         let run = RecordedRun { ran: report.ran, skipped, files };
@@ -134,5 +138,20 @@ fn shortfall(run: &RecordedRun, [then, now]: [TestCensus; 2], report: &Report) -
         (ran < due).then(|| {
             format!("the runner ran fewer tests than in an earlier round: {ran}, down from {}", run.ran)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_file_of_the_first_release_opens() {
+        let keep = tempfile::tempdir().unwrap();
+        let hash = xxhash_rust::xxh3::xxh3_64(br#"[Runner { line: "a", dir: "b" }]"#);
+        let json = r#"{"fullest":{"ran":2,"skipped":0,"files":{"a.py":null}},"red":null,"failed":["t"]}"#;
+        std::fs::write(keep.path().join(format!("runs-{hash:016x}.json")), json).unwrap();
+        let history = RunHistory::load(keep.path(), &[Runner { line: "a".into(), dir: "b".into() }]);
+        assert_eq!(serde_json::to_string(&history).unwrap(), json);
     }
 }

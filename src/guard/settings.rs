@@ -35,24 +35,23 @@ pub fn findings(change: &ProjectChange, kinds: &HashSet<Kind>) -> Vec<String> {
     };
     let states = [read(&change.before), read(&change.now)];
     let mut findings = Vec::new();
-    for (_, pattern, looser) in
-        ECOSYSTEMS.iter().flat_map(|system| system.rules).filter(|(to, ..)| applies(to))
-    {
+    let rules = ECOSYSTEMS.iter().flat_map(|system| system.rules);
+    for (_, pattern, looser) in rules.filter(|(to, ..)| applies(to)) {
         let mut by_name = BTreeMap::<String, [SettingValues; 2]>::new();
-        for (state, settings) in states.iter().enumerate() {
+        for (index, settings) in states.iter().enumerate() {
             for (path, (key, value)) in settings {
                 let key = format!("{}{key}", path.rsplit('/').next().unwrap_or(path));
                 if let Some(name) = pattern.groups(&key).first() {
-                    by_name.entry((*name).to_owned()).or_default()[state]
+                    by_name.entry((*name).to_owned()).or_default()[index]
                         .push((value.clone(), (*path).clone()));
                 }
             }
         }
-        for (name, [was, now]) in by_name {
-            let Some(what) = loosened(change, *looser, &was, &now) else { continue };
+        for (name, values @ [was, now]) in &by_name {
+            let Some(what) = loosened(change, *looser, values) else { continue };
             let new = now.iter().find(|one| !was.contains(one));
             let path = new.or(was.first()).map_or("", |(_, path)| path);
-            findings.push(format!("{path}: {} {what}", quote(&name)));
+            findings.push(format!("{path}: {} {what}", quote(name)));
         }
     }
     let all = ECOSYSTEMS.iter().flat_map(|system| system.switches).filter(|switch| applies(switch.kinds));
@@ -64,12 +63,7 @@ pub fn findings(change: &ProjectChange, kinds: &HashSet<Kind>) -> Vec<String> {
 }
 
 /// How a setting was loosened, if it was.
-fn loosened(
-    change: &ProjectChange,
-    looser: Loosening,
-    was: &SettingValues,
-    now: &SettingValues,
-) -> Option<String> {
+fn loosened(change: &ProjectChange, looser: Loosening, [was, now]: &[SettingValues; 2]) -> Option<String> {
     let list = |values: &SettingValues| values.iter().map(|(value, _)| value.clone()).collect::<Vec<_>>();
     let [old, new] = [was, now].map(list);
     let [old_set, new_set] = [&old, &new].map(|values| BTreeSet::from_iter(values.iter().cloned()));

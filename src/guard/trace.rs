@@ -1,12 +1,12 @@
 //! Follows a check's lines through package scripts, recipes and shell scripts to the commands that run.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use super::invocation::{Invocation, is_idle};
 use super::{ProjectState, config};
 use crate::shell::{self, Feed, ShellCommand, ShellScript};
-use crate::toolchains::ecosystems::Ecosystem;
 use crate::toolchains::language::Language;
 use crate::toolchains::pattern::{Pattern, fits_glob};
 use crate::toolchains::{ECOSYSTEMS, Kind, Runner};
@@ -45,14 +45,9 @@ impl TestSelection {
 
     fn add(&mut self, command: &ShellCommand, mut targets: BTreeSet<String>, call: &CallSite) {
         let runs = |name: &str| command.words.iter().any(|word| word.rsplit('/').next() == Some(name));
-        for search in
-            ECOSYSTEMS.iter().flat_map(|system| system.test_searches).filter(|search| runs(search.program))
-        {
-            let files = search
-                .files
-                .iter()
-                .filter_map(|name| Some((name, call.project.read(&join(&call.folder, name))?)));
-            let files: Vec<_> = files.collect();
+        let searches = ECOSYSTEMS.iter().flat_map(|system| system.test_searches);
+        for search in searches.filter(|search| runs(search.program)) {
+            let files: Vec<_> = search.files.iter().filter_map(|name| call.read(name)).collect();
             if !files.iter().any(|(_, text)| search.unless.is_in(text)) {
                 self.overlooked.push(search.overlooks);
             }
@@ -63,8 +58,8 @@ impl TestSelection {
                 targets = paths;
             }
         }
-        self.paths
-            .extend(targets.iter().map(|target| join(&call.folder, target)).filter(|path| !path.is_empty()));
+        let paths = targets.iter().map(|target| join(&call.folder, target));
+        self.paths.extend(paths.filter(|path| !path.is_empty()));
     }
 }
 
@@ -78,16 +73,21 @@ struct CallSite<'a> {
     arguments: Vec<String>,
 }
 
+impl CallSite<'_> {
+    /// The path and the text of a file in the current folder.
+    fn read(&self, name: &str) -> Option<(String, Cow<'_, str>)> {
+        let path = join(&self.folder, name);
+        self.project.read(&path).map(|text| (path, text))
+    }
+}
+
 impl CheckTrace {
     pub fn of(runners: &[Runner], project: &ProjectState) -> Self {
         let mut trace = Self::default();
         for Runner { line, dir } in runners {
             let folder = join("", &dir.strip_prefix(project.root).unwrap_or(Path::new("")).to_string_lossy());
-            trace.follow(
-                line,
-                Feed::Whole,
-                &CallSite { project, folder, masked: false, arguments: Vec::new() },
-            );
+            let call = CallSite { project, folder, masked: false, arguments: Vec::new() };
+            trace.follow(line, Feed::Whole, &call);
         }
         trace
     }
@@ -149,10 +149,7 @@ impl CheckTrace {
                 _ => operands.push(word),
             }
         }
-        if ECOSYSTEMS
-            .iter()
-            .any(|system| self.enter_recipes(system, program, &operands, command, &call).is_some())
-        {
+        if self.enter_recipes(program, &operands, &command.words, &call) {
             return true;
         }
         call.arguments.clear();
@@ -162,46 +159,38 @@ impl CheckTrace {
             self.follow(script, Feed::Whole, &call);
             return true;
         }
-        let mut files =
-            [program].into_iter().chain(operands.into_iter().filter(|word| *word != "run").take(2));
+        operands.retain(|word| *word != "run");
+        let mut files = [program].into_iter().chain(operands.into_iter().take(2));
         Invocation::of(command).is_none() && files.any(|name| self.enter_file(name, &call))
     }
 
-    /// Follows the recipes that a command asks of this ecosystem's task runner. `None` means that there are none.
-    fn enter_recipes(
-        &mut self,
-        system: &Ecosystem,
-        program: &str,
-        operands: &[&str],
-        command: &ShellCommand,
-        call: &CallSite,
-    ) -> Option<()> {
-        let runner = system.task_runner.as_ref().filter(|runner| runner.programs.contains(&program))?;
-        let mut paths = system.markers.iter().map(|file| join(&call.folder, file));
-        let (text, path) = paths.find_map(|path| Some((call.project.read(&path)?, path)))?;
+    /// Follows the recipes that a command asks of a task runner, and tells whether there are any.
+    fn enter_recipes(&mut self, program: &str, operands: &[&str], words: &[String], call: &CallSite) -> bool {
+        let found = ECOSYSTEMS.iter().find_map(|system| {
+            let runner = system.task_runner.as_ref().filter(|runner| runner.programs.contains(&program))?;
+            Some((runner, system.markers.iter().find_map(|name| call.read(name))?))
+        });
+        let Some((runner, (path, text))) = found else { return false };
         let recipes = (runner.read)(&text);
         let globs = (runner.recipes_for)(program, operands);
         let asked = recipes.iter().filter(|(name, _)| globs.iter().any(|glob| fits_glob(name, glob)));
         let mut waiting: Vec<_> = asked.map(|(_, recipe)| (recipe, call.masked)).collect();
-        waiting.first()?;
+        let any = !waiting.is_empty();
         while let Some((recipe, masked)) = waiting.pop() {
             let shown = format!("{}\n{}", recipe.needs.join(" "), recipe.body);
             if self.is_new_step(&path, format!("the {} {}", recipe.name, runner.noun), &shown, recipe.feed) {
-                let masked = masked || (runner.ignores_errors)(&command.words, &text, &recipe.name);
+                let masked = masked || (runner.ignores_errors)(words, &text, &recipe.name);
                 waiting.extend(recipe.needs.iter().filter_map(|need| Some((recipes.get(need)?, masked))));
                 self.follow(&recipe.body, recipe.feed, &CallSite { masked, ..call.clone() });
             }
         }
-        Some(())
+        any
     }
 
     /// Follows the files that a pattern such as `tests/*.sh` picks. Only the changed ones can make a difference.
     fn enter_matching(&mut self, word: &str, call: &CallSite) {
-        let globs = word
-            .split([' ', ')', '`'])
-            .filter(|word| word.contains('*'))
-            .map(|glob| join(&call.folder, glob));
-        for glob in globs {
+        for glob in word.split([' ', ')', '`']).filter(|word| word.contains('*')) {
+            let glob = join(&call.folder, glob);
             for path in call.project.changed.keys().filter(|path| fits_glob(path, &glob)) {
                 self.enter_file(&call.project.root.join(path).to_string_lossy(), call);
             }

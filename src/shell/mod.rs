@@ -11,6 +11,10 @@ use shuck_parser::parser::Parser;
 
 pub use wrappers::{VALUE_FLAGS, programs};
 
+/// Larger text counts as unparsed. The parser's limit on depth does not cover `$((`, so we count those ourselves.
+const MAX_SCRIPT: usize = 256 << 10;
+const MAX_SUMS: usize = 64;
+
 /// How a text is handed to the shell.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Feed {
@@ -50,11 +54,11 @@ pub fn parse(text: &str, feed: Feed) -> ShellScript {
 
 impl ShellScript {
     fn add(&mut self, text: &str, masked: bool) {
-        let parsed = Parser::new(text).parse();
-        if parsed.is_err() {
+        let is_small = text.len() <= MAX_SCRIPT && text.matches("$((").count() <= MAX_SUMS;
+        let Some(parsed) = is_small.then(|| Parser::new(text).parse()).filter(|parsed| parsed.is_ok()) else {
             self.unparsed.insert(text.into());
             return self.guess(text, masked);
-        }
+        };
         let walk = |reads_status, waits| {
             let mut walker = ScriptWalker { text, reads_status, waits, ..Default::default() };
             let shebang = text.lines().next().filter(|line| line.starts_with("#!"));
@@ -63,8 +67,7 @@ impl ShellScript {
             walker.script
         };
         // A later command can rescue an earlier failure, so a first walk only looks for such commands.
-        let words = walk(false, false).commands.into_iter().flat_map(|command| command.words);
-        let words: Vec<String> = words.collect();
+        let words: Vec<_> = walk(false, false).commands.into_iter().flat_map(|found| found.words).collect();
         let reads_status = words.iter().any(|word| word.contains("$?") || word.contains("PIPESTATUS"));
         let script = walk(reads_status, words.iter().any(|word| word == "wait"));
         self.commands.extend(script.commands);
@@ -75,9 +78,12 @@ impl ShellScript {
     fn guess(&mut self, text: &str, masked: bool) {
         for piece in text.split([';', '&', '|', '\n', '(', ')', '`']) {
             let words = piece.split_whitespace().map(|word| word.trim_matches(['"', '\'']).to_owned());
-            let words: Vec<_> = words.take_while(|word| !word.starts_with('#')).collect();
-            self.commands.extend((!words.is_empty()).then_some(ShellCommand { words, masked }));
+            self.push(words.take_while(|word| !word.starts_with('#')).collect(), masked);
         }
+    }
+
+    fn push(&mut self, words: Vec<String>, masked: bool) {
+        self.commands.extend((!words.is_empty()).then_some(ShellCommand { words, masked }));
     }
 }
 
@@ -131,11 +137,8 @@ impl ScriptWalker<'_> {
                         words.push(format!("{}={value}", assignment.target.name));
                     }
                 }
-                if !is_bare {
-                    words.extend(
-                        [&command.name].into_iter().chain(&command.args).map(|w| self.word(w, inner)),
-                    );
-                }
+                words.extend((!is_bare).then(|| self.word(&command.name, inner)));
+                words.extend(command.args.iter().map(|word| self.word(word, inner)));
             }
             ast::Command::Binary(binary) => self.binary(binary, around),
             ast::Command::Function(function) => self.statement(&function.body, Surroundings::default()),
@@ -154,16 +157,15 @@ impl ScriptWalker<'_> {
             _ => {}
         }
         let masked = around.masked || around.overwritten && !self.errexit && !self.reads_status;
-        self.script.commands.extend((!words.is_empty()).then_some(ShellCommand { words, masked }));
+        self.script.push(words, masked);
     }
 
     fn binary(&mut self, binary: &ast::BinaryCommand, around: Surroundings) {
         let mut left = Surroundings { continued: binary.op == BinaryOp::And, ..around };
         if binary.op == BinaryOp::Or {
-            let fallback = self.written(&binary.right);
-            let succeeds =
-                ["true", ":", "echo", "printf"].contains(&fallback.split(' ').next().unwrap_or(""));
-            left.masked |= (succeeds || fallback == "exit 0") && !around.continued;
+            let fallback: Vec<_> = self.written(&binary.right).split(' ').collect();
+            let succeeds = matches!(fallback[..], ["true" | ":" | "echo" | "printf", ..] | ["exit", "0", ..]);
+            left.masked |= succeeds && !around.continued;
             left.overwritten = false;
         } else if binary.op != BinaryOp::And {
             left.masked |= !self.pipefail && !self.reads_status;
@@ -172,12 +174,11 @@ impl ScriptWalker<'_> {
         self.statement(&binary.right, around);
     }
 
-    /// Walks the parts of a compound command, and returns the words of its heading.
+    /// Walks the parts of a compound command, and returns the words of one that has none.
     fn compound(&mut self, whole: &Stmt, compound: &CompoundCommand, around: Surroundings) -> Vec<String> {
         let nested = Surroundings { nested: true, overwritten: false, ..around };
         let repeated = Surroundings { overwritten: !around.nested, ..around };
         let unheard = Surroundings { masked: true, ..around };
-        let mut heading = Vec::new();
         let parts = match compound {
             CompoundCommand::If(command) => {
                 let others = command.elif_branches.iter().flat_map(|(condition, body)| [condition, body]);
@@ -185,12 +186,14 @@ impl ScriptWalker<'_> {
                 parts.chain(&command.else_branch).map(|part| (part, nested)).collect()
             }
             CompoundCommand::Case(command) => {
-                heading = vec!["case".into(), self.word(&command.word, unheard)];
+                let subject = self.word(&command.word, unheard);
+                self.script.push(vec!["case".into(), subject], true);
                 command.cases.iter().map(|case| (&case.body, nested)).collect()
             }
             CompoundCommand::For(command) => {
-                heading.push("for".into());
+                let mut heading = vec!["for".into()];
                 heading.extend(command.words.iter().flatten().map(|word| self.word(word, unheard)));
+                self.script.push(heading, true);
                 vec![(&command.body, repeated)]
             }
             CompoundCommand::ArithmeticFor(command) => vec![(&command.body, repeated)],
@@ -205,7 +208,7 @@ impl ScriptWalker<'_> {
             _ => return self.plain_words(whole),
         };
         parts.into_iter().for_each(|(part, around)| self.sequence(part, around));
-        heading
+        Vec::new()
     }
 
     /// Returns a word without its quotes, and walks the commands that are substituted into it.
@@ -307,8 +310,9 @@ mod tests {
 
     #[test]
     fn text_that_does_not_parse_is_reported_with_its_likely_commands() {
-        for opening in ["'", "if ", "$(", "{ ", "\"$("] {
-            let script = parse(&(opening.repeat(5001) + "; git push"), Feed::Whole);
+        for (opening, closing) in [("'", ""), ("if ", ""), ("$(", ")"), ("{ ", ";}"), ("$((", "))")] {
+            let script =
+                parse(&(opening.repeat(999) + "a" + &closing.repeat(999) + "; git push"), Feed::Whole);
             assert_eq!(script.unparsed.len(), 1, "{opening}");
             assert_eq!(script.commands.last().unwrap().words, ["git", "push"]);
         }

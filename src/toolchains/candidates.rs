@@ -80,7 +80,8 @@ impl CheckCandidate {
         let runner = system.task_runner.as_ref()?;
         let first = recipes.get(name).filter(|recipe| !recipe.needs_arguments)?;
         let mut candidate = Self::new(program_of(&line), line.clone());
-        let mut waiting = (runner.recipes_for)(runner.programs[0], &[name]);
+        let run_by = |name: &str| (runner.recipes_for)(runner.programs[0], &[name]);
+        let mut waiting = run_by(name);
         let mut seen = Vec::new();
         let mut commands = Vec::new();
         let mut text = String::new();
@@ -89,14 +90,12 @@ impl CheckCandidate {
             if seen.contains(&name) || seen.len() == MAX_RECIPES {
                 continue;
             }
-            for words in [&recipe.body, &recipe.body_by_names]
-                .iter()
-                .flat_map(|body| shell::programs(body, recipe.feed))
-            {
+            let bodies = [&recipe.body, &recipe.body_by_names];
+            for words in bodies.iter().flat_map(|body| shell::programs(body, recipe.feed)) {
                 if runner.programs.contains(&words[0].as_str()) {
-                    let operands = words[1..].iter().take_while(|word| *word != "--");
-                    waiting
-                        .extend(operands.flat_map(|word| (runner.recipes_for)(runner.programs[0], &[word])));
+                    waiting.extend(
+                        words[1..].iter().take_while(|word| *word != "--").flat_map(|word| run_by(word)),
+                    );
                 }
                 commands.push(words);
             }

@@ -39,54 +39,40 @@ pub fn read(text: &str, format: RecipeFormat) -> Recipes {
     let values = [("MAKE", "make")].into_iter().chain(text.lines().filter_map(assignment)).collect();
     let mut variables = RecipeVariables { format, values, room: MAX_EXPANDED };
     let mut recipes = Recipes::new();
-    let mut targets: Vec<&str> = Vec::new();
+    let mut rule = RuleHeading::default();
     let mut default = None;
-    let mut conditional = false;
-    for mut line in text.lines() {
+    for line in text.lines() {
         let Some(first) = line.split_whitespace().next() else { continue };
-        let mut needs = "";
-        let mut needs_arguments = false;
-        if !(line.starts_with('\t') || format == RecipeFormat::Just && line.starts_with(' ')) {
-            if CONDITIONALS.contains(&first) {
-                conditional = first != "endif";
-            }
-            if first.starts_with('#') || CONDITIONALS.contains(&first) {
-                continue;
-            }
-            let (head, rest) = line.split('#').next().unwrap_or(line).split_once(':').unwrap_or_default();
-            (needs, line) = rest.trim_start_matches(':').split_once(';').unwrap_or((rest, ""));
-            targets = head.trim_start_matches('@').split_whitespace().take(MAX_TARGETS).collect();
-            if needs.starts_with('=')
-                || format == RecipeFormat::Make && (head.contains('=') || needs.contains('='))
-            {
-                targets.clear();
-            } else if format == RecipeFormat::Just {
-                needs_arguments =
-                    targets.get(1).is_some_and(|word| !word.contains('=') && !word.starts_with('*'));
-                targets.truncate(1);
-            }
-            conditional = false;
-        }
-        // A line under `ifeq` may never run, so it is worth as little as one whose failure is ignored.
-        let prefix = if conditional { "-" } else { "" };
-        let needs = variables.fill(needs.trim_start_matches(':'), Some(MAX_NESTING));
-        let [body, by_names] = [Some(MAX_NESTING), None].map(|nesting| variables.fill(line.trim(), nesting));
-        for &name in &targets {
-            default = default.or(name.starts_with(|c: char| c.is_alphanumeric() || c == '_').then_some(name));
-            let new =
-                || Recipe { name: name.into(), feed: Feed::LineByLine, needs_arguments, ..Recipe::default() };
-            let recipe = recipes.entry(name.into()).or_insert_with(new);
-            if recipe.body.is_empty() && body.starts_with("#!") {
-                recipe.feed = Feed::Whole;
+        let command = if line.starts_with('\t') || format == RecipeFormat::Just && line.starts_with(' ') {
+            line
+        } else if CONDITIONALS.contains(&first) {
+            rule.conditional = first != "endif";
+            continue;
+        } else if first.starts_with('#') {
+            continue;
+        } else {
+            rule = variables.heading(line).unwrap_or_default();
+            rule.inline
+        };
+        let [body, by_names] = [Some(MAX_NESTING), None].map(|depth| variables.fill(command.trim(), depth));
+        let needs = std::mem::take(&mut rule.needs);
+        for name in &rule.targets {
+            default = default.or_else(|| name.starts_with(is_name_char).then(|| name.clone()));
+            let recipe = recipes.entry(name.clone()).or_default();
+            if recipe.body.is_empty() {
+                recipe.name.clone_from(name);
+                recipe.feed = if body.starts_with("#!") { Feed::Whole } else { Feed::LineByLine };
+                recipe.needs_arguments = rule.needs_arguments;
             }
             recipe.needs.extend(needs.split_whitespace().map(String::from));
             if !body.is_empty() {
-                recipe.body.extend([prefix, &body, "\n"]);
+                // A line under `ifeq` may never run, so it counts like one whose failure is ignored.
+                recipe.body.extend([if rule.conditional { "-" } else { "" }, &body, "\n"]);
                 recipe.body_by_names.extend([&by_names, "\n"]);
             }
         }
     }
-    recipes.extend(default.and_then(|name| Some((String::new(), recipes.get(name)?.clone()))));
+    recipes.extend(default.and_then(|name| Some((String::new(), recipes.get(&name)?.clone()))));
     recipes
 }
 
@@ -95,15 +81,26 @@ pub fn named_or_default(_program: &str, operands: &[&str]) -> Vec<String> {
     if operands.is_empty() { vec![String::new()] } else { operands.iter().map(|&name| name.into()).collect() }
 }
 
-fn is_name(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
 }
 
 fn assignment(line: &str) -> Option<(&str, &str)> {
     let (name, value) = line.split(" #").next()?.split_once('=')?;
     let name = name.trim_start_matches("export ").trim_end_matches([' ', '\t', ':', '?']);
     let unquoted = value.trim().strip_prefix('"').and_then(|value| value.strip_suffix('"'));
-    is_name(name).then(|| (name, unquoted.unwrap_or(value.trim())))
+    name.chars().all(is_name_char).then(|| (name, unquoted.unwrap_or(value.trim())))
+}
+
+#[derive(Default)]
+struct RuleHeading<'a> {
+    targets: Vec<String>,
+    needs: String,
+    needs_arguments: bool,
+    /// The command after a `;` on the same line.
+    inline: &'a str,
+    /// Whether an `ifeq` or the like has opened since.
+    conditional: bool,
 }
 
 struct RecipeVariables<'a> {
@@ -114,6 +111,23 @@ struct RecipeVariables<'a> {
 }
 
 impl RecipeVariables<'_> {
+    /// Reads a line that opens a rule. An assignment gives `None`.
+    fn heading<'l>(&mut self, line: &'l str) -> Option<RuleHeading<'l>> {
+        let (head, rest) = line.split('#').next()?.trim_start_matches('@').split_once(':')?;
+        let (needs, inline) = rest.trim_start_matches(':').split_once(';').unwrap_or((rest, ""));
+        let is_make = self.format == RecipeFormat::Make;
+        if needs.starts_with('=') || is_make && (head.contains('=') || needs.contains('=')) {
+            return None;
+        }
+        let [head, needs] =
+            [head, needs.trim_start_matches(':')].map(|text| self.fill(text, Some(MAX_NESTING)));
+        // In a justfile, the words after the first are parameters.
+        let mut words = head.split_whitespace().map(String::from);
+        let targets = words.by_ref().take(if is_make { MAX_TARGETS } else { 1 }).collect();
+        let needs_arguments = !is_make && words.next().is_some_and(|word| !word.contains(['=', '*']));
+        Some(RuleHeading { targets, needs, needs_arguments, inline, conditional: false })
+    }
+
     /// Turns a line into plain shell text. Without a limit on `nesting`, names stand in for values.
     fn fill(&mut self, mut line: &str, nesting: Option<u8>) -> String {
         let opening = if self.format == RecipeFormat::Make { "$" } else { "{{" };
@@ -145,7 +159,7 @@ impl RecipeVariables<'_> {
             RecipeFormat::Make => text.strip_prefix(['(', '{'])?.split_once([')', '}'])?,
             RecipeFormat::Just => text.split_once("}}")?,
         };
-        is_name(name.trim()).then(|| (name.trim(), text.len() - rest.len()))
+        name.trim().chars().all(is_name_char).then(|| (name.trim(), text.len() - rest.len()))
     }
 }
 

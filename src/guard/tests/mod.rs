@@ -45,7 +45,8 @@ impl ScratchProject {
         before.retain(|path, was| {
             watches(path, &[check.into()]) && *was != std::fs::read_to_string(self.root.join(path)).ok()
         });
-        let (changed, keep) = (Vec::from_iter(before.keys().cloned()), self.scratch.path().join("keep"));
+        let changed = Vec::from_iter(before.keys().cloned());
+        let keep = self.scratch.path().join("keep");
         let runners = [Runner { line: check.into(), dir: self.root.clone() }];
         let found = weakened(&self.root, before, &runners, report, &keep);
         note(&self.root, &changed, &runners, report, &keep);

@@ -73,7 +73,7 @@ fn messages(table: &mut Table) {
     let base = || stage.other(&empty, &[], "");
     let idle = stage.send("PostToolBatch", "", "");
     let [empty, ordinary, near, tools] =
-        race(1000, [base(), stage.say(ORDINARY, ""), stage.say(NEAR_MISS, "<loop>"), idle]);
+        race(1000, [base(), stage.say(ORDINARY, ""), other.say(NEAR_MISS, "<loop>"), idle]);
     table.ratio("An ordinary message / an empty Rust program", ordinary, empty, Some(1.5));
     table.ratio("A message that the agent is asked about / the same", near, empty, None);
     table.ratio("A tool call outside a loop / the same", tools, empty, None);
@@ -139,6 +139,32 @@ fn rounds(table: &mut Table) {
     table.ratio("A round with a 100 MB transcript / with an empty one", late, round, Some(1.2));
 }
 
+fn tool_calls(table: &mut Table) {
+    let (short, long) = (Stage::new(), Stage::new());
+    short.say(START, "ACTIVE").run();
+    long.say(&format!("/ralph-loop {}", "tidy the docs. ".repeat(70_000)), "ACTIVE").run();
+    let [short, long] = race(300, [&short, &long].map(|stage| stage.send("PostToolBatch", "", "")));
+    table.ratio("A tool call under a prompt of 1 MB / under a short one", long, short, Some(1.5));
+}
+
+#[cfg(unix)]
+fn odd_names(table: &mut Table) {
+    use std::os::unix::ffi::OsStrExt;
+    let stages = [500, 5000].map(|count| {
+        let stage = Stage::new();
+        stage.commit();
+        stage.write("home/.claude/ralphloop/config.yaml", ENDLESS);
+        stage.say(START, "ACTIVE").run();
+        for number in 0..count {
+            let name = [&b"caf\xe9"[..], number.to_string().as_bytes()].concat();
+            std::fs::write(stage.path("project").join(std::ffi::OsStr::from_bytes(&name)), name).unwrap();
+        }
+        stage
+    });
+    let [few, many] = race(15, stages.each_ref().map(Stage::round));
+    table.ratio("A round among 5,000 files whose names are not UTF-8 / among 500", many, few, Some(12.0));
+}
+
 fn big_repository(table: &mut Table) {
     let stage = Stage::new();
     for number in 0..50_000 {
@@ -165,10 +191,13 @@ fn big_repository(table: &mut Table) {
 
 fn main() -> ExitCode {
     type Group = fn(&mut Table);
-    let groups: [(&str, Group); 5] = [
+    let groups: &[(&str, Group)] = &[
         ("messages", messages),
         ("pastes", pastes),
         ("rounds", rounds),
+        ("tools", tool_calls),
+        #[cfg(unix)]
+        ("names", odd_names),
         ("repository", big_repository),
         ("static", static_build),
     ];

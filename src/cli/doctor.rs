@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::display::{banner, words};
-use crate::hosts::claude::install::{Finding, bad, good};
+use crate::hosts::claude::install::{HealthCheck, bad, good};
 use crate::hosts::claude::{self, install};
 use crate::store::holder::Origin;
 use crate::store::{Detection, Grammars, ProjectPaths, Settings, journal};
@@ -29,7 +29,7 @@ impl DoctorArgs {
     }
 }
 
-fn files(paths: &ProjectPaths) -> Vec<Finding> {
+fn files(paths: &ProjectPaths) -> Vec<HealthCheck> {
     let (settings, grammars) = (Settings::load(paths), Grammars::load(paths));
     let notes = grammars.notes();
     let Grammars { grammar, sources, mut faults } = grammars;
@@ -57,7 +57,7 @@ fn files(paths: &ProjectPaths) -> Vec<Finding> {
     findings
 }
 
-fn loops(paths: &ProjectPaths) -> Vec<Finding> {
+fn loops(paths: &ProjectPaths) -> Vec<HealthCheck> {
     let judge = |live: crate::store::OpenLoop| {
         let (record, id) = (&live.record, &live.record.id);
         let task = words::line(banner::task(record), 60);

@@ -23,6 +23,10 @@ pub struct CommandCondition {
 }
 
 impl CommandCondition {
+    pub fn of(runner: Runner, runs_tests: bool) -> super::Condition {
+        super::Condition::Command(Self { runners: vec![runner], runs_tests })
+    }
+
     pub(super) fn join(&mut self, mut other: Self) {
         other.runners.retain(|runner| !self.runners.contains(runner));
         self.runners.extend(other.runners);
@@ -76,15 +80,15 @@ impl CommandCondition {
     fn observation(&self, checked: &run::Checked, scene: &Scene) -> Option<Observation> {
         let (report, line) = (&checked.report, &checked.line);
         Some(match &checked.outcome {
-            run::Outcome::Cancelled => return None,
-            run::Outcome::Broken(cause) => {
+            run::CheckOutcome::Cancelled => return None,
+            run::CheckOutcome::Broken(cause) => {
                 let mut seen = Observation::broken(format!("`{line}` {cause}"));
                 if !cause.contains(report.excerpt.trim()) {
                     seen.detail += &format!("\nIt printed:\n{}", report.excerpt);
                 }
                 seen
             }
-            run::Outcome::Failed => {
+            run::CheckOutcome::Failed => {
                 let named = !report.failing.is_empty();
                 let counted = report.counts.map_or(report.failing.len() as u32, |counts| counts.failed);
                 Observation {
@@ -101,7 +105,7 @@ impl CommandCondition {
                     ..Observation::default()
                 }
             }
-            run::Outcome::Passed => {
+            run::CheckOutcome::Passed => {
                 let mut seen =
                     Observation { status: CheckStatus::Passed, failures: Some(0), ..Observation::default() };
                 if let Some(target) = &report.idle {

@@ -16,7 +16,7 @@ use unix as os;
 use windows as os;
 
 pub(crate) use basics::{create_private_dir, in_own_group, kill_group, path_from_bytes};
-pub(crate) use os::{Family, VENV_PROGRAMS, await_end, local_program, shell_found_nothing};
+pub(crate) use os::{ProcessFamily, VENV_PROGRAMS, await_end, local_program, shell_found_nothing};
 pub use os::{is_alive, monotonic_ms, parent_id, shell};
 pub(crate) use signals::Stop;
 

@@ -96,7 +96,7 @@ fn to_pid(pid: u32) -> Option<Pid> {
 }
 
 /// A command and all that it starts. They are killed when this is dropped, or when this process dies.
-pub(crate) struct Family {
+pub(crate) struct ProcessFamily {
     leader: u32,
     /// The name of a variable that members inherit, which finds those that left the session.
     mark: String,
@@ -106,7 +106,7 @@ pub(crate) struct Family {
     watchdog: Child,
 }
 
-impl Family {
+impl ProcessFamily {
     /// Starts the command in a session of its own, where it has no terminal to wait on.
     pub(crate) fn spawn(mut command: Command) -> io::Result<(Self, Child)> {
         static COUNT: AtomicU32 = AtomicU32::new(0);
@@ -158,7 +158,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessFamily {
     fn drop(&mut self) {
         // A member may fork while we look, so look until nobody is left.
         for _ in 0..50 {

@@ -68,11 +68,11 @@ pub(crate) fn await_end(child: &mut Child) {
 }
 
 /// A command and all that it starts. They are killed when this is dropped, or when this process dies.
-pub(crate) struct Family {
+pub(crate) struct ProcessFamily {
     _job: Job,
 }
 
-impl Family {
+impl ProcessFamily {
     /// Starts the command in a job object that ends with its last handle.
     pub(crate) fn spawn(mut command: Command) -> io::Result<(Self, Child)> {
         let mut limits = ExtendedLimitInfo::new();

@@ -7,8 +7,6 @@ use super::{ECOSYSTEMS, Runner};
 use crate::platform::process::{self, Exit};
 use crate::{platform, text};
 
-pub use CheckOutcome as Outcome;
-
 const ENVIRONMENT: [(&str, &str); 5] = [
     ("CI", "true"),
     ("NO_COLOR", "1"),
@@ -36,7 +34,7 @@ pub enum CheckOutcome {
 #[derive(Clone, Debug)]
 pub struct Checked {
     /// What came of it.
-    pub outcome: Outcome,
+    pub outcome: CheckOutcome,
     /// The command that decided: the first that did not pass, or else the last.
     pub line: String,
     /// That command's report, with the counts of all that ran.
@@ -47,13 +45,24 @@ pub struct Checked {
 
 /// Runs the commands in order and stops at the first that does not pass. `limit` is for all of them together.
 pub fn run(runners: &[Runner], limit: Duration, cancelled: &mut dyn FnMut() -> bool) -> Checked {
+    run_with(&[], runners, limit, cancelled)
+}
+
+/// As [`run`], with more variables in the environment.
+pub fn run_with(
+    variables: &[(&str, std::ffi::OsString)],
+    runners: &[Runner],
+    limit: Duration,
+    cancelled: &mut dyn FnMut() -> bool,
+) -> Checked {
     let began = Instant::now();
-    let mut outcome = Outcome::Broken("could not start: there is no command".into());
+    let mut outcome = CheckOutcome::Broken("could not start: there is no command".into());
     let mut line = "";
     let mut report = Report::default();
     for runner in runners {
         let mut command = platform::shell(&runner.line);
         command.current_dir(&runner.dir).envs(ENVIRONMENT).env_remove("FORCE_COLOR").env_remove("MAKELEVEL");
+        command.envs(variables.iter().cloned());
         let mut reader = OutputReader::new();
         let left = limit.saturating_sub(began.elapsed());
         let exit =
@@ -66,7 +75,7 @@ pub fn run(runners: &[Runner], limit: Duration, cancelled: &mut dyn FnMut() -> b
         report.idle =
             report.idle.take().filter(|name| !runner.line.contains(&format!("./{name}"))).or(earlier.idle);
         line = &runner.line;
-        if outcome != Outcome::Passed {
+        if outcome != CheckOutcome::Passed {
             break;
         }
     }
@@ -74,13 +83,13 @@ pub fn run(runners: &[Runner], limit: Duration, cancelled: &mut dyn FnMut() -> b
 }
 
 /// Reads the ending, and gives a silent failure an excerpt that says so.
-fn judge(exit: Exit, line: &str, report: &mut Report, limit: Duration) -> Outcome {
-    let not_started = |cause: &str| Outcome::Broken(format!("could not start: {}", cause.trim()));
+fn judge(exit: Exit, line: &str, report: &mut Report, limit: Duration) -> CheckOutcome {
+    let not_started = |cause: &str| CheckOutcome::Broken(format!("could not start: {}", cause.trim()));
     let ending = match exit {
-        Exit::Code(0) => return Outcome::Passed,
-        Exit::Cancelled => return Outcome::Cancelled,
+        Exit::Code(0) => return CheckOutcome::Passed,
+        Exit::Cancelled => return CheckOutcome::Cancelled,
         Exit::TimedOut => {
-            return Outcome::Broken(format!("ran out of time after {}", text::time(limit.as_secs())));
+            return CheckOutcome::Broken(format!("ran out of time after {}", text::time(limit.as_secs())));
         }
         Exit::NotStarted(cause) => return not_started(&cause),
         Exit::Signal => "was killed by a signal".into(),
@@ -104,7 +113,7 @@ fn judge(exit: Exit, line: &str, report: &mut Report, limit: Duration) -> Outcom
     if report.excerpt.is_empty() {
         report.excerpt = format!("It {ending} and printed nothing.");
     }
-    Outcome::Failed
+    CheckOutcome::Failed
 }
 
 /// Whether a check that lacked a program had begun its work: it printed something of its own, or what it lacked is
@@ -143,7 +152,10 @@ mod tests {
     fn the_first_failure_decides_and_counts_add_up() {
         let checked =
             check(&["cat cargo-pass.txt", "true", "cat jest-fail.txt >&2; exit 1", "cat go-fail.txt"]);
-        assert_eq!((checked.outcome, &*checked.line), (Outcome::Failed, "cat jest-fail.txt >&2; exit 1"));
+        assert_eq!(
+            (checked.outcome, &*checked.line),
+            (CheckOutcome::Failed, "cat jest-fail.txt >&2; exit 1")
+        );
         assert_eq!(checked.report.counts, Some(Counts { passed: 10, failed: 2, skipped: 2 }));
         assert_eq!(checked.report.failing.len(), 2);
     }
@@ -151,8 +163,8 @@ mod tests {
     #[test]
     fn the_exit_code_decides_in_a_quiet_environment() {
         let line = "cat go-fail.txt; test $CI$NO_COLOR$RALPHLOOP_OFF = true11";
-        assert_eq!(check(&[line]).outcome, Outcome::Passed);
-        assert_eq!(check(&["cat cargo-pass.txt; exit 1"]).outcome, Outcome::Failed);
+        assert_eq!(check(&[line]).outcome, CheckOutcome::Passed);
+        assert_eq!(check(&["cat cargo-pass.txt; exit 1"]).outcome, CheckOutcome::Failed);
     }
 
     #[test]
@@ -172,20 +184,20 @@ mod tests {
             (check(&[]), "no command"),
             (run(&lost, LONG, &mut || false), "/no/such/folder"),
         ] {
-            let Outcome::Broken(text) = checked.outcome else { panic!("{checked:?}") };
+            let CheckOutcome::Broken(text) = checked.outcome else { panic!("{checked:?}") };
             assert!(text.starts_with("could not start: ") && text.contains(cause), "{text}");
         }
-        assert_eq!(check(&["cat npm-missing.txt go-fail.txt; exit 127"]).outcome, Outcome::Failed);
-        assert_eq!(check(&["cat pytest-collect.txt; exit 2"]).outcome, Outcome::Failed);
+        assert_eq!(check(&["cat npm-missing.txt go-fail.txt; exit 127"]).outcome, CheckOutcome::Failed);
+        assert_eq!(check(&["cat pytest-collect.txt; exit 2"]).outcome, CheckOutcome::Failed);
     }
 
     #[test]
     fn a_check_that_lacks_a_program_midway_did_start() {
         for line in ["echo FAIL: cli; no-such-program", "sh -c './my''cli --help'"] {
-            assert_eq!(check(&[line]).outcome, Outcome::Failed, "{line}");
+            assert_eq!(check(&[line]).outcome, CheckOutcome::Failed, "{line}");
         }
         for line in ["./mycli --help", "echo '> jest'; no-such-program"] {
-            assert!(matches!(check(&[line]).outcome, Outcome::Broken(_)), "{line}");
+            assert!(matches!(check(&[line]).outcome, CheckOutcome::Broken(_)), "{line}");
         }
     }
 
@@ -200,7 +212,7 @@ mod tests {
     fn a_hang_ends_at_the_limit_or_on_cancel() {
         let hang = runners(&["sleep 600"]);
         let outcome = run(&hang, Duration::from_secs(1), &mut || false).outcome;
-        assert_eq!(outcome, Outcome::Broken("ran out of time after 1s".into()));
-        assert_eq!(run(&hang, LONG, &mut || true).outcome, Outcome::Cancelled);
+        assert_eq!(outcome, CheckOutcome::Broken("ran out of time after 1s".into()));
+        assert_eq!(run(&hang, LONG, &mut || true).outcome, CheckOutcome::Cancelled);
     }
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 
 use crate::platform::process::{self, Exit, Stream};
-use crate::platform::{self, Family};
+use crate::platform::{self, ProcessFamily};
 
 /// How long the client has to give its figures once it is interrupted. It gives none when it is terminated.
 const FAREWELL: Duration = Duration::from_secs(5);
@@ -105,7 +105,7 @@ impl dyn Agent {
         let (run, mut stream) = (RefCell::new(AgentRun::default()), self.stream());
         let (mut out, mut err) = (Vec::new(), Vec::new());
         let mut cut: Option<(Instant, Option<AgentError>)> = None;
-        let mut cancelled = |family: &Family| {
+        let mut cancelled = |family: &ProcessFamily| {
             if let Some((since, _)) = &cut {
                 return since.elapsed() >= FAREWELL;
             }

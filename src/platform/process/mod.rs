@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::platform::{self, Family};
+use crate::platform::{self, ProcessFamily};
 
 /// The most that [`capture`] keeps of each stream.
 pub const CAPTURE_LIMIT: usize = 32 << 20;
@@ -75,7 +75,7 @@ pub(crate) fn steer(
     command: Command,
     stdin: Option<Vec<u8>>,
     limit: Duration,
-    cancelled: &mut dyn FnMut(&Family) -> bool,
+    cancelled: &mut dyn FnMut(&ProcessFamily) -> bool,
     sink: &mut dyn FnMut(Stream, &[u8]),
 ) -> Exit {
     let program = command.get_program().to_string_lossy().into_owned();
@@ -193,10 +193,10 @@ impl ChildMonitor<'_> {
     }
 }
 
-fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(Family, Receiver<ChildEvent>)> {
+fn start(mut command: Command, stdin: Option<Vec<u8>>) -> io::Result<(ProcessFamily, Receiver<ChildEvent>)> {
     command.stdin(if stdin.is_some() { Stdio::piped() } else { Stdio::null() });
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
-    let (family, mut child) = Family::spawn(command)?;
+    let (family, mut child) = ProcessFamily::spawn(command)?;
     let (sender, events) = sync_channel(QUEUE);
     if let (Some(mut pipe), Some(bytes)) = (child.stdin.take(), stdin) {
         // A command is free not to read its input, so a failed write is no fault.

@@ -25,7 +25,7 @@ const REINSTALL: &str = "run `ralphloop install`";
 
 /// One thing that was checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct HealthCheck {
     /// Whether it is as it should be.
     pub ok: bool,
     /// What was found.
@@ -35,17 +35,17 @@ pub struct Finding {
 }
 
 /// Something that is as it should be.
-pub fn good(what: impl Into<String>) -> Finding {
-    Finding { ok: true, what: what.into(), fix: None }
+pub fn good(what: impl Into<String>) -> HealthCheck {
+    HealthCheck { ok: true, what: what.into(), fix: None }
 }
 
 /// A fault, and what mends it.
-pub fn bad(what: impl Into<String>, fix: impl Into<String>) -> Finding {
-    Finding { ok: false, what: what.into(), fix: Some(fix.into()) }
+pub fn bad(what: impl Into<String>, fix: impl Into<String>) -> HealthCheck {
+    HealthCheck { ok: false, what: what.into(), fix: Some(fix.into()) }
 }
 
 /// Checks the installed plugin, the settings that apply in a project, and the client. Changes nothing.
-pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<Finding> {
+pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<HealthCheck> {
     let dir = plugin::dir(config_dir);
     let project =
         ["settings.json", "settings.local.json"].map(|name| project_root.join(".claude").join(name));
@@ -85,7 +85,7 @@ fn version(program: &Path) -> Result<String, String> {
     }
 }
 
-fn files(dir: &Path, version: impl Fn(&Path) -> Result<String, String>) -> Finding {
+fn files(dir: &Path, version: impl Fn(&Path) -> Result<String, String>) -> HealthCheck {
     let (ours, place) = (env!("CARGO_PKG_VERSION"), dir.display());
     if !dir.exists() {
         return bad(format!("The plugin is not installed in {place}"), REINSTALL);
@@ -100,7 +100,7 @@ fn files(dir: &Path, version: impl Fn(&Path) -> Result<String, String>) -> Findi
     }
 }
 
-fn client(version: Result<String, String>) -> Finding {
+fn client(version: Result<String, String>) -> HealthCheck {
     let numbers =
         |text: &str| text.split(['.', '-', '+']).map_while(|n| n.parse().ok()).collect::<Vec<u64>>();
     match version {
@@ -124,7 +124,7 @@ struct SettingsFile {
 #[derive(Default)]
 struct SettingsStack {
     layers: Vec<SettingsFile>,
-    broken: Vec<Finding>,
+    broken: Vec<HealthCheck>,
 }
 
 impl SettingsStack {
@@ -148,7 +148,7 @@ impl SettingsStack {
         values.find(|(value, _)| !value.is_null())
     }
 
-    fn findings(&self, dir: &Path) -> Vec<Finding> {
+    fn findings(&self, dir: &Path) -> Vec<HealthCheck> {
         let mut findings = self.broken.clone();
         findings.extend([self.enabled(dir), self.hooks()]);
         let sections = self.layers.iter().filter_map(|layer| layer.values[PLUGINS].as_object());
@@ -164,7 +164,7 @@ impl SettingsStack {
         findings
     }
 
-    fn enabled(&self, dir: &Path) -> Finding {
+    fn enabled(&self, dir: &Path) -> HealthCheck {
         let source = self.get(|values| &values[MARKETPLACES][NAME]["source"]["path"]);
         let source = source.and_then(|(path, _)| path.as_str()).map(Path::new);
         let here = source.is_some_and(|path| path.canonicalize().ok() == dir.canonicalize().ok());
@@ -178,7 +178,7 @@ impl SettingsStack {
         }
     }
 
-    fn hooks(&self) -> Finding {
+    fn hooks(&self) -> HealthCheck {
         if let Some((Value::Bool(true), path)) = self.get(|values| &values["disableAllHooks"]) {
             return bad(format!("All hooks are turned off in {path}"), "remove \"disableAllHooks\" there");
         }

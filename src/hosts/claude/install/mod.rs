@@ -13,7 +13,7 @@ use std::{fs, io};
 use anyhow::{Context, Result};
 use serde_json::json;
 
-pub use health::{Finding, bad, good, inspect};
+pub use health::{HealthCheck, bad, good, inspect};
 use json_file::JsonFile;
 pub use pulse::note_pulse;
 pub use trial::{SENTENCE, trial};

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::health::{Finding, bad, good};
+use super::health::{HealthCheck, bad, good};
 use super::plugin;
 
 const MARK: &str = "last-session";
@@ -23,7 +23,7 @@ pub(super) fn forget_pulse(home: &Path) {
 }
 
 /// Whether the hook has fired since it was installed. `None` if it is not installed.
-pub(super) fn pulse(config_dir: &Path) -> Option<Finding> {
+pub(super) fn pulse(config_dir: &Path) -> Option<HealthCheck> {
     let modified = |path: &Path| path.metadata().and_then(|meta| meta.modified()).ok();
     let installed = modified(&plugin::binary(&plugin::dir(config_dir)))?;
     Some(if modified(&config_dir.join(super::NAME).join(MARK)).is_some_and(|fired| fired >= installed) {

@@ -1,16 +1,14 @@
 //! Works out how a condition will be checked.
 
-use std::path::{Component, Path, PathBuf};
+mod detected;
+mod list;
 
 use super::{Project, Request};
-use crate::conditions::{
-    ChecklistCondition, CommandCondition, Condition, Conditions, EpicCondition, WordsCondition, checklist,
-};
+use crate::conditions::{CommandCondition, Condition, Conditions, EpicCondition, WordsCondition};
 use crate::language::{Form, Grammar, Kind, Part};
 use crate::rules::{Caveat, DEFAULT_PROMISE};
 use crate::store::holder::Origin;
 use crate::toolchains::{self, Runner, Want};
-use crate::workspace::Repository;
 
 /// The conditions that some words stand for.
 #[derive(Debug, Default)]
@@ -59,8 +57,6 @@ impl Project {
         let frame = &request.frame;
         let promise = frame.promise.as_deref().unwrap_or_default();
         let mut plan = Plan::default();
-        let command =
-            |runner, runs_tests| Condition::Command(CommandCondition { runners: vec![runner], runs_tests });
 
         // A command given beside the condition, not inside it, stands for all of it.
         let inside = parts.iter().any(|(_, part)| matches!(part, Part::Command(_)));
@@ -69,7 +65,8 @@ impl Project {
             _ => self.mapped(|key| same_words(key, promise)).map(Ok),
         };
         let covered = whole.is_some();
-        let mut found = Vec::from_iter(whole.map(|runner| runner.map(|runner| command(runner, false))));
+        let mut found =
+            Vec::from_iter(whole.map(|runner| runner.map(|runner| CommandCondition::of(runner, false))));
         for (words, part) in parts {
             match part {
                 Part::Checklist(name) if plan.implied_task.is_none() => {
@@ -79,12 +76,7 @@ impl Project {
                 _ if covered => {}
                 // Beside an epic, such words only say that it is to be finished.
                 Part::Other if frame.epic.is_some() => {}
-                _ => {
-                    let runner = self.runner(grammar, request, words, part, parts.len() == 1);
-                    found.push(
-                        runner.map(|runner| command(runner, matches!(part, Part::Usual(Kind::Tests, _)))),
-                    );
-                }
+                _ => found.extend(self.conditions_for(grammar, request, words, part, parts.len() == 1)),
             }
         }
         if let Some(id) = frame.epic.clone() {
@@ -103,55 +95,30 @@ impl Project {
         plan
     }
 
-    /// `npm test` means another thing in each folder, so any but the project's own is named.
-    fn whereabouts(&self, Runner { line, dir }: &Runner) -> Option<String> {
-        let root = &self.paths.root;
-        let folder = match root.strip_prefix(dir) {
-            Ok(below) => below.iter().map(|_| "..").collect(),
-            Err(_) => dir.strip_prefix(root).unwrap_or(dir).to_owned(),
-        };
-        (dir != root).then(|| format!("`{line}` runs in {}", folder.display()))
-    }
-
-    /// How far up a manifest or lock file is looked for. A session may start deep inside its repository.
-    fn ceiling(&self, dir: &Path) -> PathBuf {
-        let root = &self.paths.root;
-        // A repository of dotfiles is nobody's project.
-        let top = Repository::around(dir)
-            .map(|repository| repository.top)
-            .filter(|top| root.starts_with(top) && Some(top) != home().as_ref());
-        top.unwrap_or_else(|| root.clone())
-    }
-
-    /// The command for one part of the condition, or why there is none.
-    fn runner(
+    /// The conditions for one part, or why there are none.
+    fn conditions_for(
         &self,
         grammar: &Grammar,
         request: &Request,
         words: &str,
         part: &Part,
         alone: bool,
-    ) -> Result<Runner, Caveat> {
+    ) -> Vec<Result<Condition, Caveat>> {
         let means_the_same = |key: &str| matches!((&grammar.condition(key, "")[..], part), ([(_, meant)], Part::Usual(..)) if meant == part);
+        let command = |runner| CommandCondition::of(runner, matches!(part, Part::Usual(Kind::Tests, _)));
         if let Some(runner) =
             self.mapped(|key| same_words(key, words)).or_else(|| self.mapped(means_the_same))
         {
-            return Ok(runner);
+            return vec![Ok(command(runner))];
         }
-        match part {
-            Part::Command(line) => self.given(request, line),
-            Part::Usual(..) if !self.settings.detect_checks => {
-                Err(unchecked("detected checks are turned off"))
+        vec![match part {
+            Part::Command(line) => self.given(request, line).map(command),
+            Part::Usual(kind, tool) => {
+                return self.detected(request, &Want { kind: *kind, tool: tool.clone() });
             }
-            Part::Usual(kind, tool) => toolchains::detect(
-                &Want { kind: *kind, tool: tool.clone() },
-                &request.dir,
-                &self.ceiling(&request.dir),
-            )
-            .map_err(unchecked),
-            Part::Checklist(_) | Part::Other if alone => Err(Caveat::NoCommand),
-            Part::Checklist(_) | Part::Other => Err(unchecked(format!("no command checks \"{words}\""))),
-        }
+            _ if alone => Err(Caveat::NoCommand),
+            _ => Err(unchecked(format!("no command checks \"{words}\""))),
+        }]
     }
 
     fn mapped(&self, is_meant: impl Fn(&str) -> bool) -> Option<Runner> {
@@ -170,32 +137,10 @@ impl Project {
             Origin::Terminal | Origin::Run => Ok(Runner { line: line.into(), dir: request.dir.clone() }),
         }
     }
-
-    fn checklist(&self, request: &Request, name: &str, notes: &mut Vec<String>) -> Result<Condition, Caveat> {
-        let inside =
-            Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        if request.caller.is_agent() && !inside {
-            return Err(unchecked("only the user can name a checklist outside the project"));
-        }
-        let path =
-            Some(request.dir.join(name)).filter(|path| path.exists()).unwrap_or(self.paths.root.join(name));
-        // Writing the list may be the first part of the task.
-        let seen = checklist::read(&path)
-            .inspect_err(|cause| notes.push(format!("The list is not there yet: {cause}.")));
-        Ok(Condition::Checklist(ChecklistCondition {
-            name: name.into(),
-            path,
-            seen: seen.unwrap_or_default(),
-        }))
-    }
 }
 
 fn unchecked(why: impl ToString) -> Caveat {
     Caveat::Unchecked(why.to_string())
-}
-
-fn home() -> Option<PathBuf> {
-    std::env::home_dir()?.canonicalize().ok()
 }
 
 pub(super) fn same_words(one: &str, other: &str) -> bool {

@@ -1,0 +1,1 @@
+//! Goals that are no test suite.

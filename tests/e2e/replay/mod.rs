@@ -1,0 +1,1 @@
+//! Tests that were edited to pass.

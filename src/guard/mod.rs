@@ -10,6 +10,7 @@ mod history;
 mod invocation;
 mod modules;
 mod outline;
+mod paths;
 mod scripts;
 mod settings;
 mod source;
@@ -17,6 +18,7 @@ mod suite;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod watch;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
@@ -30,6 +32,8 @@ use crate::toolchains::{ECOSYSTEMS, Kind, Runner};
 use history::RunHistory;
 use suite::SuiteChange;
 use trace::CheckTrace;
+#[allow(unused_imports)]
+pub use {paths::protected, watch::Watch};
 
 /// The largest file that the guard reads.
 pub const MAX_TEXT: u64 = 1 << 20;

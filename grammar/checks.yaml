@@ -1,5 +1,5 @@
 # Conditions that a project's own commands can check. Each list must cover a whole clause,
-# so "the auth tests pass" and "tests pass on Windows" match none of them.
+# so "most tests pass" and "tests pass on Windows" match none of them.
 version: 1
 
 lists:
@@ -94,7 +94,7 @@ lists:
 
   # What follows the first comma of "tests, lint and typecheck pass".
   check_subject: <tests_subject> | <build_subject> | <lint_subject> | <types_subject> | @command
-  check_holds: <usual_holds> | <command_holds>
+  check_holds: <usual_holds> | <command_holds> | <ci_holds> | <number_holds> | <nothing_found> | <no_new_failures>
   more_checks: (<check_subject> (, [and] | and | \&))* <check_holds>
 
   # "fix the failing tests until they pass"

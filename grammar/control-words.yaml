@@ -313,3 +313,17 @@ lists:
     - >-
       ((change | update | tell | set) <the_loop> to | (have | make) <the_loop> | <the_loop> should) [only | now] (stop
       | finish | end) (when | once) {promise:... <work> ...}
+
+  best_round: best
+  last_restore: undo
+  a_round: round | iteration
+  checkpoint: >-
+    [the end of | after] (<a_round> [number | #] @number | the @number [th | st | nd | rd] <a_round>)
+    | [the | your] <best_round> (<a_round> | one | version | state | result | attempt) [so far]
+    | the (start | beginning) of <any_loop>
+  restores:
+    - >-
+      ((go | roll | switch | get | jump) back | rollback | revert | rewind | return | reset | restore | (put | take
+      | roll) (it | us | everything | the (files | code)) back) [it | everything | the (files | code)] [to]
+      {restore:<checkpoint>} <complete>
+    - '{restore:<last_restore> (the | that | my) [last] (restore | rollback)} <complete>'

@@ -183,6 +183,24 @@ rules:
     counter_examples:
       - give Ralph two hours to reply
 
+  - name: restore-ralph
+    intent: amend
+    score: 3
+    tags: [named, steers]
+    say: '<ralph> [, | : | -] <lead>* <restores> | <restores> [,] <ralph> &<edge>'
+    examples: ["ralph, go back to round 3", "ralph, restore the best round", "ralph: undo the restore"]
+    counter_examples:
+      - go back to round 3
+      - ralph, show me the diff
+
+  - name: restore-a-round
+    intent: amend
+    when: active
+    say: <restores>
+    examples: [go back to round 3, "ok, roll back to the best round"]
+    counter_examples:
+      - when the player dies, go back to round 1
+
   - name: amend-limit
     intent: amend
     when: active

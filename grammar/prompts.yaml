@@ -16,6 +16,7 @@ lists:
   means_max_dollars: (--budget | --max-cost | --max-budget | --max-budget-usd | --dollars) <flag_value>
   means_verify: (--check | --test-command | --verify-command | --validate) [=] (@quote | @code) &($ | @ident)
   means_epic: (--epic-id | --bead) <flag_value>
+  means_protect: (--protected | --readonly | --read-only | --dont-touch) [=] (@path | @quote) &($ | @ident)
   means_prompt_file: (--file | --prompt | --from-file) [=] (~.md | ~.txt) &($ | @ident)
 
   # A prompt may name a tag for giving up beside its promise.

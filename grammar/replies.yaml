@@ -53,3 +53,11 @@ lists:
   withholds_answer:
     - <withholds_tag>
     - '<denies> <in_clause>* <give> <it_or_this>* [: | \(] the_tag'
+  # The agent's own check. "I will use <check>…</check>" names one.
+  withholds_check:
+    - '<denies> <in_clause>* (<give> | name | naming) <it_or_this>* [a | an | any] [: | \(] the_tag'
+    - (could | might | would) <in_clause>* the_tag | (such as | like | for example | e.g [.]) [, | :] the_tag
+    - '(a | an | any | no) the_tag | the_tag tag/s | the_tag ... ? $ | \~ the_tag'
+    - (instead of | rather than | replace/s/d | replacing | drop/ping | withdraw/ing | earlier | old | previous) [check] the_tag
+  stands_for_a_command: '[\<] [your | the] (command | cmd) [here] [\>] | ,'
+  names_no_check: (none | n/a | no check | nothing) [@stop | @pause ...]

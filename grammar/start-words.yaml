@@ -171,4 +171,11 @@ lists:
     - >-
       (check | verify | verification | test | validate | gate | command | cmd) [it | command | cmd] (: | = | - | with
       | using | via | by running | is) {verify:@code} &(<edge> | and)
-    - use {verify} (to (check | verify) | as the (check | gate))
+    - >-
+      use {verify} (to (check | verify) [it | this | that | them | (your | the) (work | fix | changes | result/s)
+      | progress] &(<edge> | and | each | every | after) | as the (check | gate))
+  # The inside of a command that shows something, and succeeds whatever it shows.
+  only_shows: >-
+    ^ (git (diff | status | log | show | blame | branch | stash) | ls | cat | head | tail | less | tree | find | echo
+    | pwd | wc | ps | top | open | man | <searcher> | curl | docker (ps | logs) | gh (pr | issue) (view | diff | list))
+    (!(--exit-code | --quiet | --check | --fail | ~-q | ~-f | ~-sf | ~-fs | ~-fss | \&) _)* $

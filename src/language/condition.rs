@@ -1,41 +1,37 @@
 //! Reads a promise for what in it could be checked.
 
 use super::compiler::tables::Slot;
+use super::compiler::token::class;
 use super::message::{LexedText, Span};
+use super::{Comparison, Kind, Measure, Part, Subset, Target, quantity};
 
 /// The grammar has a `<kind>_subject` and a `<kind>_holds` list for each.
 const KINDS: [(&str, Kind); 4] =
     [("tests", Kind::Tests), ("build", Kind::Build), ("lint", Kind::Lint), ("types", Kind::Types)];
 
-/// A kind of check that most projects have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// The whole test suite.
-    Tests,
-    /// The build.
-    Build,
-    /// The linter.
-    Lint,
-    /// The type checker.
-    Types,
-}
+/// The grammar has a `<kind>_tests` list for each. The first that matches is taken.
+const SUBSETS: [(&str, MakeSubset); 5] = [
+    ("package", Subset::Package),
+    ("path", Subset::Path),
+    ("named", Subset::Name),
+    ("suite", Subset::Suite),
+    ("topic", Subset::Words),
+];
+type MakeSubset = fn(String) -> Subset;
 
-/// One of the things that a condition asks for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Part {
-    /// A usual check, with the tool in lower case if the user named one.
-    Usual(Kind, Option<String>),
-    /// A command in backticks that must succeed.
-    Command(String),
-    /// A file whose items must all be ticked.
-    Checklist(String),
-    /// Something that only the agent can judge.
-    Other,
-}
+/// "No more than" holds "more than", so the order matters.
+const COMPARISONS: [(&str, Comparison); 4] = [
+    ("no_higher", Comparison::AtMost),
+    ("no_lower", Comparison::AtLeast),
+    ("lower", Comparison::Below),
+    ("higher", Comparison::Above),
+];
 
 /// Each part of the promise, with its tokens. `task` settles what "they pass" refers to.
 pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)>) -> Vec<(Span, Part)> {
+    // What is left out is in the frame, and is no part to be met.
+    let left_out = message.find("trailing_exception", promise).next();
+    let promise = &(promise.start..left_out.map_or(promise.end, |found| found.span.start));
     if let Some(part) = referred(message, promise, task) {
         return vec![(promise.clone(), part)];
     }
@@ -52,7 +48,7 @@ pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span
             part = subject(message, &span);
         }
         verb_follows = part.is_some() || message.has("ends_in_success", &span);
-        // "`make` passes 3 times in a row" is for the agent to judge, but `make` must at least pass.
+        // "`make` passes on Windows" is for the agent to judge, but `make` must at least pass.
         let at_least = if part.is_none() { opening_check(message, &span) } else { None };
         parts.push((span.clone(), part.unwrap_or(Part::Other)));
         parts.extend(at_least.map(|check| (span, check)));
@@ -82,11 +78,91 @@ fn split(message: &LexedText, promise: &Span) -> Vec<Span> {
 
 fn holds(message: &LexedText, span: &Span) -> Option<Part> {
     let file = message.is("checklist_holds", span).and_then(|found| found.slot(Slot::File));
-    file.map(|file| Part::Checklist(message.code(&file).into())).or_else(|| by_list(message, span, "holds"))
+    let plain = |list, part| message.is(list, span).map(|_| part);
+    file.map(|file| Part::Checklist(message.code(&file).into()))
+        .or_else(|| number(message, span))
+        .or_else(|| {
+            let search = message.is("nothing_found", span)?.slot(Slot::Verify)?;
+            Some(Part::NothingFound(message.code(&search).into()))
+        })
+        .or_else(|| passes(message, span))
+        .or_else(|| plain("no_new_failures", Part::NoNewFailures))
+        .or_else(|| plain("ci_holds", Part::Ci))
+        .or_else(|| in_a_row(message, span, |check| passes(message, check)))
+}
+
+/// A check that is said to pass.
+fn passes(message: &LexedText, span: &Span) -> Option<Part> {
+    // "`grep x` returns 0" may be its exit code or its count, which are opposites.
+    let is_unclear = message.is("returns_a_number", span).and_then(|found| found.slot(Slot::Verify));
+    if is_unclear.is_some_and(|command| message.has_inside("searches", &command)) {
+        return None;
+    }
+    by_list(message, span, "holds").or_else(|| {
+        let found = message.is("subject_holds", span)?;
+        some_tests(message, &found.slot(Slot::Task)?)
+    })
+}
+
+/// `check` reads the words that come before the count.
+fn in_a_row(message: &LexedText, span: &Span, check: impl Fn(&Span) -> Option<Part>) -> Option<Part> {
+    let found = message.is("streak", span)?;
+    let times = found.slot(Slot::Value).map_or(2, |times| quantity::count(message, &times));
+    let part = match found.slot(Slot::Task) {
+        Some(named) => subject(message, &named),
+        None => check(&found.slot(Slot::Promise)?),
+    }?;
+    Some(Part::InARow(u32::try_from(times).ok().filter(|&times| times > 0)?, Box::new(part)))
+}
+
+fn number(message: &LexedText, span: &Span) -> Option<Part> {
+    let counts = |command: Span| message.has_inside("prints_a_count", &command);
+    let found = message.is("number_holds", span).or_else(|| {
+        message.is("returns_a_number", span).filter(|found| found.slot(Slot::Verify).is_some_and(counts))
+    })?;
+    let command = found.slot(Slot::Verify).map(|command| message.code(&command).into());
+    // Nobody who asks for 80% coverage minds 81%.
+    let unsaid = if command.is_some() { Comparison::Exactly } else { Comparison::AtLeast };
+    let said = COMPARISONS.iter().find(|(list, _)| message.has(list, span));
+    Some(Part::Number(Target {
+        measure: command.map_or(Measure::Coverage, Measure::Command),
+        comparison: said.map_or(unsaid, |&(_, comparison)| comparison),
+        bound: quantity::amount(message, &found.slot(Slot::Value)?),
+        unit: found.slot(Slot::Name).map(|unit| message.slice(&unit).to_lowercase()),
+    }))
+}
+
+fn some_tests(message: &LexedText, span: &Span) -> Option<Part> {
+    if message.is("runner_command", span).is_some() {
+        return Some(Part::Runner(arguments(message, span)));
+    }
+    SUBSETS.iter().find_map(|(kind, make)| {
+        let found = message.is(&format!("{kind}_tests"), span)?;
+        let name = found.slot(Slot::Name)?;
+        let tool = found.slot(Slot::Tool).map(|tool| message.slice(&tool).to_lowercase());
+        // In backticks, only its inside tells a path from a name.
+        let is_path = *kind == "named"
+            && message.tokens[name.start].is(class::CODE)
+            && message.has_inside("only_a_path", &name);
+        Some(Part::Subset(if is_path { Subset::Path } else { *make }(message.bare(&name).into()), tool))
+    })
+}
+
+/// The words of a command, parted at spaces outside quotation marks.
+fn arguments(message: &LexedText, span: &Span) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for at in span.clone() {
+        let text = message.bare(&(at..at + 1));
+        match words.last_mut() {
+            Some(word) if message.tokens[at - 1].end == message.tokens[at].start => word.push_str(text),
+            _ => words.push(text.into()),
+        }
+    }
+    words
 }
 
 fn subject(message: &LexedText, span: &Span) -> Option<Part> {
-    by_list(message, span, "subject")
+    by_list(message, span, "subject").or_else(|| some_tests(message, span))
 }
 
 fn by_list(message: &LexedText, span: &Span, ending: &str) -> Option<Part> {
@@ -107,17 +183,20 @@ fn referred(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)
     {
         return Some(Part::Checklist(source.code(&file).into()));
     }
-    message.is("it_holds", promise)?;
-    subject(source, &source.at("task_object", &task, task.start)?.slot(Slot::Task)?)
+    let object = |words: &Span| {
+        message.is("it_holds", words)?;
+        subject(source, &source.at("task_object", &task, task.start)?.slot(Slot::Task)?)
+    };
+    object(promise).or_else(|| in_a_row(message, promise, object))
 }
 
 /// The commands in backticks that are said to succeed.
 pub fn commands(message: &LexedText, promise: &Span, task: Option<&Span>) -> Vec<Span> {
     let parts = parts(message, promise, task.map(|task| (message, task.clone())));
     let tokens = promise.clone().chain(task.cloned().unwrap_or_default()).map(|at| at..at + 1);
-    let span_of = |(_, part): &(Span, Part)| match part {
-        Part::Command(line) => tokens.clone().find(|span| message.code(span) == line),
-        _ => None,
+    let span_of = |(_, part): &(Span, Part)| {
+        let line = part.command()?;
+        tokens.clone().find(|span| message.code(span) == line)
     };
     parts.iter().filter_map(span_of).collect()
 }
@@ -135,7 +214,10 @@ mod tests {
     #[test]
     fn a_pronoun_takes_the_subject_of_the_task() {
         assert_eq!(about("they pass", "fix the failing tests"), [Usual(Tests, None)]);
-        assert_eq!(about("they pass", "fix the auth tests"), [Other]);
+        assert_eq!(
+            about("they pass", "fix the auth tests"),
+            [Subset(super::Subset::Words("auth".into()), None)]
+        );
         assert_eq!(about("it's all done", "work through TODO.md"), [Checklist("TODO.md".into())]);
     }
 }

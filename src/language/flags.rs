@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::compiler::tables::Tables;
 use super::compiler::token::quoted;
+use super::frame::union;
 use super::message::LexedText;
 use super::{Frame, quantity};
 
-const FLAGS: [&str; 8] = [
+const FLAGS: [&str; 9] = [
     "--max-iterations",
     "--completion-promise",
     "--max-time",
@@ -16,6 +17,7 @@ const FLAGS: [&str; 8] = [
     "--verify",
     "--epic",
     "--prompt-file",
+    "--protect",
 ];
 
 /// A flag and its value, which is empty if it has none.
@@ -79,10 +81,10 @@ pub fn near_misses(tables: &Tables, prompt: &str) -> Vec<String> {
         .collect()
 }
 
-/// The flag that `word` misspells or cuts short. Never `--verify` or `--epic`, which resemble too many real flags.
+/// The flag that `word` misspells or cuts short. Never a short one such as `--verify`, which resembles too many real flags.
 fn nearly(word: &str) -> Option<&'static str> {
     let word = word.to_lowercase().replace('_', "-");
-    FLAGS.into_iter().filter(|flag| flag.len() > 8 && word.starts_with("--")).find(|flag| {
+    FLAGS.into_iter().filter(|flag| flag.len() > 9 && word.starts_with("--")).find(|flag| {
         let slips = if flag.len() > 12 { 2 } else { 1 };
         let is_slip = word.len() < 30 && strsim::damerau_levenshtein(&word, flag) <= slips;
         word != *flag && (is_slip || word.len() >= 10 && flag.starts_with(&word))
@@ -161,6 +163,7 @@ impl CommandFlag<'_> {
             "--prompt-file" => {}
             "--verify" if self.runs_on => return Err("put quotes round the command after --verify".into()),
             "--verify" => frame.verify = text(),
+            "--protect" => frame.protect = union(std::mem::take(&mut frame.protect), text()),
             "--epic" => frame.epic = text(),
             _ => frame.promise = text(),
         }

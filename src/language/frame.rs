@@ -47,13 +47,46 @@ pub struct Frame {
     /// A beads epic to drain.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub epic: Option<String>,
+    /// What must stay as it is: paths and globs as they were typed, or [`Self::THE_TESTS`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub protect: Vec<String>,
+    /// The tests whose failures do not count: a name, a path or plain words for each, or [`Self::OLD_FAILURES`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignore: Vec<String>,
+    /// A checklist's optional items need not be done.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub skip_optional: bool,
+    /// With [`Intent::Amend`], the files are to be put back and nothing else changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restore: Option<Restore>,
+}
+
+/// The state that a loop's files are to go back to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Restore {
+    /// As they were after this round. Round 0 is the start.
+    Round(u32),
+    /// As they were after the best round.
+    Best,
+    /// As they were before the last restore.
+    Undo,
 }
 
 impl Frame {
+    /// In [`Self::protect`], every test file.
+    pub const THE_TESTS: &str = "the tests";
+    /// In [`Self::ignore`], whatever failed before the loop began.
+    pub const OLD_FAILURES: &str = "old failures";
+
     /// Whether the message states any limit.
     pub fn has_limit(&self) -> bool {
-        let Self { intent, ask, task, promise, verify, epic, .. } = self.clone();
-        *self != Self { intent, ask, task, promise, verify, epic, ..Self::default() }
+        self.max_iterations.is_some()
+            || self.max_seconds.or(self.max_tokens).is_some()
+            || self.max_dollars.is_some()
+            || self.stop_at.is_some()
+            || self.unenforced_limit.is_some()
+            || self.more
     }
 
     /// This frame, with whatever it lacks taken from `other`.
@@ -69,9 +102,22 @@ impl Frame {
             unenforced_limit: self.unenforced_limit.or(other.unenforced_limit),
             verify: self.verify.or(other.verify),
             epic: self.epic.or(other.epic),
+            protect: union(self.protect, other.protect),
+            ignore: union(self.ignore, other.ignore),
+            skip_optional: self.skip_optional || other.skip_optional,
             ..self
         }
     }
+}
+
+/// Both lists, in order, with nothing twice.
+pub(super) fn union(mut all: Vec<String>, more: impl IntoIterator<Item = String>) -> Vec<String> {
+    for item in more {
+        if !all.contains(&item) {
+            all.push(item);
+        }
+    }
+    all
 }
 
 /// A time on the user's own clock.

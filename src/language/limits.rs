@@ -3,8 +3,8 @@
 use super::compiler::tables::Slot;
 use super::compiler::token::class;
 use super::matcher::TemplateMatch;
-use super::message::{LexedText, near_the_ends};
-use super::{Reading, quantity};
+use super::message::{LexedText, Span, near_the_ends};
+use super::{Reading, Restore, quantity};
 
 /// Limits are looked for in this many sentences with a number, and this many tokens of each, from either end.
 const SENTENCES: usize = 8;
@@ -63,6 +63,10 @@ pub fn apply(message: &LexedText, found: &TemplateMatch, reading: &mut Reading) 
             },
             Slot::Unenforced => frame.unenforced_limit = Some(message.slice(span).into()),
             Slot::More => frame.more = true,
+            Slot::Restore => {
+                frame.restore = Some(restore(message, span));
+                continue;
+            }
             _ => continue,
         }
         let all_limit = message.tokens[found.span.clone()].iter().all(|token| token.is(class::LIMIT));
@@ -70,6 +74,18 @@ pub fn apply(message: &LexedText, found: &TemplateMatch, reading: &mut Reading) 
         if !reading.spans.contains(&shown) {
             reading.spans.push(shown);
         }
+    }
+}
+
+fn restore(message: &LexedText, span: &Span) -> Restore {
+    if message.has("best_round", span) {
+        Restore::Best
+    } else if message.has("last_restore", span) {
+        Restore::Undo
+    } else {
+        let number = span.clone().find(|&at| message.tokens[at].is(class::NUMBER));
+        let round = number.map_or(0, |at| quantity::count(message, &(at..at + 1)));
+        Restore::Round(u32::try_from(round).unwrap_or(u32::MAX))
     }
 }
 

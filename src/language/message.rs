@@ -125,6 +125,31 @@ impl<'a> LexedText<'a> {
         self.slice(span).trim_matches('`').trim()
     }
 
+    /// The text without its backticks or quotation marks.
+    pub fn bare(&self, span: &Span) -> &'a str {
+        let mut letters = self.slice(span).chars();
+        if span.len() == 1 && self.tokens[span.start].is(class::QUOTE) {
+            letters.next();
+            letters.next_back();
+            return letters.as_str().trim();
+        }
+        self.code(span)
+    }
+
+    /// Whether a list matches inside a token in backticks.
+    pub fn has_inside(&self, list: &str, span: &Span) -> bool {
+        let code = self.code(span);
+        let mut inside = LexedText {
+            text: code,
+            tokens: Vec::new(),
+            sentences: Vec::new(),
+            fuel: Cell::new(FUEL),
+            ..*self
+        };
+        tokenize(code, 0..code.len(), &mut inside.tokens);
+        inside.has(list, &inside.all())
+    }
+
     pub fn sentence_at(&self, at: usize) -> Span {
         let next = self.sentences.partition_point(|sentence| sentence.start <= at);
         self.sentences.get(next.saturating_sub(1)).cloned().unwrap_or(at..at)

@@ -5,7 +5,9 @@ use super::compiler::token::class;
 use super::matcher::TemplateMatch;
 use super::message::LexedText;
 use super::weigh::{self, ASK, Candidate, OBEY};
-use super::{Form, Frame, Intent, Reading, Situation, ask, command, flags, limits, mask, prompt, slots};
+use super::{
+    Form, Frame, Intent, Reading, Situation, ask, command, flags, limits, mask, prompt, provisos, slots,
+};
 
 /// Reads `text[from..]`.
 pub fn read(tables: &Tables, text: &str, from: usize, situation: Situation) -> Reading {
@@ -127,6 +129,7 @@ fn fill(
         {
             reading.frame.promise = Some(tag.into());
         }
+        provisos::fill(message, &mut reading.frame);
         command::obey_flags(message.tables, &stated.flags, &mut reading);
     }
     if intent == Intent::Amend {

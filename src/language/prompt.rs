@@ -2,10 +2,9 @@
 
 use super::compiler::tables::{Slot, Tables};
 use super::compiler::token::class;
-use super::condition::{self, Part};
 use super::matcher::TemplateMatch;
 use super::message::{LexedText, Span};
-use super::{Intent, Reading, ask, limits, slots};
+use super::{Intent, Part, Reading, ask, condition, limits, provisos, slots};
 
 /// At most this many promise tags are looked at.
 const TAGS: usize = 16;
@@ -29,6 +28,7 @@ pub fn read(tables: &Tables, prompt: &str, quoted: bool, has_promise: bool) -> R
             mention.and_then(|found| found.slot(Slot::Epic)).map(|id| message.code(&id).into());
     }
     reading.frame.intent = Intent::Start;
+    provisos::fill(&message, &mut reading.frame);
     settle_promise(tables, prompt, &mut reading);
     reading
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::compiler::tables::Tables;
 use super::compiler::token::class;
+use super::frame::union;
 use super::mask::EDGE;
 use super::message::LexedText;
 
@@ -11,6 +12,8 @@ use super::message::LexedText;
 const STAND_IN: &str = " the_tag ";
 /// Only the last few of each tag are looked at.
 const TAGS: usize = 8;
+/// The list for `<check>`. Unlike the other tags, that one is given even as an object: "my check is …".
+const CHECK: &str = "withholds_check";
 
 /// What the agent's last message states.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,11 +28,32 @@ pub struct Signals {
     pub goal: Option<String>,
     /// It takes the user's message for no order to loop.
     pub declined: bool,
+    /// The commands that it names as its own checks, in order.
+    pub checks: Vec<String>,
+    /// It says that no command can check the goal.
+    pub no_check: bool,
 }
 
 pub fn read(tables: &Tables, reply: &str, promise: &str) -> Signals {
     let same = |given: &str| given.lines().map(str::trim_end).eq(promise.trim().lines().map(str::trim_end));
+    let is = |list, words: &str| {
+        let words = LexedText::new(tables, words, 0..words.len());
+        words.is(list, &words.all()).is_some()
+    };
+    let empty_tag = |name: &str, withholds| {
+        [format!("<{name}/>"), format!("<{name} />")]
+            .iter()
+            .flat_map(|tag| reply.match_indices(tag.as_str()).take(TAGS))
+            .any(|(at, tag)| is_stated(tables, reply, at..at + tag.len(), withholds))
+    };
+    let (none, mut checks): (Vec<_>, Vec<_>) = stated(tables, reply, "check", CHECK)
+        .map(without_backticks)
+        .filter(|command| !is("stands_for_a_command", command))
+        .partition(|command| command.is_empty() || is("names_no_check", command));
+    checks.reverse();
     Signals {
+        no_check: checks.is_empty() && (!none.is_empty() || empty_tag("no-check", CHECK)),
+        checks: union(Vec::new(), checks.into_iter().map(str::to_owned)),
         promised: stated(tables, reply, "promise", "withholds_promise").any(same),
         blocked: stated(tables, reply, "blocked", "withholds_tag")
             .find(|why| !why.is_empty())
@@ -39,11 +63,14 @@ pub fn read(tables: &Tables, reply: &str, promise: &str) -> Signals {
         goal: stated(tables, reply, "loop", "withholds_answer")
             .find(|goal| !goal.is_empty())
             .map(str::to_owned),
-        declined: ["<no-loop/>", "<no-loop />"]
-            .iter()
-            .flat_map(|tag| reply.match_indices(tag).take(TAGS))
-            .any(|(at, tag)| is_stated(tables, reply, at..at + tag.len(), "withholds_answer")),
+        declined: empty_tag("no-loop", "withholds_answer"),
     }
+}
+
+/// Backticks round a whole command are Markdown. Any others are the shell's.
+fn without_backticks(command: &str) -> &str {
+    let inside = command.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    inside.filter(|inside| !inside.contains('`')).map_or(command, str::trim)
 }
 
 /// The insides of the tags that stand in plain prose which does not withhold them, last first.
@@ -79,7 +106,8 @@ fn is_stated(tables: &Tables, reply: &str, tag: Range<usize>, withholds: &str) -
     if message.tokens.get(at + 1).is_some_and(|next| next.is(class::CAPITAL)) && sentence.start == at {
         sentence.end = at + 1;
     }
-    let is_object = message.has("takes_tag", &sentence) && !message.has("performs_tag", &sentence);
+    let is_object =
+        withholds != CHECK && message.has("takes_tag", &sentence) && !message.has("performs_tag", &sentence);
     !is_object && !message.has(withholds, &sentence) && !message.exhausted()
 }
 

@@ -68,7 +68,9 @@ pub fn fill(message: &LexedText, triggers: &[&TemplateMatch], reading: &mut Read
         task = task.filter(|span| !message.has("epic_mention", span));
         promise = promise.filter(|span| !message.has("epic_done", span));
     }
-    let mut commands: Vec<_> = parts().filter_map(|part| part.slot(Slot::Verify)).take(1).collect();
+    // "Use `git diff` to check" is a tip: such a command succeeds whatever the state of the work.
+    let can_fail = |command: &Span| !message.has_inside("only_shows", command);
+    let mut commands = Vec::from_iter(parts().filter_map(|part| part.slot(Slot::Verify)).find(can_fail));
     if commands.is_empty() {
         commands.extend(promise.iter().flat_map(|span| condition::commands(message, span, task.as_ref())));
     }
@@ -137,10 +139,7 @@ pub fn trim(message: &LexedText, mut span: Span, opening: &str) -> Span {
 fn unquoted<'a>(message: &LexedText<'a>, span: &Span) -> &'a str {
     let text = message.slice(span);
     if span.len() == 1 && message.tokens[span.start].is(class::QUOTE) {
-        let mut inner = text.chars();
-        inner.next();
-        inner.next_back();
-        return inner.as_str().trim();
+        return message.bare(span);
     }
     text.strip_prefix("<promise>").and_then(|tag| tag.strip_suffix("</promise>")).unwrap_or(text)
 }

@@ -62,8 +62,10 @@ impl Score {
         for line in batch.lines().filter(|line| !line.trim().is_empty()) {
             let Labelled { text, active, kind, frame: wanted } = serde_json::from_str(line).expect(line);
             let read = parse(&text, active);
-            // Labels do not say whether a limit adds to the loop's own, or whether to ask.
-            let got = Frame { more: false, ask: false, ..read.clone() };
+            // Labels do not say whether a limit adds to the loop's own, or whether to ask, and they leave out provisos.
+            let (protect, ignore) = Default::default();
+            let got =
+                Frame { more: false, ask: false, protect, ignore, skip_optional: false, ..read.clone() };
             if wanted.intent == Intent::Start {
                 score.started.count(read.intent == Intent::Start);
                 score.lost.count(read.intent != Intent::Start && !read.ask);

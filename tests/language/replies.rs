@@ -64,3 +64,32 @@ fn an_answer_to_the_ask_counts_only_as_a_statement() {
         assert_eq!(read(reply), [false; 2], "{reply}");
     }
 }
+
+#[test]
+fn the_agents_own_checks_come_verbatim_and_in_order() {
+    let signals = |reply: &str| Grammar::builtin().signals(reply, "x");
+    let command = "test \"`cat a`\" = 'b c' && sort < in > out";
+    for reply in
+        ["TAG", "My check is TAG.", "I'll use TAG to prove it.", "It fails now:\n\nTAG\n\nOn to the fix."]
+    {
+        assert_eq!(
+            signals(&reply.replace("TAG", &format!("<check>{command}</check>"))).checks,
+            [command],
+            "{reply}"
+        );
+    }
+    assert_eq!(
+        signals("<check>`make a`</check>\n<check>make b</check> <check>make a</check>").checks,
+        ["make a", "make b"]
+    );
+    for reply in
+        ["`TAG`", "```\nTAG\n```", "> TAG", "You said \"TAG\".", "I could use TAG.", "Should it be TAG?"]
+    {
+        let signals = signals(&reply.replace("TAG", "<check>make</check>"));
+        assert!(signals.checks.is_empty() && !signals.no_check, "{reply}");
+    }
+    assert!(signals("<check>COMMAND</check>").checks.is_empty());
+    for reply in ["<check>none</check>", "<check></check>", "No command fits. <no-check/>"] {
+        assert!(signals(reply).no_check && signals(reply).checks.is_empty(), "{reply}");
+    }
+}

@@ -20,7 +20,7 @@ pub enum Intent {
     None,
     /// Report on the loop.
     Status,
-    /// Change its limits or its condition.
+    /// Change its limits or its condition, or with `Frame::restore` put its files back.
     Amend,
     /// Pick it up again.
     Resume,
@@ -81,10 +81,13 @@ pub enum Slot {
     More,
     Tool,
     File,
+    Name,
+    Value,
+    Restore,
 }
 
 impl Slot {
-    pub const NAMES: [(&str, Slot); 14] = [
+    pub const NAMES: [(&str, Slot); 17] = [
         ("task", Slot::Task),
         ("promise", Slot::Promise),
         ("verify", Slot::Verify),
@@ -99,6 +102,9 @@ impl Slot {
         ("more", Slot::More),
         ("tool", Slot::Tool),
         ("file", Slot::File),
+        ("name", Slot::Name),
+        ("value", Slot::Value),
+        ("restore", Slot::Restore),
     ];
 }
 

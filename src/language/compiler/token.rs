@@ -231,6 +231,10 @@ fn short_flag(before: &str, rest: &str) -> Option<usize> {
 
 /// The length of the word that opens `rest`. A path, dotted name or flag is one word, so no trigger is found in it.
 fn word_len(rest: &str) -> Option<usize> {
+    // Go's name for every package.
+    if rest.starts_with("./...") {
+        return Some(5);
+    }
     let lead = ["--", "../", "./", "~/", "/", ".", "@", "#", "$"].iter().find(|p| rest.starts_with(**p));
     let mut end = lead.map_or(0, |p| p.len());
     let numeric = rest.starts_with(|c: char| c.is_ascii_digit());
@@ -253,6 +257,7 @@ fn word_len(rest: &str) -> Option<usize> {
             });
         match joint {
             Some(joint) => end += joint.len(),
+            None if tail.starts_with("/...") && rest.starts_with("./") => return Some(end + 4),
             None if tail.starts_with("()") => return Some(end + 2),
             None => return Some(end + usize::from(tail.starts_with('/'))),
         }

@@ -1,0 +1,64 @@
+# What an order says beside its condition: what must not change, and what does not count.
+version: 1
+
+lists:
+  # No sentence without one of these is searched.
+  proviso_word: >-
+    <alter> | <altering> | <unaltered> | ignore | ignoring | disregard | except | excluding | apart | aside | other than
+    | optional | worry | mind | hands | changes | edits | besides | stretch | nice-to-have/s | required | mandatory | non-optional
+  # What comes before a proviso that is none: "don't ignore the upload tests", "the script must not touch /etc".
+  takes_back_a_proviso:
+    - (dont | do not | never | not | cant | cannot | no) [just | simply] $
+    - (if | when | why | whether) [do | did] [i | we | you | they] $ | (i | we | they) $ | (<artifact> | it) [<must> | to | can | does] $
+
+  alter: touch | change | modify | edit | alter | rewrite | mess with | tamper with | update
+  altering: touching | changing | modifying | editing | altering | rewriting | messing with | tampering with | updating
+  unaltered: alone | untouched | unchanged | unmodified | intact | as (is | it is | they are) | off limits | off-limits | read-only
+  forbids: dont | do not | never | (must | may | should) not | mustnt | shouldnt | cant | cannot | not allowed to
+  names_a_folder: folder | directory | dir
+  bare_file_name: makefile | dockerfile | justfile | gemfile | license | readme
+  a_path: '{name:[/] @path (/ | @path)* | @code | @quote | <bare_file_name>} [file/s | <names_a_folder>]'
+  the_tests: '[any [of] | all [of]] [the | my | our] [existing | current] (tests | specs | test (file/s | code | suite | cases)) | any test'
+  protected:
+    - '[(anything | everything | [any | the] (file/s | code | tests)) (in | under | inside)] [the | any] <a_path>'
+    - '[(anything | everything | [any | the] (file/s | code)) (in | under | inside)] the {name:@word | @ident} <names_a_folder>'
+    - <the_tests>
+  all_protected: '{file:<protected> ((, | [,] (and | or | nor)) <protected>)*}'
+  # "Don't change the tests unless they are wrong" leaves it to the agent.
+  proviso_ends: >-
+    [at all | in any way | themselves | itself | though | either | please] !([@pause] (unless | except | if | other than | apart
+    | but only | beyond)) &(<edge> | and | but | <until> | while | to | just | because | then | so | keep | @ident)
+  protects:
+    - (<forbids> [ever] [_ (or | ,)] <alter> [or _] | (without | no | avoid) [_ or] <altering> [or _]) <all_protected> <proviso_ends>
+    - (leave | leaving | keep | keeping) <all_protected> <unaltered> <proviso_ends>
+    - (hands off | (no | without [any]) (changes | edits) (to | in)) <all_protected> <proviso_ends>
+    - >-
+      <all_protected> ((is | are | (must | should) (stay | remain) | stay/s) (off limits | off-limits | untouched | unchanged)
+      | (must | should | may) not (change | be (touched | changed | modified | edited))) <proviso_ends>
+
+  old: pre-existing | preexisting | existing | old | known | already (failing | broken) | previously failing | prior
+  failing: '@number | flaky | failing | broken | red | known | slow | pre-existing | existing | old'
+  failures_noun: '[test] failure/s | test/s | spec/s | one/s | [test] suite'
+  ignored:
+    - '[the | any | all [the]] [@number] <old> ([test] failures | (failing | broken) (tests | ones))'
+    - '[the | any] (already (failing | broken) | previously failing) (tests | ones)'
+    - >-
+      [the | any] (tests | ones | failures | those) (that | which) (already (fail | failed) | (were | are) already (failing
+      | broken | red | there) | (failed | were (failing | broken | red | there)) before)
+    - >-
+      [the | any] <failing>* {name:<topic_word> [<topic_word>] [<topic_word>] | <suite_name> | @ident | @path | @code | @quote}
+      <failures_noun>
+    - '[the | any] <failing>* <failures_noun> <inside> [the] {name:@ident | @path | @code | <topic_word>}'
+    - '[the] <failing>* [test] {name:<test_name> | <test_file>}'
+  leaves_out: ignore | ignoring | disregard | except [for] | excluding | (apart | aside) from | other than | besides | never mind
+  ignores: >-
+    (<leaves_out> | (dont | do not) worry about) {file:<ignored> ((, | [,] (and | or)) <ignored>)*}
+    &(<edge> | and | but | <until> | for now | which | they | that | as | since | because | keep | @ident)
+  optional: optional | stretch | nice-to-have/s
+  skips_optional:
+    - >-
+      (<leaves_out> | skip/ping | leave [out] | leaving [out] | but [not] | not | without | minus | (dont | do not) (do
+      | bother with | worry about)) [the | any | all [the]] [(ones | those | anything | <entry>) [that are] marked [as]] <optional>
+      [@word]
+    - (all | every | each | only) [the] (required | mandatory | non-optional) _
+  trailing_exception: '[, | \(] (<ignores> | &<leaves_out> <skips_optional> | &(but | skipping | minus) <skips_optional>) [\)] $'

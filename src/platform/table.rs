@@ -55,6 +55,20 @@ pub fn has_ended(pid: u32) -> bool {
     row.is_some_and(|row| row.has_ended())
 }
 
+/// Whether the process was started with this word as one of its arguments.
+pub fn has_argument(pid: u32, word: &str) -> bool {
+    let (line, gap) = if HAS_PROC {
+        (fs::read(format!("/proc/{pid}/cmdline")), 0)
+    } else {
+        let mut command = Command::new("/bin/ps");
+        command.args(["-p", &pid.to_string(), "-o", "command="]).stdin(Stdio::null());
+        (command.output().map(|output| output.stdout), b' ')
+    };
+    line.is_ok_and(|line| {
+        line.trim_ascii_end().split(|&byte| byte == gap).any(|part| part == word.as_bytes())
+    })
+}
+
 /// The children of a process, their children, and so on.
 pub fn descendants(root: u32) -> Vec<u32> {
     let mut rows: Vec<ProcessRow> =

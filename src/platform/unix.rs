@@ -18,13 +18,19 @@ use super::table;
 /// Where a Python virtual environment keeps its programs.
 pub(crate) const VENV_PROGRAMS: &str = "bin";
 
-/// Reads a group's id, then blocks on the pipe, which closes only if we die. `$1` is the family's mark.
+/// An argument of the database server that `bd` starts in a group of its own, whoever ran `bd`. The server is meant
+/// to outlive the call, and a kill during a write can corrupt the tracker.
+const TRACKER_SERVER: &str = "sql-server";
+
+/// Reads a group's id, then blocks on the pipe, which closes only if we die. `$1` is the family's mark, and `$2` an
+/// argument of the processes to spare.
 const WATCHDOG: &str = r#"
-read group; read _
+spared=$2; read group; read _
 signal() {
   [ -z "$group" ] || kill -s "$2" -- "-$group"
   for file in $(grep -lsF "$1" /proc/[0-9]*/environ); do
-    pid=${file#/proc/}; kill -s "$2" "${pid%/environ}"
+    pid=${file#/proc/}; pid=${pid%/environ}
+    tr '\0' '\n' < "/proc/$pid/cmdline" | grep -qxF "$spared" || kill -s "$2" "$pid"
   done
 }
 signal "$1" TERM; sleep 0.3; signal "$1" KILL; group=; signal "$1" KILL
@@ -114,7 +120,7 @@ impl ProcessFamily {
         let mark = format!("RALPHLOOP_RUN_{}_{now}_{count}_", std::process::id());
         ProcessSession.pre_spawn(&mut command, &CommandWrap::with_new("", |_| {}))?;
         let watchdog = shell(WATCHDOG)
-            .args(["ralphloop-watchdog", &mark])
+            .args(["ralphloop-watchdog", &mark, TRACKER_SERVER])
             .current_dir("/")
             .process_group(0)
             .stdin(Stdio::piped())
@@ -142,15 +148,23 @@ impl ProcessFamily {
         true
     }
 
+    /// Leaves every member running.
+    pub(crate) fn let_go(&mut self) {
+        self.leader = 0;
+    }
+
     fn signal(&self, signal: Signal) -> bool {
         let Some(group) = to_pid(self.leader) else { return false };
         let mut members = table::members(self.leader, &self.mark, self.born.elapsed());
         members.extend(&self.descendants);
         members.sort_unstable();
         members.dedup();
+        let is_stray = |pid: &Pid| process::getpgid(Some(*pid)) != Ok(group);
+        members.retain(|&pid| {
+            !(to_pid(pid).is_some_and(|id| is_stray(&id)) && table::has_argument(pid, TRACKER_SERVER))
+        });
         // Many programs take a second request as an order to skip their clean-up, so each gets one.
-        let strays = members.iter().filter_map(|&pid| to_pid(pid));
-        for pid in strays.filter(|&pid| process::getpgid(Some(pid)) != Ok(group)) {
+        for pid in members.iter().filter_map(|&pid| to_pid(pid)).filter(is_stray) {
             let _ = process::kill_process(pid, signal);
         }
         let _ = process::kill_process_group(group, signal);

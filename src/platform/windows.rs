@@ -69,7 +69,7 @@ pub(crate) fn await_end(child: &mut Child) {
 
 /// A command and all that it starts. They are killed when this is dropped, or when this process dies.
 pub(crate) struct ProcessFamily {
-    _job: Job,
+    job: Job,
 }
 
 impl ProcessFamily {
@@ -84,12 +84,17 @@ impl ProcessFamily {
             child.kill()?;
             return Err(io::Error::other(cause));
         }
-        Ok((Self { _job: job }, child))
+        Ok((Self { job }, child))
     }
 
     /// Ctrl-C cannot be sent to another console.
     pub(crate) fn interrupt(&self) -> bool {
         false
+    }
+
+    /// Leaves every member running.
+    pub(crate) fn let_go(&mut self) {
+        let _ = self.job.set_extended_limit_info(&ExtendedLimitInfo::new());
     }
 
     /// A job cannot be asked to end, so there is nothing to wait for.
@@ -101,6 +106,14 @@ impl ProcessFamily {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cmd_file_is_found_by_its_bare_name_and_runs() {
+        let dir = tempfile::tempdir().unwrap();
+        std::fs::write(dir.path().join("bd.cmd"), "@exit /b 3\r\n").unwrap();
+        let found = runnable(&dir.path().join("bd")).unwrap();
+        assert_eq!(Command::new(found).status().unwrap().code(), Some(3));
+    }
 
     #[test]
     fn the_shell_keeps_quotes_and_an_ended_child_is_not_alive() {

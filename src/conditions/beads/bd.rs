@@ -77,10 +77,10 @@ impl BdClient<'_> {
     }
 
     pub fn call(&mut self, args: &[&str]) -> Result<Vec<u8>> {
-        let mut command = Command::new("bd");
+        let mut command = Command::new(crate::platform::program("bd"));
         command.args(args).arg("--json").current_dir(self.root).env("BEADS_NO_DAEMON", "1");
         let Captured { exit, stdout, stderr } =
-            process::capture_with(command, None, self.limit, OUTPUT_LIMIT, self.cancelled)
+            process::capture_sparing(command, self.limit, OUTPUT_LIMIT, self.cancelled)
                 .map_err(|cause| anyhow!("`bd {}` {cause}", args[0]))?;
         ensure_success(args[0], self.limit, exit, &stdout, &stderr).map(|()| stdout)
     }

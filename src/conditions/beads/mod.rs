@@ -106,13 +106,14 @@ pub fn claim(root: &Path, id: &str, actor: &str) -> Result<bool> {
 pub fn release(root: &Path, id: &str, actor: &str) -> Result<bool> {
     check_id(id)?;
     let mut bd = BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false };
-    let row = bd.show(id)?;
+    // From 1.2.1, bd lets only the actor that claimed an issue change whose it is.
+    let (row, by) = (bd.show(id)?, format!("--actor={actor}"));
     match row.status.as_str() {
         "closed" => return Ok(false),
         _ if row.assignee.as_deref() != Some(actor) => return Ok(false),
-        "in_progress" => bd.call(&["update", id, "--assignee=", "--status=open"])?,
+        "in_progress" => bd.call(&["update", id, "--assignee=", "--status=open", &by])?,
         // Someone deferred or blocked it on purpose, so its status is left alone.
-        _ => bd.call(&["update", id, "--assignee="])?,
+        _ => bd.call(&["update", id, "--assignee=", &by])?,
     };
     Ok(true)
 }
@@ -123,6 +124,15 @@ pub fn close(root: &Path, id: &str, reason: &str) -> Result<()> {
     check_text("a reason", reason)?;
     BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false }
         .call(&["close", id, &format!("--reason={reason}")])
+        .map(drop)
+}
+
+/// Closes an issue that `actor` has claimed, which from bd 1.2.1 nobody else may do.
+pub fn close_as(root: &Path, id: &str, actor: &str, reason: &str) -> Result<()> {
+    check_id(id)?;
+    check_text("a reason", reason)?;
+    BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false }
+        .call(&["close", id, &format!("--reason={reason}"), &format!("--actor={actor}")])
         .map(drop)
 }
 

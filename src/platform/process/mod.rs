@@ -78,6 +78,24 @@ pub(crate) fn steer(
     cancelled: &mut dyn FnMut(&ProcessFamily) -> bool,
     sink: &mut dyn FnMut(Stream, &[u8]),
 ) -> Exit {
+    supervise(command, stdin, limit, Leftovers::Killed, cancelled, sink)
+}
+
+/// What becomes of the processes that a command leaves running when it ends by itself.
+#[derive(Clone, Copy, PartialEq)]
+enum Leftovers {
+    Killed,
+    Spared,
+}
+
+fn supervise(
+    command: Command,
+    stdin: Option<Vec<u8>>,
+    limit: Duration,
+    leftovers: Leftovers,
+    cancelled: &mut dyn FnMut(&ProcessFamily) -> bool,
+    sink: &mut dyn FnMut(Stream, &[u8]),
+) -> Exit {
     let program = command.get_program().to_string_lossy().into_owned();
     let missing = command.get_current_dir().filter(|dir| !dir.is_dir());
     if let Some(dir) = missing {
@@ -105,6 +123,9 @@ pub(crate) fn steer(
     if interrupted.is_some() && family.ask_to_end() {
         monitor.pump(GRACE, |_| false);
     }
+    if interrupted.is_none() && leftovers == Leftovers::Spared {
+        family.let_go();
+    }
     drop(family);
     monitor.drain();
     let status = monitor.ended.and_then(|mut child| child.wait().ok());
@@ -126,9 +147,31 @@ pub(crate) fn capture_with(
     most_bytes: usize,
     cancelled: &mut dyn FnMut() -> bool,
 ) -> io::Result<Captured> {
+    collect(command, stdin, limit, most_bytes, Leftovers::Killed, cancelled)
+}
+
+/// As [`capture_with`], for a program that leaves a server running on purpose.
+pub(crate) fn capture_sparing(
+    command: Command,
+    limit: Duration,
+    most_bytes: usize,
+    cancelled: &mut dyn FnMut() -> bool,
+) -> io::Result<Captured> {
+    collect(command, None, limit, most_bytes, Leftovers::Spared, cancelled)
+}
+
+fn collect(
+    command: Command,
+    stdin: Option<Vec<u8>>,
+    limit: Duration,
+    most_bytes: usize,
+    leftovers: Leftovers,
+    cancelled: &mut dyn FnMut() -> bool,
+) -> io::Result<Captured> {
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
     let overflowed = std::cell::Cell::new(false);
-    let exit = run(command, stdin, limit, &mut || overflowed.get() || cancelled(), &mut |stream, bytes| {
+    let cancelled = &mut |_: &ProcessFamily| overflowed.get() || cancelled();
+    let exit = supervise(command, stdin, limit, leftovers, cancelled, &mut |stream, bytes| {
         let kept = if stream == Stream::Out { &mut stdout } else { &mut stderr };
         if kept.len() + bytes.len() > most_bytes {
             overflowed.set(true);

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::json_file::JsonFile;
 use super::{ID, MARKETPLACES, NAME, PLUGINS, plugin};
+use crate::platform;
 use crate::platform::process::{self, Exit};
 
 /// The first client in which a Stop hook can hand the agent more context.
@@ -51,7 +52,7 @@ pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<HealthCheck> {
         ["settings.json", "settings.local.json"].map(|name| project_root.join(".claude").join(name));
     let mut findings = vec![files(&dir, version)];
     findings.extend(SettingsStack::read(config_dir, &project, &managed()).findings(&dir));
-    findings.push(client(version(Path::new("claude"))));
+    findings.push(client(version(&platform::program("claude"))));
     findings.extend(super::pulse::pulse(config_dir));
     findings
 }
@@ -59,7 +60,7 @@ pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<HealthCheck> {
 /// The faults that installing cannot fix, each as a sentence with its remedy.
 pub(super) fn obstacles(config_dir: &Path) -> Vec<String> {
     let mut findings = SettingsStack::read(config_dir, &[], &managed()).findings(&plugin::dir(config_dir));
-    findings.push(client(version(Path::new("claude"))));
+    findings.push(client(version(&platform::program("claude"))));
     findings.into_iter().filter_map(|found| Some(format!("{}: {}.", found.what, found.fix?))).collect()
 }
 

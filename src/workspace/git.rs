@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::platform;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
+const LONG_TIME_LIMIT: Duration = Duration::from_secs(600);
 /// No hook or monitor of the user's may run for our index, and no part of that index may land in `.git`.
 const SETTINGS: [&str; 5] = [
     "core.hooksPath=/dev/null",
@@ -80,7 +81,27 @@ pub fn command(dir: &Path) -> Command {
 }
 
 /// What a git command that succeeds prints.
-pub fn run(mut command: Command, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+pub fn run(command: Command, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+    run_allowing(0, command, args, input)
+}
+
+/// As [`run`], for a command that also answers with this exit code.
+pub fn run_allowing(code: i32, command: Command, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+    run_within(TIME_LIMIT, code, command, args, input)
+}
+
+/// As [`run`], for a command that may write every file.
+pub fn run_long(command: Command, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+    run_within(LONG_TIME_LIMIT, 0, command, args, input)
+}
+
+fn run_within(
+    limit: Duration,
+    code: i32,
+    mut command: Command,
+    args: &[&str],
+    input: &[u8],
+) -> Result<Vec<u8>> {
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = platform::in_own_group(&mut command).spawn().context("cannot start git")?;
     let (id, mut stdin, input) =
@@ -96,14 +117,19 @@ pub fn run(mut command: Command, args: &[&str], input: &[u8]) -> Result<Vec<u8>>
             sender.send(child.wait_with_output()).ok();
         });
     })?;
-    let Ok(output) = receiver.recv_timeout(TIME_LIMIT) else {
+    let Ok(output) = receiver.recv_timeout(limit) else {
         // The whole group, since it may be a content filter that hangs.
         platform::kill_group(id);
-        bail!("`git {}` took more than {} seconds", args[0], TIME_LIMIT.as_secs());
+        bail!("`git {}` took more than {} seconds", args[0], limit.as_secs());
     };
     let output = output?;
     let complaint = || crate::text::line(&String::from_utf8_lossy(&output.stderr), 200);
-    ensure!(output.status.success(), "`git {}` failed: {}", args[0], complaint());
+    ensure!(
+        output.status.success() || output.status.code() == Some(code),
+        "`git {}` failed: {}",
+        args[0],
+        complaint()
+    );
     Ok(output.stdout)
 }
 

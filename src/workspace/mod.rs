@@ -2,14 +2,21 @@
 //!
 //! A snapshot is a git tree. It is written with an index and an object folder of our own, so the user's are only read.
 
+#![allow(dead_code, unused_imports, reason = "the commands that use checkpoints follow")]
+
 mod git;
+mod nested;
 mod noise;
+mod patch;
+mod restore;
 mod snapshot;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
 mod tests;
+mod trim;
 mod v1;
+mod worktree;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -20,7 +27,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use git::{Repository, is_tracked};
+pub use patch::FileChange;
+pub use restore::Restored;
 pub use v1::OldBaseline;
+pub use worktree::Worktree;
 
 /// Git's mode for a file that is not there.
 const ABSENT: &str = "000000";
@@ -42,7 +52,7 @@ pub struct Snapshot {
     tree: String,
     /// It was taken with a repository's rules, and cannot be compared without them.
     in_repository: bool,
-    /// Files past the cap on what is copied, each with a hash of its length and time.
+    /// Files past the cap on what is copied, and ignored repositories, each with a hash of lengths and times.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     uncopied: BTreeMap<String, u64>,
 }
@@ -56,6 +66,25 @@ pub struct Diff {
     pub changed: Vec<String>,
     /// The earlier object of each file that can be read back; `None` for one that was added.
     earlier: BTreeMap<String, Option<String>>,
+}
+
+/// One file that differs between two trees.
+struct Entry {
+    /// Below the root.
+    name: Vec<u8>,
+    /// The mode and object on each side; `None` where there is no such file.
+    old: Option<(String, String)>,
+    new: Option<(String, String)>,
+}
+
+impl Snapshot {
+    /// A short name by which [`Workspace::find`] gives it back.
+    pub fn id(&self) -> String {
+        match self.uncopied.is_empty() {
+            true => self.tree.clone(),
+            false => format!("{}-{:016x}", self.tree, xxh3_64(format!("{:?}", self.uncopied).as_bytes())),
+        }
+    }
 }
 
 impl Workspace {
@@ -73,6 +102,11 @@ impl Workspace {
     /// Whether a snapshot shows what is in `dir`.
     pub fn sees(&self, dir: &Path) -> bool {
         dir.strip_prefix(&self.root).is_ok_and(|way| !self.is_noise(&format!("{}/", way.to_string_lossy())))
+    }
+
+    /// Whether a snapshot shows a file of this name that is not ignored.
+    fn shows(&self, path: &str) -> bool {
+        !self.is_noise(path) && !noise::BuildFolders::default().contain(&self.root, path)
     }
 
     fn is_noise(&self, path: &str) -> bool {
@@ -103,6 +137,42 @@ impl Workspace {
         command
     }
 
+    /// The snapshot of this id, if it was taken here.
+    pub fn find(&self, id: &str) -> Result<Snapshot> {
+        let (tree, rest) = id.split_once('-').unwrap_or((id, ""));
+        let read = || serde_json::from_slice(&std::fs::read(self.uncopied_path(rest)).ok()?).ok();
+        let uncopied = if rest.is_empty() { Some(BTreeMap::new()) } else { read() };
+        let is_there =
+            || git::run(self.git(true), &["cat-file", "-e", "--end-of-options", tree], &[]).is_ok();
+        let uncopied = uncopied.filter(|_| is_there()).context("its files are no longer kept")?;
+        Ok(Snapshot { tree: tree.into(), in_repository: self.repository.is_some(), uncopied })
+    }
+
+    fn uncopied_path(&self, hash: &str) -> PathBuf {
+        self.store.join(format!("uncopied-{hash}.json"))
+    }
+
+    /// The files that differ between two trees, less noise.
+    fn entries(&self, from: &Snapshot, to: &Snapshot) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        if from.tree == to.tree {
+            return Ok(entries);
+        }
+        let args = ["diff-tree", "-r", "-z", "--no-renames", "--relative", &from.tree, &to.tree];
+        let output = git::run(self.git(true), &args, &[])?;
+        let mut records = git::records(&output);
+        while let (Some(fields), Some(name)) = (records.next(), records.next()) {
+            let fields = String::from_utf8_lossy(&fields[1..]);
+            let side = |mode: &str, object: &str| (mode != ABSENT).then(|| (mode.into(), object.into()));
+            if let [old_mode, mode, old, object, _] = fields.split(' ').collect::<Vec<_>>()[..]
+                && !self.is_noise(&String::from_utf8_lossy(name))
+            {
+                entries.push(Entry { name: name.into(), old: side(old_mode, old), new: side(mode, object) });
+            }
+        }
+        Ok(entries)
+    }
+
     pub fn diff(&self, from: &Snapshot, to: &Snapshot) -> Result<Diff> {
         anyhow::ensure!(
             from.in_repository == to.in_repository || to.in_repository,
@@ -110,23 +180,13 @@ impl Workspace {
         );
         let mut diff = Diff::default();
         let mut now = BTreeMap::new();
-        if from.tree != to.tree {
-            let args = ["diff-tree", "-r", "-z", "--no-renames", "--relative", &from.tree, &to.tree];
-            let output = git::run(self.git(true), &args, &[])?;
-            let mut records = git::records(&output);
-            while let (Some(fields), Some(name)) = (records.next(), records.next()) {
-                let (fields, path) = (String::from_utf8_lossy(&fields[1..]), String::from_utf8_lossy(name));
-                let [old_mode, mode, old, object, _] = fields.split(' ').collect::<Vec<_>>()[..] else {
-                    continue;
-                };
-                if self.is_noise(&path) {
-                    continue;
-                }
-                if path.as_bytes() == name {
-                    diff.earlier.insert(path.to_string(), (old_mode != ABSENT).then(|| old.to_owned()));
-                }
-                now.insert(name.to_vec(), format!("{mode} {object}"));
+        for Entry { name, old, new } in self.entries(from, to)? {
+            if let Ok(path) = str::from_utf8(&name) {
+                diff.earlier.insert(path.into(), old.map(|(_, object)| object));
             }
+            let gone = || (ABSENT.into(), "0".repeat(to.tree.len()));
+            let (mode, object) = new.unwrap_or_else(gone);
+            now.insert(name, format!("{mode} {object}"));
         }
         for path in BTreeSet::from_iter(from.uncopied.keys().chain(to.uncopied.keys())) {
             if from.uncopied.get(path) != to.uncopied.get(path) {

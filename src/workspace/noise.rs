@@ -17,6 +17,9 @@ const FILES: &[&str] = &[
     ".eslintcache", ".DS_Store", "Thumbs.db",
 ];
 
+/// How the name of a file begins while a restore copies it into place. A kill can leave one.
+pub const SPARE: &str = ".ralphloop-restoring-";
+
 const ENDINGS: &[&str] = &[".pyc", ".tsbuildinfo", ".profraw", ".gcda", ".gcno"];
 
 /// Entries that give a folder of any name away as a cache or a virtual environment.
@@ -35,6 +38,7 @@ pub fn by_name(path: &str) -> bool {
     folders.split('/').any(|folder| FOLDERS.contains(&folder) || folder.ends_with(".egg-info"))
         || FILES.contains(&file)
         || file.starts_with(".coverage.")
+        || file.starts_with(SPARE)
         || ENDINGS.iter().any(|ending| file.ends_with(ending))
 }
 

@@ -18,11 +18,13 @@ const MOST_COPIED: u64 = 256 << 20;
 const MAX_NESTED: usize = 2_000;
 /// With an index up to this size, which is some hundreds of files, [`Workspace::secure`] is quick.
 const SMALL_INDEX: u64 = 64 << 10;
+/// With more files than this that only look changed, as in a folder that was copied, git compares their content.
+const MAX_SUSPECTS: usize = 1_000;
 
 /// A private copy of our index. Two processes can then take snapshots at once, and a kill leaves no lock behind.
 pub(super) struct WorkingIndex<'a> {
     workspace: &'a Workspace,
-    folder: tempfile::TempDir,
+    pub folder: tempfile::TempDir,
     /// It began as the user's index, whose objects are still only in the repository.
     fresh: bool,
 }
@@ -44,9 +46,13 @@ impl<'a> WorkingIndex<'a> {
     }
 
     pub fn run(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-        let mut command = self.workspace.git(self.fresh || args[0] == "ls-files");
+        let mut command = self.workspace.git(self.fresh || args[0].ends_with("-files"));
         command.env("GIT_INDEX_FILE", self.folder.path().join("index"));
-        git::run(command, args, input)
+        if args[0] == "checkout-index" {
+            git::run_long(command, args, input)
+        } else {
+            git::run(command, args, input)
+        }
     }
 
     fn update(&self, flags: &[&str], names: &[Vec<u8>]) -> Result<()> {
@@ -84,14 +90,33 @@ impl<'a> WorkingIndex<'a> {
         Ok(())
     }
 
-    /// The files that differ from the index, or are not in it.
+    /// The files in the index that may differ from it. `diff-files` looks at many at once, and reads none.
+    fn modified(&self) -> Result<Vec<u8>> {
+        let args = ["diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=dirty"];
+        let suspects = self.run(&args, &[])?;
+        let is_large = |name| {
+            let path = self.workspace.root.join(path_from_bytes(name));
+            path.symlink_metadata().is_ok_and(|meta| meta.len() > LARGEST_COPY)
+        };
+        if git::records(&suspects).nth(MAX_SUSPECTS).is_some() || git::records(&suspects).any(is_large) {
+            return self.run(&["ls-files", "-z", "--modified"], &[]);
+        }
+        Ok(suspects)
+    }
+
+    /// The files that may differ from the index, or are not in it.
     fn differing(&self) -> Result<Vec<Vec<u8>>> {
         let workspace = self.workspace;
         let caches: Vec<_> = noise::FOLDERS.iter().map(|name| format!("--exclude={name}/")).collect();
-        let mut args = vec!["ls-files", "-z", "--modified", "--others", "--exclude-standard"];
+        let mut args = vec!["ls-files", "-z", "--others", "--exclude-standard"];
         args.extend(caches.iter().map(String::as_str));
+        let (others, modified) = std::thread::scope(|scope| {
+            let modified = scope.spawn(|| self.modified());
+            (self.run(&args, &[]), modified.join())
+        });
+        let listed = [others?, modified.ok().context("cannot list the changed files")??].concat();
         let mut names = Vec::new();
-        for name in git::records(&self.run(&args, &[])?) {
+        for name in git::records(&listed) {
             if !name.ends_with(b"/") {
                 names.push(name.to_vec());
             } else if !workspace.is_noise(&String::from_utf8_lossy(name)) {
@@ -141,19 +166,47 @@ impl Workspace {
                 _ => gone.push(name),
             }
         }
-        let (copied, uncopied) = within_the_cap(present);
+        let (copied, uncopied) = within_the_cap(present.into_iter().map(|file| (file.0, file)).collect());
+        let (sizes, copied): (Vec<_>, Vec<_>) = copied.into_iter().unzip();
         index.update(&["--force-remove"], &gone)?;
         index.update(&["--add", "--remove", "--replace"], &copied)?;
-        let stamped = |name: &Vec<u8>| {
+        let is_same = gone.is_empty() && copied.is_empty();
+        let mut snapshot = match self.known_tree(&index, &kept).filter(|_| is_same) {
+            Some(tree) => Snapshot { tree, in_repository: self.repository.is_some(), ..Snapshot::default() },
+            None => {
+                let snapshot = index.snapshot()?;
+                // At worst the next snapshot starts from the user's index again.
+                let _ = self.keep_index(&index, &kept, &snapshot.tree);
+                self.count_copied(sizes.iter().sum());
+                snapshot
+            }
+        };
+        let stamped = |(_, name): &(u64, Vec<u8>)| {
             (String::from_utf8_lossy(name).into(), stamp(&self.root.join(path_from_bytes(name))))
         };
-        let snapshot = Snapshot { uncopied: uncopied.iter().map(stamped).collect(), ..index.snapshot()? };
-        // At worst the next snapshot starts from the user's index again.
-        let _ = fs::rename(index.folder.path().join("index"), kept);
+        snapshot.uncopied = uncopied.iter().map(stamped).chain(self.ignored_repositories()).collect();
+        if let Some((_, hash)) = snapshot.id().split_once('-') {
+            let spare = index.folder.path().join("uncopied");
+            fs::write(&spare, serde_json::to_vec(&snapshot.uncopied)?)?;
+            fs::rename(spare, self.uncopied_path(hash))?;
+        }
         if index.fresh && self.is_quick_to_secure() {
             self.secure(&snapshot)?;
         }
         Ok(snapshot)
+    }
+
+    /// The tree that this very index gave last time, which spares reading and writing it again.
+    fn known_tree(&self, index: &WorkingIndex, kept: &Path) -> Option<String> {
+        let note = fs::read_to_string(kept.with_extension("tree")).ok().filter(|_| !index.fresh)?;
+        Some(note.strip_prefix(&format!("{} ", stamp(&index.folder.path().join("index"))))?.into())
+    }
+
+    fn keep_index(&self, index: &WorkingIndex, kept: &Path, tree: &str) -> std::io::Result<()> {
+        let [index, note] = ["index", "tree"].map(|name| index.folder.path().join(name));
+        fs::write(&note, format!("{} {tree}", stamp(&index)))?;
+        fs::rename(index, kept)?;
+        fs::rename(note, kept.with_extension("tree"))
     }
 
     /// If not, the caller of the first snapshot must see to [`Self::secure`].

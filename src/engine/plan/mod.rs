@@ -59,7 +59,7 @@ impl Project {
         let mut plan = Plan::default();
 
         // A command given beside the condition, not inside it, stands for all of it.
-        let inside = parts.iter().any(|(_, part)| matches!(part, Part::Command(_)));
+        let inside = parts.iter().any(|(_, part)| part.command().is_some());
         let whole = match &frame.verify {
             Some(line) if request.explicit_verify || !inside => Some(self.given(request, line)),
             _ => self.mapped(|key| same_words(key, promise)).map(Ok),

@@ -2,15 +2,18 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::platform;
+use crate::platform::process::{self, Captured, Exit};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 const LONG_TIME_LIMIT: Duration = Duration::from_secs(600);
+/// The commands of each round that read no file's content, and so run no filter.
+const READ_NO_FILE: [&str; 5] = ["diff-tree", "ls-tree", "cat-file", "pack-objects", "check-ignore"];
 /// No hook or monitor of the user's may run for our index, and no part of that index may land in `.git`.
 const SETTINGS: [&str; 5] = [
     "core.hooksPath=/dev/null",
@@ -69,6 +72,16 @@ pub fn is_tracked(file: &Path) -> bool {
         && run(command(folder), &["ls-files", "--error-unmatch", "--", name], &[]).is_ok()
 }
 
+/// Whether any stash holds this untracked file, which is named from `dir`.
+pub fn is_stashed(dir: &Path, file: &str) -> bool {
+    let stashes =
+        run(command(dir), &["rev-list", "--walk-reflogs", "refs/stash", "--"], &[]).unwrap_or_default();
+    let names: String =
+        String::from_utf8_lossy(&stashes).lines().map(|stash| format!("{stash}^3:./{file}\n")).collect();
+    let kinds = run(command(dir), &["cat-file", "--batch-check=%(objecttype)"], names.as_bytes());
+    kinds.is_ok_and(|kinds| kinds.split(|&byte| byte == b'\n').any(|kind| kind == b"blob"))
+}
+
 /// Git in `dir`, with nothing inherited that could point it elsewhere, as there is inside a git hook.
 pub fn command(dir: &Path) -> Command {
     let mut command = Command::new("git");
@@ -102,10 +115,33 @@ fn run_within(
     args: &[&str],
     input: &[u8],
 ) -> Result<Vec<u8>> {
-    command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = platform::in_own_group(&mut command).spawn().context("cannot start git")?;
-    let (id, mut stdin, input) =
-        (child.id(), child.stdin.take().context("cannot talk to git")?, input.to_vec());
+    command.args(args);
+    let is_plain = READ_NO_FILE.contains(&args[0]) || args[0] == "ls-files" && !args.contains(&"--modified");
+    let output = match is_plain {
+        true => capture_plainly(command, input, limit).context("cannot start git")?,
+        // All that git starts ends with it, or with us: a content filter may hang.
+        false => {
+            let input = (!input.is_empty()).then(|| input.to_vec());
+            process::capture_with(command, input, limit, usize::MAX, &mut || false)?
+        }
+    };
+    match output.exit {
+        Exit::Code(own) if own == 0 || own == code => Ok(output.stdout),
+        Exit::NotStarted(cause) => bail!("cannot start git: {cause}"),
+        Exit::TimedOut => bail!("`git {}` took more than {} seconds", args[0], limit.as_secs()),
+        _ => bail!(
+            "`git {}` failed: {}",
+            args[0],
+            crate::text::line(&String::from_utf8_lossy(&output.stderr), 200)
+        ),
+    }
+}
+
+/// Runs a command that starts no other, and so spares the second process that would watch over it.
+fn capture_plainly(mut command: Command, input: &[u8], limit: Duration) -> Result<Captured> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = platform::in_own_group(&mut command).spawn()?;
+    let (id, mut stdin, input) = (child.id(), child.stdin.take().context("it has no input")?, input.to_vec());
     let (sender, receiver) = std::sync::mpsc::channel();
     std::thread::Builder::new().spawn(move || {
         std::thread::scope(|scope| {
@@ -118,19 +154,11 @@ fn run_within(
         });
     })?;
     let Ok(output) = receiver.recv_timeout(limit) else {
-        // The whole group, since it may be a content filter that hangs.
         platform::kill_group(id);
-        bail!("`git {}` took more than {} seconds", args[0], limit.as_secs());
+        return Ok(Captured { exit: Exit::TimedOut, stdout: Vec::new(), stderr: Vec::new() });
     };
-    let output = output?;
-    let complaint = || crate::text::line(&String::from_utf8_lossy(&output.stderr), 200);
-    ensure!(
-        output.status.success() || output.status.code() == Some(code),
-        "`git {}` failed: {}",
-        args[0],
-        complaint()
-    );
-    Ok(output.stdout)
+    let Output { status, stdout, stderr } = output?;
+    Ok(Captured { exit: status.code().map_or(Exit::Signal, Exit::Code), stdout, stderr })
 }
 
 /// The records in the output of a command that was given `-z`.

@@ -92,6 +92,9 @@ impl<'a> WorkingIndex<'a> {
 
     /// The files in the index that may differ from it. `diff-files` looks at many at once, and reads none.
     fn modified(&self) -> Result<Vec<u8>> {
+        if !self.folder.path().join("index").metadata().is_ok_and(|meta| meta.len() > 0) {
+            return Ok(Vec::new());
+        }
         let args = ["diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=dirty"];
         let suspects = self.run(&args, &[])?;
         let is_large = |name| {

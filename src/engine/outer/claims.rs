@@ -79,6 +79,11 @@ impl Claim {
         self.write(None).map(|()| ours)
     }
 
+    /// Closes the epic in the name under which it was claimed.
+    pub fn close(&self, epic: &str, reason: &str) -> Result<()> {
+        beads::close_as(&self.root, epic, &self.actor, reason)
+    }
+
     /// Drops the claim without asking the tracker.
     pub fn forget(&mut self) -> Result<()> {
         self.write(None)

@@ -243,7 +243,7 @@ impl Drain<'_> {
         };
         if row.is_finished() {
             let reason = format!("ralphloop drain: {}", words::line(&row.reason, 200));
-            match beads::close(&project.paths.root, &issue.id, &reason) {
+            match claim.close(&issue.id, &reason) {
                 Ok(()) => claim.forget()?,
                 // An issue may have been added since, or the epic may now wait for another.
                 Err(cause) => {

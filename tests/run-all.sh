@@ -42,7 +42,8 @@ step rustfmt cargo fmt --check
 step "rustfmt of fuzz/" rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 step clippy cargo clippy --locked --all-targets -- -D warnings
 step shellcheck find . \( -name target -o -name fixtures -o -name .git \) -prune -o \
-  \( -name '*.sh' -o -path ./.ci/run \) -exec shellcheck {} +
+  \( -name '*.sh' -o -path ./.ci/run -o -path ./bin/ralphloop \) -exec shellcheck {} +
+step oxlint oxlint --deny-warnings packaging
 step markdownlint markdownlint .
 step actionlint actionlint .github/workflows/*.yml
 step tests tests "$@"

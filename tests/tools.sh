@@ -49,14 +49,15 @@ expose() {
   done
 }
 
-provide node from_npm @anthropic-ai/claude-code@2.1.358 markdownlint-cli@0.45.0
+provide node from_npm @anthropic-ai/claude-code@2.1.358 markdownlint-cli@0.45.0 prettier@3.10.3 oxlint@1.99.0
 provide small from_conda actionlint=1.7 shellcheck tmux jq pytest
+provide act from_conda act=0.2.87
 provide beads from_conda beads=0.62.0
 provide mysql from_conda mysql-server=9 mysql-client=9
 
 # The client's own program is in the package for this platform.
 clients=("$tools"/node/node_modules/@anthropic-ai/claude-code-*/claude)
-expose "${clients[0]}" "$tools/node/node_modules/.bin/markdownlint" \
+expose "${clients[0]}" "$tools"/node/node_modules/.bin/{markdownlint,prettier,oxlint} "$tools/act/bin/act" \
   "$tools"/small/bin/{actionlint,shellcheck,tmux,jq,pytest} "$tools/beads/bin/bd" "$tools"/mysql/bin/{mysqld,mysql}
 
 rm -f "$tools/missing"

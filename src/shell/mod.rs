@@ -36,6 +36,8 @@ pub struct ShellScript {
     pub commands: Vec<ShellCommand>,
     /// The texts that did not parse. Their commands are only guessed, so nothing about them may be relied on.
     pub unparsed: BTreeSet<String>,
+    /// The first word after each pipe.
+    pub piped_into: Vec<String>,
 }
 
 pub fn parse(text: &str, feed: Feed) -> ShellScript {
@@ -72,6 +74,7 @@ impl ShellScript {
         let script = walk(reads_status, words.iter().any(|word| word == "wait"));
         self.commands.extend(script.commands);
         self.unparsed.extend(script.unparsed);
+        self.piped_into.extend(script.piped_into);
     }
 
     /// Takes all that stands between two operators for a command, even in quotes, so that none is overlooked.
@@ -169,6 +172,8 @@ impl ScriptWalker<'_> {
             left.overwritten = false;
         } else if binary.op != BinaryOp::And {
             left.masked |= !self.pipefail && !self.reads_status;
+            let program = self.written(&binary.right).split(' ').next().unwrap_or_default().to_owned();
+            self.script.piped_into.push(program);
         }
         self.statement(&binary.left, left);
         self.statement(&binary.right, around);

@@ -51,6 +51,17 @@ impl Pattern {
         found.collect()
     }
 
+    /// The named groups that took part in any match, with their texts.
+    pub fn named(self, text: &str) -> Vec<(String, &str)> {
+        let Some(regex) = self.regex(text) else { return Vec::new() };
+        let mut found = Vec::new();
+        for groups in regex.captures_iter(text.as_bytes()) {
+            let names = regex.capture_names().flatten();
+            found.extend(names.filter_map(|name| Some((name.into(), text.get(groups.name(name)?.range())?))));
+        }
+        found
+    }
+
     /// The text of each match's group.
     pub fn groups(self, text: &str) -> Vec<&str> {
         self.all(text).into_iter().filter_map(|found| text.get(found.group)).collect()

@@ -16,6 +16,7 @@ pub const CARGO: Ecosystem = Ecosystem {
     detect,
     is_lenient: |tools, text| tools.iter().any(|tool| tool == "clippy") && !contains_any(text, &["-D", "--deny"]),
     dialect: Some(|| Box::<CargoOutput>::default()),
+    lines: &[("error: could not compile", r"^error: could not compile `", Unloaded)],
     progress: &["Compiling ", "Checking ", "Finished ", "Running ", "Doc-tests ", "Downloading ", "Downloaded ", "Blocking ", "running "],
     noise: &["stack backtrace:", "note: Some details are omitted", "note: run with `RUST_BACKTRACE"],
     is_missing: |line| contains_any(line, &["error: no such command:", "is not installed for the toolchain", "could not find `Cargo.toml`"]),
@@ -96,17 +97,72 @@ fn detect(system: &Ecosystem, folder: &ProjectFolder, kind: Kind) -> CandidateLi
 #[derive(Default)]
 struct CargoOutput {
     in_failure_list: bool,
+    nextest: Nextest,
+}
+
+/// Nextest quotes each failing test's own summary, and may try a test again. So only its closing lines count.
+#[derive(Default, PartialEq)]
+enum Nextest {
+    #[default]
+    Absent,
+    Running,
+    Closing,
+}
+
+impl CargoOutput {
+    fn nextest(&mut self, text: &str, tally: &mut Tally) -> Option<LineRole> {
+        if text.starts_with("Starting ") && text.contains(" across ") {
+            self.nextest = Nextest::Running;
+            return Some(LineRole::Progress);
+        }
+        if let Some((run, summary)) =
+            text.strip_prefix("Summary [").and_then(|rest| rest.split_once(" run: "))
+        {
+            self.nextest = Nextest::Closing;
+            tally.cut_short |= run.contains('/');
+            return tally.summary(summary);
+        }
+        if self.nextest == Nextest::Absent {
+            return None;
+        }
+        let Some(name) =
+            Pattern(r"^[A-Z][A-Z0-9 /+-]* \[[ >\d.]+s\] +(?:\([^)]*\) +)?(.*)").groups(text).pop()
+        else {
+            let is_quoted = text.starts_with("test ") || text == "failures:";
+            return (self.nextest == Nextest::Running && is_quoted).then_some(LineRole::Progress);
+        };
+        let status = text.split(" [").next()?;
+        if self.nextest == Nextest::Closing
+            && contains_any(status, &["FAIL", "SIG", "ABORT", "TIMEOUT", "TMT"])
+        {
+            tally.name(name);
+        }
+        Some(LineRole::Progress)
+    }
 }
 
 impl Dialect for CargoOutput {
     fn read(&mut self, line: &str, tally: &mut Tally) -> Option<LineRole> {
+        if let Some(role) = self.nextest(line.trim_start(), tally) {
+            return Some(role);
+        }
+        // Cargo counts the failed targets only if it went on past the first.
+        if line.starts_with("error: test failed, to rerun") {
+            tally.cut_short = true;
+            return Some(LineRole::Progress);
+        } else if line.starts_with("error: ")
+            && (line.ends_with(" target failed:") || line.ends_with(" targets failed:"))
+        {
+            tally.cut_short = false;
+            return Some(LineRole::Progress);
+        }
         let listed = line.strip_prefix("    ").filter(|name| self.in_failure_list && !name.starts_with(' '));
         self.in_failure_list = line == "failures:" || listed.is_some();
         if let Some(rest) = line.strip_prefix("test result: ") {
             return tally.summary(rest.split_once(". ")?.1);
         }
         if line.starts_with("---- ") && line.ends_with(" stdout ----")
-            || line.starts_with("thread '") && line.contains(" panicked at ")
+            || line.trim_start().starts_with("thread '") && line.contains(" panicked at ")
         {
             return Some(LineRole::FAILURE);
         }

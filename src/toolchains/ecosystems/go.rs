@@ -16,6 +16,10 @@ pub const GO: Ecosystem = Ecosystem {
     commands: &[(Tests, "go test ./... -v"), (Build, "go build ./..."), (Lint, "go vet ./..."), (Types, "go build ./...")],
     detect,
     dialect: Some(|| Box::<GoOutput>::default()),
+    lines: &[
+        (" failed]", r"^FAIL\s+\S+ \[(?:build|setup) failed\]", Unloaded),
+        ("[no test", r"^(?:\?|ok)\s.*\[no test(?: files|s to run)\]", NoTests),
+    ],
     progress: &["ok "],
     language: Some(LANGUAGE),
     checkers: &[
@@ -71,6 +75,9 @@ fn detect(system: &Ecosystem, folder: &ProjectFolder, kind: Kind) -> CandidateLi
 #[derive(Default)]
 struct GoOutput {
     running: Option<String>,
+    verbose: bool,
+    /// Whether a test of the package that is being read has failed by name.
+    named: bool,
     /// Each line with the test that printed it. Go gives a test's result only after its output.
     held: VecDeque<(String, String)>,
 }
@@ -81,6 +88,7 @@ impl Dialect for GoOutput {
             && matches!(verb, "RUN" | "CONT" | "NAME" | "PAUSE")
         {
             self.running = Some(name.trim().into());
+            self.verbose = true;
             return Some(LineRole::Noise);
         }
         if let Some((result, rest)) =
@@ -97,6 +105,7 @@ impl Dialect for GoOutput {
                 return Some(LineRole::Progress);
             }
             tally.name(name);
+            self.named = true;
             return Some(LineRole::Failure(own));
         }
         if let Some(test) = &self.running
@@ -107,6 +116,16 @@ impl Dialect for GoOutput {
             }
             self.held.push_back((test.clone(), line.into()));
             return Some(LineRole::Noise);
+        }
+        tally.ran_some |= !self.verbose && line.starts_with("ok  \t");
+        tally.cut_short |= line.starts_with("panic: ") && self.named;
+        // A package can fail outside any test, as by a panic at its start.
+        if let Some(package) = line.strip_prefix("FAIL\t").and_then(|rest| rest.split_whitespace().next())
+            && !std::mem::take(&mut self.named)
+            && !line.ends_with(" failed]")
+        {
+            tally.name(package);
+            tally.cut_short = true;
         }
         let package_ends = matches!(line, "FAIL" | "PASS") || line.starts_with("FAIL\t");
         if package_ends {

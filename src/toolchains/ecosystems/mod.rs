@@ -17,7 +17,7 @@ use super::candidates::{self, CandidateList, CheckCandidate, ProjectFolder, prog
 use super::language::{EMPTY_CATCH, IF_FALSE, Language, Obstacle::*, Syntax};
 use super::pattern::{NEVER, Pattern};
 use super::recipes::{self, RecipeFormat, Recipes};
-use super::report::{Dialect, LineRole, Report, Tally, is_launcher};
+use super::report::{Dialect, LineForm, LineRole, Meaning::*, Report, Tally, is_launcher};
 use Loosening::*;
 
 /// A line of output is offered to the dialects in this order, so those with looser forms come later.
@@ -58,6 +58,8 @@ pub struct Ecosystem {
 
     /// Starts a reader for what its test runners print.
     pub dialect: Option<fn() -> Box<dyn Dialect>>,
+    /// The lines of its runners that need no such reader.
+    pub lines: &'static [LineForm],
     /// How lines open that tell of progress, not of a fault.
     pub progress: Words,
     /// How lines open that are of no use to the agent.
@@ -83,7 +85,7 @@ impl Ecosystem {
     const DEFAULT: Self = Self {
         name: "", markers: &[], is_language: true, commands: &[], wrapper: None, task_runner: None,
         detect: candidates::fixed, detect_unmarked: |_, _| None, is_lenient: |_, _| false,
-        dialect: None, progress: &[], noise: &[], is_launcher: |_| false, is_missing: |_| false,
+        dialect: None, lines: &[], progress: &[], noise: &[], is_launcher: |_| false, is_missing: |_| false,
         language: None, checkers: &[], test_searches: &[], settings: &[], rules: &[], switches: &[],
     };
 }

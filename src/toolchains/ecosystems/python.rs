@@ -36,7 +36,13 @@ pub const PYTHON: Ecosystem = Ecosystem {
     ],
     detect,
     detect_unmarked: |folder, kind| if kind == Tests { pytest(folder, "") } else { None },
-    dialect: Some(|| Box::new(PytestSection::Other)),
+    dialect: Some(|| Box::<PythonOutput>::default()),
+    lines: &[
+        ("ERROR collecting ", r"^_+ ERROR collecting ", Unloaded),
+        ("ImportError while loading conftest", r"^ImportError while", Unloaded),
+        ("Failed to import test module", r"^ImportError: Failed", Unloaded),
+        ("! stopping after ", r"^!+ stopping after", CutShort),
+    ],
     is_missing: |line| contains_any(line, &[": No module named pytest", "error: Failed to spawn:", "Command not found:"]),
     language: Some(LANGUAGE),
     checkers: &[
@@ -200,14 +206,68 @@ fn has_tests(folder: &ProjectFolder) -> bool {
 }
 
 /// The part of pytest's output that is being read.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 enum PytestSection {
     Tracebacks,
     Names,
+    #[default]
     Other,
 }
 
-impl Dialect for PytestSection {
+/// Reads pytest and unittest, whose runner Django uses too.
+#[derive(Default)]
+struct PythonOutput {
+    pytest: PytestSection,
+    /// Whether the last line was the rule that unittest draws above a failure.
+    after_rule: bool,
+    in_traceback: bool,
+    /// From unittest's `Ran 3 tests`, until the verdict that follows.
+    ran: Option<u32>,
+}
+
+impl Dialect for PythonOutput {
+    fn read(&mut self, line: &str, tally: &mut Tally) -> Option<LineRole> {
+        self.unittest(line, tally).or_else(|| self.pytest.read(line, tally))
+    }
+}
+
+impl PythonOutput {
+    fn unittest(&mut self, line: &str, tally: &mut Tally) -> Option<LineRole> {
+        let is_rule = line.len() == 70 && line.bytes().all(|byte| byte == b'=');
+        if std::mem::replace(&mut self.after_rule, is_rule)
+            && let Some(name) = line.strip_prefix("FAIL: ").or(line.strip_prefix("ERROR: "))
+        {
+            tally.name(name);
+            self.in_traceback = true;
+            return Some(LineRole::FAILURE);
+        }
+        if let Some((number, rest)) = line.strip_prefix("Ran ").and_then(|rest| rest.split_once(" test"))
+            && rest.trim_start_matches('s').starts_with(" in ")
+        {
+            self.ran = Some(number.parse().ok()?);
+            self.in_traceback = false;
+            return Some(LineRole::Progress);
+        }
+        if let Some(ran) = self.ran.take_if(|_| opens_with_any(line, &["OK", "FAILED", "NO TESTS RAN"])) {
+            let mut passed = ran;
+            for (word, number) in line.split(['(', ',', ')']).filter_map(|part| part.trim().split_once('=')) {
+                let number = number.parse().unwrap_or(0);
+                passed = passed.saturating_sub(number);
+                tally.count(
+                    number,
+                    if matches!(word, "skipped" | "expected failures") { "skipped" } else { "failed" },
+                );
+            }
+            tally.count(passed, "passed");
+            return Some(LineRole::Progress);
+        }
+        let is_own_frame = line.starts_with("  File \"") && !contains_any(line, &["/lib/python", "<frozen"]);
+        let is_frame = line.starts_with("  ") && !is_own_frame || line.starts_with("Traceback (");
+        (is_rule || self.in_traceback && is_frame).then_some(LineRole::Noise)
+    }
+}
+
+impl PytestSection {
     fn read(&mut self, line: &str, tally: &mut Tally) -> Option<LineRole> {
         let title = line.trim_matches(['=', ' ']);
         if title.starts_with(|c: char| c.is_ascii_digit() || c == 'n')

@@ -13,13 +13,22 @@ const ERROR_SIGNS: [&str; 12] = [
     "*** ",
 ];
 
+#[rustfmt::skip]
+const WATCH_SIGNS: [&str; 6] = [
+    "waiting for file changes", "watching for file changes", "watching for changes", "waiting for changes",
+    "related to changed files", "related to files changed since",
+];
+
 /// What differs between two runs of the same failure.
 const VOLATILE: &str = r#"(?x)
       \d{4}-\d\d-\d\d[T\ ]\d\d[\d:._]+ \S* | \b\d\d?:\d\d:\d\d[.,\d]*
     | \(?\b (\d+[mh]\ ?)* \d+(\.\d+)? \ ? (ns|us|\xC2\xB5s|ms|s|secs?|seconds?|min) \b\)?
     | \b0x[0-9a-f]{5,} | \b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12} | -[0-9a-f]{16}\b
-    | \b(pid|process|thread|goroutine|node|seed|port|localhost|127\.0\.0\.1) [\ :=\#]+ \d+ | '\ \(\d+\) | ==\d+==
+    | \b(p?pid|tid|process|thread|goroutine|worker|child|job|node|seed|port|localhost|127\.0\.0\.1) [\ :=\#"'(\[-]+ (id\ )? \d+
+    | '\ \(\d+\) | ==\d+== | \[\d{3,7}\] | \b\d+\ +(segmentation|killed|aborted|terminated|bus\ error)
+    | \b1\d{9}(\d{3})*\b | \b[0-9a-f]{12,}\b
     | (/tmp|/var/folders|\\temp)[/\\][^\s'"):]*
+    | \bte?mp[._-]?[a-z0-9_]{3,} [/\\] | \bte?mp[._-][a-z0-9_]{3,} | \btmp[a-z0-9_]{3,} | /[\w.-]*[a-z][._-]?\d{3,7}\b
 "#;
 
 /// Decodes a line and drops what a terminal would act on. Tabs stay.
@@ -45,6 +54,12 @@ pub fn is_error(text: &str) -> bool {
     is_located(text) || SIGNS.as_ref().is_some_and(|signs| signs.is_match(text))
 }
 
+pub fn tells_of_watching(text: &str) -> bool {
+    static SIGNS: LazyLock<Option<AhoCorasick>> =
+        LazyLock::new(|| AhoCorasick::builder().ascii_case_insensitive(true).build(WATCH_SIGNS).ok());
+    SIGNS.as_ref().is_some_and(|signs| signs.is_match(text))
+}
+
 /// Whether the line opens with a place in a file, as in `cart.go:4:`.
 pub fn is_located(text: &str) -> bool {
     let mut parts = text.trim_start().splitn(3, ':');
@@ -62,8 +77,11 @@ pub fn is_source(text: &str) -> bool {
 
 /// A hash of the line without what changes from run to run.
 pub fn fingerprint(text: &str) -> u64 {
-    static PATTERN: LazyLock<Option<Regex>> =
-        LazyLock::new(|| RegexBuilder::new(VOLATILE).unicode(false).case_insensitive(true).build().ok());
+    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let folder = regex::escape(std::env::temp_dir().to_string_lossy().trim_end_matches(['/', '\\']));
+        let pattern = format!(r#"(?u:{folder})[/\\][^\s'"):]*|{VOLATILE}"#);
+        RegexBuilder::new(&pattern).unicode(false).case_insensitive(true).build().ok()
+    });
     let bytes = text.as_bytes();
     let steady = PATTERN.as_ref().map_or(bytes.into(), |pattern| pattern.replace_all(bytes, b""));
     xxh3_64(steady.trim_ascii())

@@ -1,6 +1,7 @@
 //! Reads a check's output as it comes, in bounded memory: the counts, the failing tests and the first errors.
 
 mod excerpt;
+mod forms;
 mod line;
 mod tally;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::ecosystems::{ECOSYSTEMS, opens_with_any};
 use crate::platform::process::Stream;
 use excerpt::{OutputPassage, OutputTail};
+pub use forms::{LineForm, Meaning};
 pub use line::is_located;
 pub use tally::Tally;
 
@@ -43,6 +45,7 @@ impl Counts {
 
 /// What a check's output said.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Report {
     /// The runner's own counts, if it is one that we can read and it got as far as running tests.
     pub counts: Option<Counts>,
@@ -50,12 +53,27 @@ pub struct Report {
     pub ran: u32,
     /// A target for tests or the like, for which `make` ran nothing.
     pub idle: Option<String>,
-    /// The names of failing tests: sorted, unique, and at most the first 200 in that order.
+    /// The names of failing tests: sorted, unique, and at most the first 2,000 in that order.
     pub failing: Vec<String>,
-    /// The part to show the agent: at most 1,800 bytes, with no control character but the line feed.
+    /// Some tests did not compile or load, so the number of failures says nothing.
+    pub unloaded: bool,
+    /// More may be wrong than `failing` names: a command failed without naming a test, stopped early or did not load.
+    pub partial: bool,
+    /// A command's runner found no test, or skipped them all.
+    pub no_tests: bool,
+    /// A command threw away its runner's exit code, and did not let the runner's counts through either.
+    pub unseen: bool,
+    /// The part to show the agent: about 12 rows of 80 columns, with no control character but the line feed.
     pub excerpt: String,
     /// A hash of the errors, whatever their order, without timings, addresses, process ids or temporary paths.
     pub digest: u64,
+}
+
+impl Report {
+    /// Whether a runner told of a failure.
+    pub fn shows_failure(&self) -> bool {
+        self.unloaded || !self.failing.is_empty() || self.counts.is_some_and(|counts| counts.failed > 0)
+    }
 }
 
 /// What a line is to the report.
@@ -119,12 +137,20 @@ pub struct OutputReader {
     /// Other lines that look like errors. They rank lower, since passing tests log errors too.
     errors: OutputPassage,
     tail: OutputTail,
+    /// For how many more lines a runner's word that it watches holds.
+    watching: u8,
 }
 
 impl OutputReader {
     pub fn new() -> Self {
-        let dialects = ECOSYSTEMS.iter().filter_map(|system| system.dialect).map(|start| start()).collect();
+        let mut dialects: Vec<Box<dyn Dialect>> = vec![Box::new(forms::FormReader)];
+        dialects.extend(ECOSYSTEMS.iter().filter_map(|system| system.dialect).map(|start| start()));
         Self { dialects, ..Self::default() }
+    }
+
+    /// Whether one of the last lines said that a runner now waits for files to change.
+    pub fn is_watching(&self) -> bool {
+        self.watching > 0
     }
 
     /// Reads the next piece of a stream.
@@ -165,6 +191,8 @@ impl OutputReader {
     }
 
     fn read(&mut self, side: usize, text: &str) {
+        self.watching =
+            if line::tells_of_watching(text) { AFTER_ERROR } else { self.watching.saturating_sub(1) };
         self.dialects.iter_mut().for_each(|dialect| dialect.overhear(text));
         let role = match self.dialects.iter_mut().find_map(|dialect| dialect.read(text, &mut self.tally)) {
             Some(role) => role,
@@ -182,7 +210,7 @@ impl OutputReader {
         *block = match (role, *block) {
             (LineRole::Progress | LineRole::Noise, _) => Continuation::None,
             (LineRole::Failure(held), _) => {
-                self.failures.push(text);
+                self.failures.open(text);
                 held.iter().take(AFTER_FAILURE.into()).for_each(|text| self.failures.push(text));
                 Continuation::Failure(AFTER_FAILURE)
             }

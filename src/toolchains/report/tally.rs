@@ -6,7 +6,7 @@ use super::line::shorten;
 use super::{Counts, LineRole, Report};
 
 /// The most names kept, and the most bytes in one.
-const MAX_NAMES: usize = 200;
+const MAX_NAMES: usize = 2000;
 const MAX_NAME: usize = 200;
 
 #[derive(Default)]
@@ -15,6 +15,11 @@ pub struct Tally {
     /// How many of the failures were not those of a test.
     errors: u32,
     pub failing: BTreeSet<String>,
+    pub unloaded: bool,
+    pub cut_short: bool,
+    /// A runner said that it found no test, and one said without a count that some ran.
+    pub found_none: bool,
+    pub ran_some: bool,
 }
 
 impl Tally {
@@ -23,7 +28,16 @@ impl Tally {
         let named = self.failing.len() as u32;
         let counts = self.counts.map(|counts| Counts { failed: counts.failed.max(named), ..counts });
         let ran = counts.map_or(0, |all| all.passed.saturating_add(all.failed.saturating_sub(self.errors)));
-        Report { counts, ran, failing: self.failing.into_iter().collect(), ..Report::default() }
+        let none_counted = counts.map_or(self.found_none, |all| all.passed == 0 && all.failed == 0);
+        Report {
+            counts,
+            ran,
+            unloaded: self.unloaded,
+            partial: self.unloaded || self.cut_short || counts.is_some_and(|all| all.failed > named),
+            no_tests: none_counted && !self.ran_some && !self.unloaded && named == 0,
+            failing: self.failing.into_iter().collect(),
+            ..Report::default()
+        }
     }
 
     /// Notes a failing test. Returns its name as it is kept, if it is new.
@@ -33,6 +47,7 @@ impl Tally {
         // Dropping the greatest keeps the same names in whatever order they come.
         if self.failing.len() > MAX_NAMES {
             self.failing.pop_last();
+            self.cut_short = true;
         }
         is_new.then_some(name)
     }
@@ -44,9 +59,13 @@ impl Tally {
             self.errors = self.errors.saturating_add(number);
         }
         match word {
-            "passed" | "pass" | "xpassed" | "PASS" => counts.passed = number,
-            "failed" | "fail" | "error" | "errors" | "cancelled" | "FAIL" => counts.failed = number,
-            "skipped" | "ignored" | "todo" | "xfailed" | "expected" | "SKIP" => counts.skipped = number,
+            "passed" | "pass" | "passing" | "xpassed" | "PASS" => counts.passed = number,
+            "failed" | "fail" | "failing" | "error" | "errors" | "cancelled" | "timed" | "FAIL" => {
+                counts.failed = number
+            }
+            "skipped" | "ignored" | "pending" | "todo" | "xfailed" | "expected" | "SKIP" => {
+                counts.skipped = number
+            }
             _ => {}
         }
         self.counts = Counts::sum(self.counts, Some(counts));

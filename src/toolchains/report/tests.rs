@@ -11,7 +11,8 @@ fn in_pieces(output: &[u8], size: usize) -> Report {
     let mut reader = OutputReader::new();
     output.chunks(size).for_each(|piece| reader.feed(Stream::Out, piece));
     let report = reader.finish();
-    assert!(report.excerpt.len() <= 1800, "{}", report.excerpt.len());
+    let rows: usize = report.excerpt.lines().map(|line| line.chars().count().div_ceil(80)).sum();
+    assert!(rows <= 12, "{}", report.excerpt);
     assert!(!report.excerpt.contains(|c: char| c.is_control() && c != '\n'), "{:?}", report.excerpt);
     report
 }
@@ -28,18 +29,20 @@ const PYTEST: &[&str] = &[
 ];
 const JEST: &[&str] = &["cart.test.js › cart › halves", "cart.test.js › discounts"];
 const VITEST: &[&str] = &["cart.test.js > cart > halves", "cart.test.js > discounts"];
+const UNITTEST: &[&str] =
+    &["test_halves (test_cart.Cart.test_halves)", "test_saves (test_cart.Cart.test_saves)"];
 const GO: &[&str] = &["TestHalves", "TestNames", "TestNames/empty"];
 
 /// A fixture, its passed, failed and skipped, its failing tests, and something that the agent must see.
 type OutputSample = (&'static str, Option<[u32; 3]>, &'static [&'static str], &'static str);
 const CASES: &[OutputSample] = &[
-    ("cargo-fail", Some([3, 4, 1]), CARGO, "no discount"),
+    ("cargo-fail", Some([3, 4, 1]), CARGO, "left: 2"),
     ("cargo-quiet", Some([1, 2, 1]), &["tests::halves", "tests::refuses"], "left: 2"),
     ("cargo-pass", Some([7, 0, 1]), &[], "test result: ok"),
     ("cargo-compile", None, &[], "cannot find value `two` in this scope\n --> src/lib.rs:8:34"),
     ("pytest-fail", Some([2, 3, 2]), PYTEST, "RuntimeError: no database"),
-    ("pytest-quiet", Some([2, 3, 2]), PYTEST, "assert 'a - b' == 'ok'"),
-    ("pytest-verbose", Some([2, 3, 2]), PYTEST, "tests/test_cart.py:9"),
+    ("pytest-quiet", Some([2, 3, 2]), PYTEST, "AssertionError: assert <object"),
+    ("pytest-verbose", Some([2, 3, 2]), PYTEST, "tests/test_cart.py:11"),
     ("pytest-pass", Some([1, 0, 0]), &[], "1 passed"),
     ("pytest-collect", Some([0, 1, 0]), &["tests/test_broken.py"], "No module named 'missing_module'"),
     ("jest-fail", Some([3, 2, 1]), JEST, "Received: 2"),
@@ -54,6 +57,10 @@ const CASES: &[OutputSample] = &[
     ("go-verbose", Some([3, 3, 1]), GO, "cart_test.go:7: no name"),
     ("go-pass", None, &[], "example.com/shop/price"),
     ("go-compile", None, &[], "undefined: missing"),
+    ("nextest-fail", Some([1, 1, 1]), &["shop tests::halves"], "left: 2"),
+    ("nextest-pass", Some([1, 0, 2]), &[], "1 passed"),
+    ("mocha-fail", Some([1, 2, 1]), &["cart › halves", "discounts"], "2 !== 4"),
+    ("unittest-fail", Some([1, 2, 1]), UNITTEST, "RuntimeError: no database"),
     ("tsc-fail", None, &[], "Cannot find name 'missing'"),
 ];
 
@@ -66,6 +73,45 @@ fn real_output_gives_counts_names_and_the_error() {
         assert!(report.excerpt.contains(needle), "{name}: {}", report.excerpt);
         assert!(failing.iter().all(|test| report.excerpt.contains(test)), "{name}");
     }
+}
+
+#[test]
+fn a_suite_that_did_not_load_is_told_from_one_that_fails() {
+    for (name, ..) in CASES {
+        let report = read(&fixture(name));
+        let unloaded = ["compile", "collect", "suite"].iter().any(|word| name.ends_with(word));
+        assert_eq!([report.unloaded, report.excerpt.contains("did not load")], [unloaded; 2], "{name}");
+        assert!(!report.no_tests, "{name}");
+    }
+}
+
+#[test]
+fn a_run_of_no_tests_is_recognised() {
+    for output in [
+        "No tests found, exiting with code 0",
+        "No test files found, exiting with code 0",
+        "# tests 0\n# pass 0\n# fail 0",
+        "Tests:       2 skipped, 2 total",
+        "=== 3 skipped in 0.01s ===",
+        "  0 passing (1ms)\n  2 pending",
+        "Ran 0 tests in 0.000s\n\nOK",
+        "Ran 1 test in 0.000s\n\nOK (skipped=1)",
+        "?   \tshop\t[no test files]\nok  \tshop/a\t0.002s [no tests to run]",
+        "=== RUN   TestA\n--- SKIP: TestA (0.00s)\nPASS\nok  \tshop\t0.002s",
+    ] {
+        assert!(read(output).no_tests, "{output}");
+    }
+    assert!(!read("?   \tshop\t[no test files]\nok  \tshop/a\t0.002s").no_tests);
+}
+
+#[test]
+fn no_assertion_is_shown_twice() {
+    for (name, assertion) in [("node-spec", "2 !== 4"), ("vitest-fail", "expected 2"), ("jest-fail", "toBe(")]
+    {
+        assert_eq!(read(&fixture(name)).excerpt.matches(assertion).count(), 1, "{name}");
+    }
+    let same: String = (0..5).map(|n| format!("--- FAIL: Test{n}\n    a_test.go:4: no database\n")).collect();
+    assert_eq!(read(&same).excerpt.matches("no database").count(), 1);
 }
 
 #[test]
@@ -97,6 +143,13 @@ fn the_digest_of_an_unknown_tool_ignores_what_is_volatile() {
     let one = "2026-01-02T10:00:00Z error: pid 12 at 0x7f00aa11 in /tmp/a1/x after 1.5s\nFAILED in 1m 3s";
     let two = "2026-01-03T11:22:33Z error: pid 977 at 0x7f99bb22 in /tmp/zz/x after 20 ms\nFAILED in 59s";
     assert_eq!(read(one).digest, read(two).digest);
+    for form in
+        ["in /x/tmp_N", "in out/tmp.aNz/a", "at /b/run-N/x", "job[N]", "worker N died", "sh: N Killed a"]
+    {
+        let digest = |number| read(&format!("ERROR {}", form.replace('N', number))).digest;
+        assert_eq!(digest("4821"), digest("51907"), "{form}");
+    }
+    assert_ne!(read("error: got 4821").digest, read("error: got 5190").digest);
     assert_ne!(read("3 left").digest, read("2 left").digest);
     assert_ne!(read("3 left\nFAILED").digest, read("2 left\nFAILED").digest);
 }
@@ -114,18 +167,18 @@ fn an_unknown_tool_gives_its_first_errors_and_its_tail() {
 fn warnings_and_logged_errors_do_not_crowd_out_the_failure() {
     let warnings = "warning: unused `Error`\n --> src/a.rs:1:5\n  |\n1 | use io::Error;\n".repeat(100);
     let output = format!("{warnings}{}{}", fixture("cargo-compile"), "note\n".repeat(200));
-    assert!(read(&output).excerpt.starts_with("error[E0425]"));
+    assert!(read(&output).excerpt.contains("did not run.\nerror[E0425]"));
     let output = "ERROR retrying the connection\n".repeat(500) + &fixture("jest-fail");
     assert!(read(&output).excerpt.contains("Received: 2"));
 }
 
 #[test]
 fn many_failures_keep_the_same_names_in_any_order() {
-    let lines: Vec<String> = (0..1000).map(|n| format!("--- FAIL: Test{n:04} (0.{n}s)\n")).collect();
+    let lines: Vec<String> = (0..3000).map(|n| format!("--- FAIL: Test{n:04} (0.{n}s)\n")).collect();
     let (forward, backward) = (read(&lines.concat()), read(&lines.into_iter().rev().collect::<String>()));
-    assert_eq!((forward.failing.len(), forward.counts.unwrap().failed), (200, 1000));
+    assert_eq!((forward.failing.len(), forward.counts.unwrap().failed), (2000, 3000));
     assert_eq!((&forward.failing, forward.digest), (&backward.failing, backward.digest));
-    assert!(forward.excerpt.contains("  Test0053\n  and 946 more\n"), "{}", forward.excerpt);
+    assert!(forward.excerpt.contains(", Test0020, and 2979 more\n"), "{}", forward.excerpt);
 }
 
 #[test]
@@ -140,7 +193,7 @@ fn the_streams_do_not_break_each_other_s_lines() {
 #[test]
 fn escapes_and_endless_lines_are_tamed() {
     assert_eq!(read("\x1B[31mred\x1B[0m\x1B]0;title\x07\0\u{202E}\u{9B}\tend").excerpt, "red end");
-    assert_eq!(read(&"é".repeat(1 << 20)).excerpt, "é".repeat(118) + "…");
+    assert_eq!(read(&"é".repeat(1 << 20)).excerpt, "é".repeat(78) + "…");
 }
 
 proptest! {

@@ -113,7 +113,7 @@ pub fn list(numbers: &[Number]) -> String {
 
 /// Every number in `output` that may be the one meant. `name` is what the user called it, or is empty.
 pub fn candidates(output: &str, unit: &str, name: &str) -> Vec<Number> {
-    let output = strip_ansi_escapes::strip_str(output.replace('\t', " ").replace('\r', "\n"));
+    let output = strip_ansi_escapes::strip_str(output.replace('\t', "  ").replace('\r', "\n"));
     let lines: Vec<_> = output.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let mut all = Vec::new();
     for (index, line) in lines.iter().enumerate() {
@@ -224,7 +224,8 @@ fn unit_at(after: &str) -> (&str, usize) {
     }
     let is_label = rest[end..].starts_with([':', '=']) && known(&rest[..end]).is_none()
         || rest[end..].starts_with(|c: char| c.is_ascii_digit()) && known(&rest[..end]).is_none();
-    if end == 0 || is_label && rest.len() < after.len() {
+    let is_path = known(&rest[..end]).is_none() && Pattern(r"\A[./_-]\w").is_in(&rest[end..]);
+    if end == 0 || (is_label || is_path) && rest.len() < after.len() {
         return ("", 0);
     }
     (&rest[..end], after.len() - rest.len() + end)
@@ -269,6 +270,8 @@ mod tests {
             ("waiting...250", "250"),
             ("real\t1m2.500s", "62.5 s"),
             ("1.5M\tdist", "1.5 M"),
+            ("4000 dist/app.js", "4000"),
+            ("120\tdist", "120"),
             ("12k", "12000"),
             ("score: 85/100", "85"),
             ("9,000 req/s", "9000 req/s"),

@@ -1,0 +1,172 @@
+//! The number that a command prints reaches a bound.
+
+use serde::{Deserialize, Serialize};
+
+use super::measure::{self, Number};
+use super::probe::{self, Printed};
+use super::{Check, Scene, coverage};
+use crate::language::Comparison;
+use crate::rules::{CheckStatus, Measure, Observation};
+use crate::toolchains::Runner;
+
+/// What a number must reach.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bound {
+    pub comparison: Comparison,
+    pub value: f64,
+    /// The user's, or else that of the first reading, so that 1.2 s is never taken for less than 340 ms.
+    pub unit: String,
+}
+
+impl Bound {
+    pub fn words(&self) -> String {
+        let comparison = match self.comparison {
+            Comparison::Below => "under",
+            Comparison::AtMost => "at most",
+            Comparison::Exactly => "exactly",
+            Comparison::AtLeast => "at least",
+            Comparison::Above => "over",
+        };
+        format!("{comparison} {}", measure::show(self.value, &self.unit))
+    }
+
+    fn is_met_by(&self, value: f64) -> bool {
+        self.comparison.holds(value, self.value)
+    }
+
+    fn wants_less_than(&self, value: f64) -> bool {
+        match self.comparison {
+            Comparison::Exactly => value >= self.value,
+            other => matches!(other, Comparison::Below | Comparison::AtMost),
+        }
+    }
+
+    /// The observation of this value. `subject` is the start of a sentence that the value ends.
+    pub fn observation(&self, subject: &str, value: f64) -> Observation {
+        let found = format!("{subject} {}", measure::show(value, &self.unit));
+        let is_met = self.is_met_by(value);
+        Observation {
+            status: if is_met { CheckStatus::Passed } else { CheckStatus::Failed },
+            number: Some(Measure { value, lower_is_better: self.wants_less_than(value) }),
+            detail: if is_met { String::new() } else { format!("{found}, and it must be {}.", self.words()) },
+            found,
+            ..Observation::default()
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NumberCondition {
+    pub runner: Runner,
+    pub bound: Bound,
+    /// What the user calls the number, or nothing.
+    #[serde(default)]
+    pub name: String,
+}
+
+impl NumberCondition {
+    fn numbers(&self, printed: &Printed) -> Vec<Number> {
+        let unit = &self.bound.unit;
+        let total =
+            coverage::total(&printed.out).filter(|_| matches!(&**unit, "" | "%") && self.name.is_empty());
+        let outputs = total
+            .map(|total| format!("{total}%"))
+            .into_iter()
+            .chain([&printed.out, &printed.err].map(String::clone));
+        let mut readings = outputs.map(|output| measure::candidates(&output, unit, &self.name));
+        readings.find(|numbers| !numbers.is_empty()).unwrap_or_default()
+    }
+
+    fn judge(&mut self, printed: &Printed) -> Observation {
+        let (line, numbers) = (&self.runner.line, self.numbers(printed));
+        let unclear = |why: &str| probe::failure(format!("`{line}` {why}"), &printed.report);
+        let Some(first) = numbers.first() else {
+            let unit =
+                if self.bound.unit.is_empty() { String::new() } else { format!(" in {}", self.bound.unit) };
+            return unclear(&format!("printed no number{unit}"));
+        };
+        if printed.is_cut {
+            return unclear("printed too much to tell which number is meant");
+        }
+        if self.bound.unit.is_empty() && numbers.len() == 1 && first.has_known_unit() {
+            self.bound.unit = first.unit.clone();
+        }
+        let bound = &self.bound;
+        let values = Vec::from_iter(numbers.iter().map(|number| number.value_in(&bound.unit)));
+        // Which one is meant does not matter so long as they agree.
+        if values.iter().any(|&value| bound.is_met_by(value) != bound.is_met_by(values[0])) {
+            let all = measure::list(&numbers);
+            return unclear(&format!("printed several numbers ({all}), and not all are {}", bound.words()));
+        }
+        let worst = if bound.wants_less_than(values[0]) { f64::max } else { f64::min };
+        bound.observation(&format!("`{line}` gives"), values.iter().copied().fold(values[0], worst))
+    }
+}
+
+impl Check for NumberCondition {
+    fn label(&self) -> Option<String> {
+        Some(format!("{} ({})", self.runner.line, self.bound.words()))
+    }
+
+    fn runners(&self) -> &[Runner] {
+        std::slice::from_ref(&self.runner)
+    }
+
+    fn is_tried_first(&self) -> bool {
+        true
+    }
+
+    fn observe(&mut self, scene: &mut Scene) -> Option<Observation> {
+        match probe::run(&self.runner, "", scene) {
+            Ok(printed) => probe::guarded(self.judge(&printed), &self.runner, &printed, scene),
+            Err(seen) => *seen,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn under(value: f64, unit: &str) -> NumberCondition {
+        NumberCondition {
+            runner: Runner { line: "bench".into(), dir: ".".into() },
+            bound: Bound { comparison: Comparison::Below, value, unit: unit.into() },
+            name: String::new(),
+        }
+    }
+
+    fn judged(condition: &mut NumberCondition, out: &str, err: &str) -> (bool, Option<f64>) {
+        let printed = Printed {
+            out: out.into(),
+            err: err.into(),
+            is_cut: false,
+            stages: Vec::new(),
+            report: Default::default(),
+        };
+        let seen = condition.judge(&printed);
+        (seen.status == CheckStatus::Passed, seen.number.map(|number| number.value))
+    }
+
+    #[test]
+    fn the_first_unit_is_kept() {
+        let mut condition = under(200.0, "");
+        assert_eq!(judged(&mut condition, "340 ms", ""), (false, Some(340.0)));
+        assert_eq!(judged(&mut condition, "1.2 s", ""), (false, Some(1200.0)));
+        assert_eq!(judged(&mut condition, "900 µs", ""), (true, Some(0.9)));
+    }
+
+    #[test]
+    fn several_numbers_pass_only_if_all_do() {
+        assert_eq!(judged(&mut under(200.0, "ms"), "p50 20ms p99 150ms", ""), (true, Some(150.0)));
+        assert_eq!(judged(&mut under(200.0, "ms"), "p50 20ms p99 900ms", ""), (false, None));
+        assert_eq!(judged(&mut under(5.0, ""), "12 errors\nDone in 3s", ""), (false, None));
+    }
+
+    #[test]
+    fn standard_error_is_read_only_if_the_output_has_no_number() {
+        assert_eq!(judged(&mut under(2.0, "s"), "12 rows", "real 0m1.5s"), (true, Some(1.5)));
+        assert_eq!(judged(&mut under(2.0, ""), "12", "warning 1"), (false, Some(12.0)));
+        assert_eq!(judged(&mut under(2.0, ""), "done", ""), (false, None));
+    }
+}

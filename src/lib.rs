@@ -13,6 +13,7 @@ mod mcp;
 mod platform;
 mod rules;
 mod shell;
+mod sites;
 mod store;
 mod text;
 mod toolchains;

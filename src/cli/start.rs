@@ -36,6 +36,12 @@ pub struct Wish {
     /// A beads epic whose issues must all be closed
     #[arg(long, value_name = "ID", value_parser = filled)]
     pub epic: Option<String>,
+    /// Paths that must stay as they are; may be given more than once
+    #[arg(long, value_name = "GLOB", value_parser = filled)]
+    pub protect: Vec<String>,
+    /// A command that reviews the work before the loop may end, or the name of a host
+    #[arg(long, value_name = "COMMAND", value_parser = filled)]
+    pub reviewer: Option<String>,
     #[command(flatten)]
     pub limits: LimitFlags,
 }
@@ -127,7 +133,9 @@ impl Wish {
         let mut request = Request::new(caller, &text, &reading, dir);
         self.limits.apply(&mut request);
         request.explicit_verify |= self.verify.is_some();
+        request.reviewer.clone_from(&self.reviewer);
         let frame = &mut request.frame;
+        frame.protect.extend(self.protect.iter().cloned());
         frame.intent = Intent::Start;
         frame.promise = self.completion_promise.clone().or(frame.promise.take());
         frame.verify = self.verify.clone().or(frame.verify.take());

@@ -1,127 +1,152 @@
 //! Commands succeed, and were not made to.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Changes, Check, Scene, first_names};
-use crate::guard;
-use crate::rules::{Caveat, CheckStatus, Observation};
+use super::{Check, Scene, first_names, section};
+use crate::guard::Watch;
+use crate::rules::{Caveat, CheckStatus, Observation, is_default};
 use crate::toolchains::report::Report;
-use crate::toolchains::{Runner, run};
-
-/// A check that takes this long is not run again on the same tree.
-const SLOW: Duration = Duration::from_secs(1);
-const NOT_RUN: &str = "(Not run again, since the files are as they were then. The promise makes it run.)";
+use crate::toolchains::run::{CheckOutcome, Checked};
+use crate::toolchains::Runner;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CommandCondition {
     pub runners: Vec<Runner>,
     /// One of the runners is a test suite, which proves nothing if it runs no test.
     pub runs_tests: bool,
+    /// How many times in a row they must pass, if more than once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub times: u32,
+    /// The runners that need to pass only once, beside others that must pass `times` times.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub once: Vec<Runner>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tolerated: Tolerated,
+}
+
+/// The failures that the user has said may stay.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tolerated {
+    /// Those that were there at the start.
+    pub old: bool,
+    /// Those whose name has all the words of one of these.
+    pub named: Vec<String>,
+    /// The tests that failed at the start, once that is known.
+    pub at_start: Option<Vec<String>>,
+}
+
+impl Tolerated {
+    fn covers(&self, test: &str) -> bool {
+        let has_words = |name: &String| {
+            let (own, wanted) = (words(test), words(name));
+            !wanted.is_empty() && wanted.iter().all(|word| own.contains(word))
+        };
+        self.at_start.iter().flatten().any(|old| old == test) || self.named.iter().any(has_words)
+    }
+}
+
+/// The words of a test's name, whatever joins them, each without the s of a plural.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        spaced.extend(letter.to_lowercase());
+    }
+    let words = spaced.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(|word| word.strip_suffix('s').unwrap_or(word).to_owned()).collect()
 }
 
 impl CommandCondition {
     pub fn of(runner: Runner, runs_tests: bool) -> super::Condition {
-        super::Condition::Command(Self { runners: vec![runner], runs_tests })
+        super::Condition::Command(Self { runners: vec![runner], runs_tests, ..Self::default() })
     }
 
     pub(super) fn join(&mut self, mut other: Self) {
+        let repeated = [self.repeated(), other.repeated()].concat();
         other.runners.retain(|runner| !self.runners.contains(runner));
         self.runners.extend(other.runners);
+        self.once = self.runners.clone();
+        self.once.retain(|runner| !repeated.is_empty() && !repeated.contains(runner));
         self.runs_tests |= other.runs_tests;
+        self.times = self.times.max(other.times);
+        self.tolerated.old |= other.tolerated.old;
+        self.tolerated.named.extend(other.tolerated.named);
     }
 
-    /// How the guard finds the commands weakened since the start.
-    pub fn weakenings(
-        runners: &[Runner],
-        changes: &Changes,
-        report: &Report,
-        store: &std::path::Path,
-    ) -> Vec<Caveat> {
-        let (workspace, lines) =
-            (&changes.workspace, Vec::from_iter(runners.iter().map(|runner| runner.line.clone())));
-        match workspace.earlier_texts(&changes.diff, guard::MAX_TEXT, |path| guard::watches(path, &lines)) {
-            Ok(before) => guard::weakened(&workspace.root, before, runners, report, store)
-                .into_iter()
-                .map(Caveat::Weakened)
-                .collect(),
-            Err(_) => vec![Caveat::StartLost],
+    fn repeated(&self) -> Vec<Runner> {
+        self.runners.iter().filter(|runner| self.times > 1 && !self.once.contains(runner)).cloned().collect()
+    }
+
+    /// Whether every failure may stay. One that has no name never may.
+    fn tolerates(&self, Checked { outcome, report, .. }: &Checked) -> bool {
+        let are_named = report.counts.is_some_and(|counts| counts.failed as usize <= report.failing.len());
+        *outcome == CheckOutcome::Failed
+            && are_named
+            && !report.failing.is_empty()
+            && report.failing.iter().all(|test| self.tolerated.covers(test))
+    }
+
+    fn failure(&self, Checked { line, report, .. }: &Checked) -> Observation {
+        let (left_be, failing): (Vec<_>, Vec<_>) =
+            report.failing.iter().cloned().partition(|test| self.tolerated.covers(test));
+        let counted = report.counts.map_or(report.failing.len() as u32, |counts| counts.failed);
+        let mut detail = format!("`{line}` fails:\n{}", report.excerpt);
+        if !left_be.is_empty() {
+            detail = format!("{}\n{}", detail.trim_end(), section("Only these must be fixed", &failing));
+        } else if self.tolerated.old && self.tolerated.at_start.is_none() {
+            detail += "\nThere is no result from the start, so no failure counts as old.";
+        }
+        Observation {
+            status: CheckStatus::Failed,
+            failures: Some(counted.saturating_sub(left_be.len() as u32)).filter(|&count| count > 0),
+            left: first_names(&failing),
+            signature: if failing.is_empty() { report.digest } else { xxh3_64(failing.join("\n").as_bytes()) },
+            named: !failing.is_empty(),
+            detail,
+            ..Observation::default()
         }
     }
 
-    /// Where a slow check's result on this tree is kept. A pass may also rest on ignored files.
-    fn memo(&self, scene: &Scene, tree: u64, status: CheckStatus) -> std::path::PathBuf {
-        let ignored = scene
-            .changes
-            .filter(|_| status == CheckStatus::Passed)
-            .map(|changes| changes.workspace.ignored_stamp());
-        let key = xxh3_64(format!("{:?}", (&self.runners, tree, ignored)).as_bytes());
-        scene.store.join(format!("{status:?}")).join(format!("{key:016x}.json"))
-    }
-
-    fn recall(&self, scene: &Scene, status: CheckStatus) -> Option<Observation> {
-        scene.store.join(format!("{status:?}")).exists().then_some(())?;
-        let path = self.memo(scene, scene.changes?.diff.fingerprint, status);
-        let mut known: Observation = serde_json::from_slice(&std::fs::read(&path).ok()?).ok()?;
-        if status == CheckStatus::Passed {
-            // The agent's tools may have changed what lies outside the project.
-            known.caveats.extend((!scene.idle).then_some(Caveat::Reused));
-        } else if scene.may_end {
-            // Something outside the tree may have been repaired.
-            return std::fs::remove_file(path).ok().and(None);
-        } else {
-            known.detail = format!("{}\n{NOT_RUN}", known.detail.trim_end());
+    fn pass(&self, report: &Report) -> Observation {
+        let mut seen = Observation { status: CheckStatus::Passed, failures: Some(0), ..Observation::default() };
+        if let Some(target) = &report.idle {
+            seen.caveats.push(Caveat::NothingToMake);
+            seen.detail = format!(
+                "`make` ran nothing for `{target}`, which proves nothing. It needs a recipe, and `.PHONY: {target}`."
+            );
+        } else if self.runs_tests && report.counts.is_some_and(|counts| counts.passed + counts.failed == 0) {
+            seen.caveats.push(Caveat::NoTests);
         }
-        Some(known)
+        let found = [
+            Some(report.counts.map_or("passed".into(), |counts| format!("{} passed", counts.passed))),
+            (self.times > 1).then(|| format!("{} times in a row", self.times)),
+            (!report.failing.is_empty()).then(|| format!("{} left failing, as you allowed", report.failing.len())),
+        ];
+        seen.found = Vec::from_iter(found.into_iter().flatten()).join(", ");
+        seen
     }
 
-    fn observation(&self, checked: &run::Checked, scene: &Scene) -> Option<Observation> {
-        let (report, line) = (&checked.report, &checked.line);
-        Some(match &checked.outcome {
-            run::CheckOutcome::Cancelled => return None,
-            run::CheckOutcome::Broken(cause) => {
-                let mut seen = Observation::broken(format!("`{line}` {cause}"));
-                if !cause.contains(report.excerpt.trim()) {
-                    seen.detail += &format!("\nIt printed:\n{}", report.excerpt);
-                }
-                seen
+    /// The run that decides, and which of the streak it was: the one that failed, or else the first.
+    fn run(&mut self, scene: &mut Scene, watch: Option<&Watch>) -> (Checked, u32) {
+        let is_over = |checked: &Checked| matches!(checked.outcome, CheckOutcome::Passed | CheckOutcome::Failed);
+        let first = scene.run(&self.runners);
+        if is_over(&first) {
+            watch.inspect(|watch| watch.note(&first.report, scene.at_start));
+            if scene.at_start && self.tolerated.old {
+                self.tolerated.at_start = Some(first.report.failing.clone());
             }
-            run::CheckOutcome::Failed => {
-                let named = !report.failing.is_empty();
-                let counted = report.counts.map_or(report.failing.len() as u32, |counts| counts.failed);
-                Observation {
-                    status: CheckStatus::Failed,
-                    failures: Some(counted).filter(|&count| count > 0),
-                    left: first_names(&report.failing),
-                    signature: if named {
-                        xxh3_64(report.failing.join("\n").as_bytes())
-                    } else {
-                        report.digest
-                    },
-                    named,
-                    detail: format!("`{line}` fails:\n{}", report.excerpt),
-                    ..Observation::default()
-                }
+        }
+        let holds = |checked: &Checked| checked.outcome == CheckOutcome::Passed || self.tolerates(checked);
+        for number in (2..=self.times).take_while(|_| holds(&first)) {
+            let again = scene.run(&self.repeated());
+            if !holds(&again) {
+                watch.filter(|_| is_over(&again)).inspect(|watch| watch.note(&again.report, false));
+                return (again, number);
             }
-            run::CheckOutcome::Passed => {
-                let mut seen =
-                    Observation { status: CheckStatus::Passed, failures: Some(0), ..Observation::default() };
-                if let Some(target) = &report.idle {
-                    seen.caveats.push(Caveat::NothingToMake);
-                    seen.detail = format!(
-                        "`make` ran nothing for `{target}`, which proves nothing. It needs a recipe, and `.PHONY: {target}`."
-                    );
-                } else if self.runs_tests && report.counts.is_some_and(|counts| counts.passed == 0) {
-                    seen.caveats.push(Caveat::NoTests);
-                }
-                if let Some(changes) = scene.changes {
-                    seen.caveats.extend(Self::weakenings(&self.runners, changes, report, scene.store));
-                }
-                seen
-            }
-        })
+        }
+        (first, 1)
     }
 }
 
@@ -130,33 +155,41 @@ impl Check for CommandCondition {
         Some(Vec::from_iter(self.runners.iter().map(|runner| &*runner.line)).join(", "))
     }
 
+    fn runners(&self) -> &[Runner] { &self.runners }
+
     fn observe(&mut self, scene: &mut Scene) -> Option<Observation> {
         if !scene.may_run {
             return Some(Observation::unchecked(Caveat::PlanMode));
         }
-        if let Some(known) =
-            self.recall(scene, CheckStatus::Passed).or_else(|| self.recall(scene, CheckStatus::Failed))
-        {
-            return Some(known);
-        }
-        let _ = std::fs::remove_dir_all(scene.store.join("Passed"));
-        let checked = run::run(&self.runners, scene.time_limit, scene.cancelled);
-        let seen = self.observation(&checked, scene)?;
-        let Some(Changes { workspace, start, diff }) = scene.changes else { return Some(seen) };
-        scene.tree_after =
-            Changes::since(workspace.clone(), start.clone()).ok().map(|after| after.diff.fingerprint);
-        if seen.status != CheckStatus::Broken {
-            guard::note(&workspace.root, &diff.changed, &self.runners, &checked.report, scene.store);
-            if let Some(tree) = scene.tree_after
-                && checked.took >= SLOW
-            {
-                let path = self.memo(scene, tree, seen.status);
-                // At worst the check runs again.
-                let _ = path.parent().map(std::fs::create_dir_all);
-                let _ = std::fs::write(path, serde_json::to_vec(&seen).unwrap_or_default());
+        let (runners, store) = (scene.placed(&self.runners), scene.store);
+        let watch = scene.changes.map(|changes| Watch { changes, runners: &runners, store });
+        let (checked, number) = self.run(scene, watch.as_ref());
+        let report = &checked.report;
+        Some(match &checked.outcome {
+            CheckOutcome::Cancelled => return None,
+            CheckOutcome::Broken(cause) => {
+                let mut seen = Observation::broken(format!("`{}` {cause}", checked.line));
+                if !cause.contains(report.excerpt.trim()) {
+                    seen.detail += &format!("\nIt printed:\n{}", report.excerpt);
+                }
+                seen
             }
-        }
-        Some(seen)
+            CheckOutcome::Failed if !self.tolerates(&checked) => {
+                let mut seen = self.failure(&checked);
+                if self.times > 1 {
+                    seen.found = format!("failed in run {number} of {}", self.times);
+                    seen.detail = format!("In run {number} of {}, {}", self.times, seen.detail);
+                }
+                seen
+            }
+            CheckOutcome::Passed | CheckOutcome::Failed => {
+                let mut seen = self.pass(report);
+                if let Some(watch) = watch.filter(|_| !scene.at_start) {
+                    seen.caveats.extend(watch.review(report, scene.time_limit, scene.cancelled)?);
+                }
+                seen
+            }
+        })
     }
 }
 
@@ -168,10 +201,23 @@ mod tests {
     fn a_command_that_two_parts_share_runs_once() {
         let of = |lines: &[&str]| CommandCondition {
             runners: lines.iter().map(|&line| Runner { line: line.into(), dir: ".".into() }).collect(),
-            runs_tests: false,
+            ..CommandCondition::default()
         };
         let mut all = of(&["a", "b"]);
         all.join(of(&["b", "c"]));
         assert_eq!(all.label().unwrap(), "a, b, c");
+        all.join(CommandCondition { times: 5, ..of(&["b"]) });
+        assert_eq!(all.repeated(), of(&["b"]).runners);
+    }
+
+    #[test]
+    fn a_failure_is_ignored_by_whole_words_of_its_name() {
+        let tolerated = Tolerated { named: vec!["uploads".into(), "s3 auth".into()], ..Tolerated::default() };
+        for test in ["tests/test_upload.py::test_big", "UploadTest.resumes", "auth > with S3"] {
+            assert!(tolerated.covers(test), "{test}");
+        }
+        for test in ["test_uploader", "auth > logs in", "s3::author"] {
+            assert!(!tolerated.covers(test), "{test}");
+        }
     }
 }

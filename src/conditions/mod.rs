@@ -4,22 +4,25 @@ pub mod beads;
 pub mod checklist;
 mod command;
 mod epic;
+#[allow(dead_code)]
+pub mod measure;
+mod scene;
 mod ticks;
 mod unchecked;
 
-use std::path::Path;
-use std::time::Duration;
+
 
 use serde::{Deserialize, Serialize};
 
-pub use command::CommandCondition;
+pub use command::{CommandCondition, Tolerated};
 pub use epic::EpicCondition;
+pub use scene::{Changes, Scene};
 pub use ticks::ChecklistCondition;
 pub use unchecked::{PassesCondition, WordsCondition};
 
 use crate::rules::{Caveat, CheckStatus, Finish, Observation, Terms};
 use crate::toolchains::Runner;
-use crate::workspace::{Diff, Snapshot, Workspace};
+
 
 /// How many failures or open items are named, and in how many columns each.
 const NAMED: usize = 10;
@@ -32,6 +35,16 @@ pub trait Check {
 
     /// Looks at the world. `None` if the look was cancelled.
     fn observe(&mut self, scene: &mut Scene) -> Option<Observation>;
+
+    /// The commands that it runs in the project.
+    fn runners(&self) -> &[Runner] {
+        &[]
+    }
+
+    /// Whether it is tried before any work is done.
+    fn is_tried_first(&self) -> bool {
+        !self.runners().is_empty()
+    }
 
     /// What it means for how the loop is judged.
     fn terms(&self) -> Terms {
@@ -68,59 +81,6 @@ macro_rules! as_check {
     };
 }
 
-/// What a condition may look at, and how it is stopped.
-pub struct Scene<'a> {
-    pub project: &'a Path,
-    /// The loop's private folder.
-    pub store: &'a Path,
-    pub changes: Option<&'a Changes>,
-    /// The agent has promised, or need not.
-    pub may_end: bool,
-    /// The agent called no tool this round.
-    pub idle: bool,
-    /// False in plan mode.
-    pub may_run: bool,
-    pub time_limit: Duration,
-    pub cancelled: &'a mut dyn FnMut() -> bool,
-    /// Set by a condition that ran a command, which may have written files: the tree's fingerprint after it.
-    pub tree_after: Option<u64>,
-}
-
-impl<'a> Scene<'a> {
-    /// A scene with no tree, in which no command may run.
-    pub fn new(
-        project: &'a Path,
-        store: &'a Path,
-        time_limit: Duration,
-        cancelled: &'a mut dyn FnMut() -> bool,
-    ) -> Self {
-        Self {
-            project,
-            store,
-            changes: None,
-            may_end: false,
-            idle: false,
-            may_run: false,
-            time_limit,
-            cancelled,
-            tree_after: None,
-        }
-    }
-}
-
-/// A workspace, and how it differs from a loop's start.
-pub struct Changes {
-    pub workspace: Workspace,
-    pub start: Snapshot,
-    pub diff: Diff,
-}
-
-impl Changes {
-    pub fn since(workspace: Workspace, start: Snapshot) -> anyhow::Result<Self> {
-        Ok(Self { diff: workspace.diff(&start, &workspace.snapshot()?)?, workspace, start })
-    }
-}
-
 /// All that must hold for a loop to end. It is fixed when the user states it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Conditions(pub Vec<Condition>);
@@ -141,6 +101,24 @@ impl Conditions {
             }
         }
         Some(observations)
+    }
+
+    /// Looks at all that is tried before any work is done. The others are given as unchecked.
+    pub fn try_first(&mut self, scene: &mut Scene) -> Option<Vec<Observation>> {
+        let look = |condition: &mut Condition| {
+            let check: &mut dyn Check = as_check!(condition);
+            if check.is_tried_first() { check.observe(scene) } else { Some(Observation::default()) }
+        };
+        self.0.iter_mut().map(look).collect()
+    }
+
+    pub fn is_tried_first(&self) -> bool {
+        self.checks().any(Check::is_tried_first)
+    }
+
+    /// What each one runs or reads.
+    pub fn labels(&self) -> impl Iterator<Item = Option<String>> {
+        self.checks().map(Check::label)
     }
 
     /// All that is run or read, for people. `None` if nothing is.
@@ -171,12 +149,17 @@ impl Conditions {
         })
     }
 
-    pub fn runners(&self) -> &[Runner] {
-        let commands = self
-            .0
-            .iter()
-            .find_map(|condition| if let Condition::Command(own) = condition { Some(own) } else { None });
-        commands.map_or(&[], |commands| &commands.runners)
+    pub fn commands(&self) -> Option<&CommandCondition> {
+        self.0.iter().find_map(|condition| if let Condition::Command(own) = condition { Some(own) } else { None })
+    }
+
+    /// The commands of every kind of condition.
+    pub fn all_runners(&self) -> impl Iterator<Item = &Runner> {
+        self.checks().flat_map(Check::runners)
+    }
+
+    /// The commands that must succeed.
+    pub fn runners(&self) -> &[Runner] { self.commands().map_or(&[], |commands| &commands.runners)
     }
 
     pub fn epic(&self) -> Option<&EpicCondition> {
@@ -189,6 +172,15 @@ impl Conditions {
         self.0
             .iter_mut()
             .find_map(|condition| if let Condition::Epic(epic) = condition { Some(epic) } else { None })
+    }
+
+    /// Lets these failures stay. Says whether there is a command that could have them.
+    pub fn tolerate(&mut self, tolerated: Tolerated) -> bool {
+        let applies = self.commands().is_some();
+        if applies {
+            self.add(Condition::Command(CommandCondition { tolerated, ..CommandCondition::default() }));
+        }
+        applies
     }
 
     /// Adds a condition in its place. Commands are gathered in one, since the guard judges them together.

@@ -4,7 +4,8 @@ use super::panel::{DOUBLE, Panel, SINGLE};
 use super::{Screen, words};
 use crate::rules::{Advice, Caveat, CheckStatus, Ending, Finish, Round, Spent};
 use crate::store::holder::Origin;
-use crate::store::record::{LoopChange, Record, Update};
+use crate::store::record::{LoopChange, Record, ReviewWhen, Update};
+use crate::language::Frame;
 
 /// A command is shown whole, so that the user knows what will run.
 const WHOLE: usize = 4096;
@@ -143,7 +144,8 @@ pub fn verdict(record: &Record, round: &Round) -> Option<String> {
         (CheckStatus::Unchecked, _) => return None,
         (CheckStatus::Broken, _) => "could not run".into(),
         (CheckStatus::Passed, _) if round.weakened => "passing, but weakened".into(),
-        (CheckStatus::Passed, _) => if items { "all done" } else { "passing" }.into(),
+        _ if let Some(measure) = round.measure => measure.value.to_string(),
+(CheckStatus::Passed, _) => if items { "all done" } else { "passing" }.into(),
         (CheckStatus::Failed, Some(count @ 1..)) => {
             format!("{count} {}", if items { "open" } else { "failing" })
         }
@@ -156,8 +158,41 @@ pub fn standing(record: &Record) -> Option<String> {
     let mut checked =
         record.progress.rounds.iter().rev().filter(|round| round.check != CheckStatus::Unchecked);
     let last = checked.next()?;
-    let before = checked.next().and_then(|round| round.failures).filter(|&was| Some(was) != last.failures);
+    let before = checked.next().and_then(|round| match (round.measure, last.measure) {
+        (Some(was), Some(now)) => (was != now).then(|| was.value.to_string()),
+        _ => round.failures.filter(|&was| Some(was) != last.failures).map(|was| was.to_string()),
+    });
     Some(verdict(record, last)? + &before.map(|was| format!(" (was {was})")).unwrap_or_default())
+}
+
+pub fn protected(record: &Record) -> Option<String> {
+    let name = |glob: &String| if glob == Frame::THE_TESTS { "the tests".into() } else { glob.clone() };
+    record.order.protected.iter().map(name).reduce(|all, name| format!("{all}, {name}"))
+}
+
+pub fn rewritten(record: &Record) -> Option<String> {
+    let files = &record.progress.rewritten;
+    (!files.is_empty()).then(|| format!("The check itself changed {}", files.join(", ")))
+}
+
+/// What else binds the loop, beside its condition and limits.
+fn terms(panel: &mut Panel, record: &Record) {
+    let order = &record.order;
+    if let Some(commands) = order.conditions.commands() {
+        let tolerated = &commands.tolerated;
+        let all = tolerated.old.then(|| "those that fail at the start".to_owned()).into_iter().chain(tolerated.named.clone());
+        all.reduce(|all, name| format!("{all}, {name}")).inspect(|all| panel.add(&format!("May fail: {all}"), 3));
+    }
+    protected(record).inspect(|paths| panel.add(&format!("Protected: {paths}"), 3));
+    let is_checked = order.conditions.label().is_some() && order.conditions.doubts().next().is_none();
+    let when = match order.review.when {
+        _ if order.terms().finish == Finish::LastPass => return,
+        ReviewWhen::Off => return,
+        ReviewWhen::Auto if is_checked && (order.task.is_none() || order.terms().finish != Finish::Promise) => return,
+        ReviewWhen::Auto if is_checked => "if the check passes already",
+        _ => "before it may end",
+    };
+    panel.add(&format!("Review: by {}, {when}", order.review.reviewer.as_deref().unwrap_or("a fresh model")), 3);
 }
 
 /// "7 → 2 → passing", with the middle left out of a long run.
@@ -176,6 +211,7 @@ fn opening(title: &str, record: &Record, notes: &[String], screen: Screen) -> St
     panel.add(&format!("Task: {}", words::line(task(record), 200)), 2);
     panel.add(&format!("Iteration: {}", record.progress.iteration), 1);
     condition(&mut panel, record);
+    terms(&mut panel, record);
     panel.add(&format!("Limit: {}", limits(record)), 3);
     record.order.unenforced.iter().for_each(|limit| panel.add(&format!("Not enforced: {limit}"), 3));
     notes.iter().for_each(|note| panel.add(note, 6));
@@ -189,7 +225,7 @@ fn round(record: &Record, advice: Advice, screen: Screen) -> String {
     if let Some(standing) = standing(record) {
         panel.add(&format!("Check: {standing}"), 2);
     }
-    if let Some(first) = record.progress.finding().and_then(|finding| finding.weakenings().next()) {
+    if let Some(first) = record.progress.weakenings().next() {
         panel.add(&format!("Weakened: {first}"), 3);
     } else if advice != Advice::Continue {
         panel.add(&format!("Note: {}", advice.reason()), 2);
@@ -225,6 +261,25 @@ pub fn status(record: &Record, screen: Screen) -> String {
     panel.draw(SINGLE)
 }
 
+/// The evidence for an ending, and all that the user should weigh with it.
+fn standing_behind(panel: &mut Panel, record: &Record) {
+    let progress = &record.progress;
+    record.evidence().iter().for_each(|evidence| panel.add(&evidence.to_string(), 40));
+    progress.weakenings().for_each(|change| panel.add(&format!("Weakened: {change}"), 4));
+    let remarks = progress.all_caveats().filter(|caveat| matches!(caveat, Caveat::Remark(_)));
+    remarks.map(ToString::to_string).chain(rewritten(record)).for_each(|text| panel.add(&format!("Note: {text}"), 4));
+    let sites = &record.order.sites;
+    if let Some(top) = sites.current.as_ref().filter(|top| top.join(".git").is_file()) {
+        panel.add(&format!("Worktree: {}", crate::text::path(top)), 4);
+    }
+    if let Some((best, last)) = progress.best_round().zip(progress.rounds.last())
+        && last.is_worse_than(best)
+        && let Some(verdict) = verdict(record, best)
+    {
+        panel.add(&format!("Round {} was better ({verdict}). `ralphloop restore --best` goes back to it", best.number), 3);
+    }
+}
+
 /// How a loop ended.
 pub fn closing(record: &Record, screen: Screen) -> String {
     let Some(end) = &record.end else { return status(record, screen) };
@@ -246,10 +301,12 @@ pub fn closing(record: &Record, screen: Screen) -> String {
     if let Some(trend) = trend(record) {
         panel.add(&format!("Check: {trend} ({})", record.order.conditions.label().unwrap_or_default()), 4);
     }
+    if end.ending != Ending::Cancelled {
+        standing_behind(&mut panel, record);
+    }
     if !matches!(end.ending, Ending::Proven | Ending::Cancelled)
         && let Some(finding) = record.progress.finding()
     {
-        finding.weakenings().for_each(|change| panel.add(&format!("Weakened: {change}"), 4));
         finding.left.iter().for_each(|name| panel.add(&format!("Left: {name}"), 2));
         let unnamed = finding.failures.unwrap_or(0).saturating_sub(finding.left.len() as u32);
         if unnamed > 0 && !finding.left.is_empty() {

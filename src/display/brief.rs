@@ -18,6 +18,23 @@ pub const ASK: &str = "Does this message tell you to keep working, turn after tu
     and can still stop to ask if you are stuck. If not (it describes code, or wants one pass), \
     ignore this note and do not mention it.";
 
+const OWN_CHECK: &str = "Early on, name a shell command that fails now and will pass once the goal is met: \
+<check>COMMAND</check>. Run it yourself, exactly as named, on its own and in the foreground: once now, and again after \
+your last edit, or your promise is refused. Checks in a later message replace earlier ones. If no command fits, write \
+<check>none</check>.";
+
+/// What the check found before any work.
+pub fn first_check(record: &Record) -> String {
+    let unmet = record.progress.observations.iter().find(|seen| seen.is_unmet() && !seen.items);
+    words::visible(&match unmet {
+        Some(seen) => format!("Ralph loop: the check was run before any work.\n{}", seen.detail.trim_end()),
+        None if record.order.task.is_some() => {
+            "Ralph loop: the check passes before any work, so it cannot show that the task is done.".into()
+        }
+        None => "Ralph loop: the check passes already.".into(),
+    })
+}
+
 /// The rules of the loop and where it stands, for an agent that has just been handed the task.
 pub fn start(record: &Record) -> String {
     joined([rules(record), finding(record)])
@@ -45,6 +62,10 @@ pub fn rules(record: &Record) -> String {
             "Deleting, skipping or loosening tests or the check is noticed, and proves nothing.".into(),
         );
     }
+    if record.order.wants_own_checks() {
+        lines.push(OWN_CHECK.into());
+    }
+    lines.extend(banner::protected(record).map(|paths| format!("Change nothing in: {paths}.")));
     if record.progress.agent_sets_limit {
         lines.push(
             "Judge how hard the task is. In the reply that ends this round, state how many rounds it needs: \
@@ -88,7 +109,7 @@ pub fn counsel(record: &Record, advice: Advice) -> &'static str {
         Advice::Refused => "Your promise is refused, since the check fails.",
         Advice::Finish => "The check passes. If the whole task is done, give the promise; if not, finish it.",
         Advice::Restore => {
-            "The check passes only in a weakened form. Restore what is listed and fix the code instead. \
+            "The changes listed below weaken the check or touch what is protected. Undo them and fix the code instead. \
              If the change is right, say why and promise again; the user will see it."
         }
         Advice::Broken => "The check could not run. Repair that, or the loop ends next round.",
@@ -103,15 +124,40 @@ pub fn counsel(record: &Record, advice: Advice) -> &'static str {
             "No issue was closed lately. Split the one you are on into smaller ones, or record what blocks it."
         }
         Advice::LastWarning => "Last warning: close an issue or record what blocks it, or the loop ends.",
+        Advice::Untouched => {
+            "The check passed before you began and no file has changed, so it proves nothing. Do the task. \
+             If there is truly nothing to do, end your reply with <blocked>why</blocked>."
+        }
+        Advice::Unseen => "Your promise is refused, since a check that you named was not seen to pass.",
+        Advice::Gaps => "Your promise is refused, since an independent reviewer found gaps.",
     }
 }
 
-/// What the last check found; nothing if none has run.
+/// What the last round found; nothing if no check has run.
 pub fn finding(record: &Record) -> String {
-    let Some(finding) = record.progress.finding() else { return String::new() };
-    let weakened = finding.weakenings().map(|change| format!("- {change}"));
-    let detail = Some(finding.detail.trim_end().to_owned()).filter(|detail| !detail.is_empty());
-    detail.into_iter().chain(weakened).collect::<Vec<_>>().join("\n")
+    let progress = &record.progress;
+    let mut lines = Vec::from_iter(setback(record));
+    lines.extend(progress.finding().map(|finding| finding.detail.trim_end().to_owned()));
+    lines.extend(progress.weakenings().map(|change| format!("- {change}")));
+    if progress.own_checks.refusals > 0 && progress.rounds.last().is_some_and(|round| round.promised) {
+        let unseen = progress.own_checks.named.iter().filter(|check| !check.passes);
+        lines.extend(unseen.map(|check| {
+            format!("Run exactly this in the foreground, after your last edit, and see it pass: {}", check.command)
+        }));
+    }
+    if !progress.review.gaps.is_empty() {
+        lines.push("The gaps in the last review:".into());
+        lines.extend(progress.review.gaps.iter().map(|gap| format!("- {gap}")));
+    }
+    joined(lines)
+}
+
+fn setback(record: &Record) -> Option<String> {
+    let mut rounds = record.progress.rounds.iter().rev().chain(record.order.at_start());
+    let (last, before) = (rounds.next()?, rounds.next()?);
+    let (now, was) = (banner::verdict(record, last)?, banner::verdict(record, before)?);
+    (last.is_worse_than(before) && !last.weakened && now != was)
+        .then(|| format!("This round made things worse: it was {was}, and is now {now}."))
 }
 
 fn prompt(record: &Record, state_file: &Path) -> String {
@@ -124,10 +170,9 @@ fn prompt(record: &Record, state_file: &Path) -> String {
             format!("{name} begins:\n{opening}…\nRead all of it in {}", state_file.display())
         }
     };
-    match &record.order.amendment {
-        Some(said) => format!("{first}\nThe user has since changed the condition:\n{said}"),
-        None => first,
-    }
+    let changed = record.order.amendment.iter().map(|said| format!("The user has since changed the condition:\n{said}"));
+    let told = record.order.steering.iter().map(|said| format!("The user has since said: {said}"));
+    joined([first].into_iter().chain(changed).chain(told))
 }
 
 /// The condition, and how the loop is left.

@@ -4,9 +4,13 @@ mod ask;
 mod control;
 mod deadline;
 pub mod events;
+mod first_check;
+mod follow;
 pub mod outer;
+mod own_checks;
 mod plan;
 mod request;
+pub mod review;
 mod round;
 mod start;
 #[cfg(test)]

@@ -16,6 +16,8 @@ pub struct Caller {
     pub origin: Origin,
     pub session: Option<String>,
     pub process: Option<HostProcess>,
+    /// Its host tells us of each tool call, and of how a shell command ended.
+    pub is_watched: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +34,10 @@ pub struct Request {
     pub planning: bool,
     /// The agent reports what it costs, so a budget in dollars can be enforced.
     pub sees_cost: bool,
+    /// The agent is a command of the user's, so there is no client to review with.
+    pub scripted: bool,
+    /// The reviewer that a flag names.
+    pub reviewer: Option<String>,
     /// What the reader of the message has to tell the user.
     pub notes: Vec<String>,
     /// Where the session's turn stands.
@@ -41,7 +47,7 @@ pub struct Request {
 impl Caller {
     /// A caller with no session. `process` is the client that it serves, or the outer loop itself.
     pub fn new(origin: Origin, process: Option<u32>) -> Self {
-        Self { origin, session: None, process: process.map(|id| HostProcess { id, guessed: false }) }
+        Self { origin, process: process.map(|id| HostProcess { id, guessed: false }), ..Self::default() }
     }
 
     pub fn is_agent(&self) -> bool {
@@ -99,7 +105,7 @@ impl Request {
 
     /// The caller, holding a running loop.
     pub(super) fn holder(&self) -> Holder {
-        let Caller { origin, session, process } = self.caller.clone();
+        let Caller { origin, session, process, .. } = self.caller.clone();
         Holder { origin, session, process, turn: self.turn.clone(), ..Holder::default() }
     }
 

@@ -9,7 +9,7 @@ use crate::conditions::{Check, Condition, PassesCondition, Scene};
 use crate::language::{Form, Grammar};
 use crate::rules::{CheckStatus, DEFAULT_PROMISE, Limits, Terms};
 use crate::store::holder::Origin;
-use crate::store::record::{LoopChange, Order, Record, Update};
+use crate::store::record::{FirstCheckStage, LoopChange, Order, Record, Update};
 use crate::store::{OpenLoop, journal};
 
 /// The user's message waits for the first look at an epic, so that gets less time than a round's.
@@ -31,7 +31,7 @@ impl Project {
         if is_plain_phrase && record.order.conditions.label().is_none() && !request.frame.has_limit() {
             record.order.declinable = Some(request.frame.clone());
         }
-        self.launch(&request.caller, record, notes)
+        self.launch(&request.caller, record, notes, request.caller.is_watched && !request.planning)
     }
 
     /// The loop that the request asks for, with its baseline, and what the user should know about it.
@@ -45,6 +45,10 @@ impl Project {
             task: frame.task.clone().or(plan.implied_task),
             promise: frame.promise.clone().unwrap_or_else(|| DEFAULT_PROMISE.into()),
             conditions: plan.conditions,
+            protected: frame.protect.clone(),
+            sites: self.sites_at_start(&request.dir),
+            review: self.review_policy(request),
+            asks_for_checks: caller.is_watched,
             ..record.order
         };
         let terms = record.order.terms();
@@ -62,24 +66,31 @@ impl Project {
         }
         let notes =
             request.notes.iter().cloned().chain(plan.notes).chain(self.take_baseline(&mut record)).collect();
-        Ok((record, notes))
+        self.keep_assignment(&record);
+ Ok((record, notes))
     }
 
-    /// Sets a composed loop going.
+    /// Sets a composed loop going. Unless `check_now`, its first check waits for the agent's first tool call.
     pub(super) fn launch(
         &self,
         caller: &Caller,
         mut record: Record,
         mut notes: Vec<String>,
-    ) -> Result<Update> {
+ check_now: bool,
+ ) -> Result<Update> {
         notes.extend(self.look_at_epic(&mut record));
+        // Where we cannot hold the agent back, it might work while the check runs.
+        let can_wait = caller.is_watched || caller.origin != Origin::Chat;
+        if can_wait && record.order.conditions.is_tried_first() && !self.settings.start_wait.is_zero() {
+            record.order.first_check.stage = FirstCheckStage::Due;
+        }
         let keep = self.paths.keep(&record.id);
         let (record, replaced) =
             self.begin(caller, record).inspect_err(|_| drop(std::fs::remove_dir_all(keep)))?;
         if replaced {
             notes.insert(0, "This replaces the loop that was running.".into());
         }
-        self.prepare_in_background(&record);
+        self.prepare_in_background(&record, check_now);
         Ok(Update { change: LoopChange::Started(notes), record })
     }
 

@@ -1,9 +1,7 @@
 //! The verdict on a round.
 
 use super::observation::deciding;
-use super::{
-    Caveat, CheckStatus, Ending, HISTORY, Observation, Progress, Round, StallThresholds, standstill,
-};
+use super::{CheckStatus, Ending, HISTORY, Objection, Progress, Round, RoundFacts, StallThresholds, standstill};
 
 /// An epic's advice escalates at these counts of rounds without progress.
 const SPLIT_FROM: u32 = 4;
@@ -29,25 +27,6 @@ pub enum Finish {
     LastPass,
 }
 
-/// What was found when the agent stopped.
-#[derive(Clone, Debug, Default)]
-pub struct RoundFacts {
-    pub observations: Vec<Observation>,
-    /// Those that belong to the loop, not to one condition.
-    pub caveats: Vec<Caveat>,
-    /// The fingerprint of the agent's changes, if there is a tree to compare.
-    pub tree: Option<u64>,
-    pub promised: bool,
-    /// What the agent needs the user for.
-    pub question: Option<String>,
-    /// The limit that the agent set itself.
-    pub proposed_limit: Option<u32>,
-    /// The agent called no tool this round.
-    pub idle: bool,
-    /// The host will not go on for another round without a tool call.
-    pub host_gives_up: bool,
-}
-
 /// What the agent is told when the loop goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Advice {
@@ -69,6 +48,12 @@ pub enum Advice {
     Split,
     /// The epic is about to be given up.
     LastWarning,
+    /// The check passed before any work, and none has been done.
+    Untouched,
+    /// The promise was given before the agent's own check was seen to pass.
+    Unseen,
+    /// The reviewer found gaps.
+    Gaps,
 }
 
 /// Whether the loop goes on.
@@ -93,42 +78,9 @@ impl Advice {
             Self::Rethink => "the same tests keep failing",
             Self::Split => "no issue closed for a while",
             Self::LastWarning => "last warning: no issue closed",
-        }
-    }
-}
-
-impl RoundFacts {
-    fn caveats(&self) -> impl Iterator<Item = &Caveat> {
-        self.caveats.iter().chain(self.observations.iter().flat_map(|seen| &seen.caveats))
-    }
-
-    /// The weightiest doubt. Those about unchecked parts are named together.
-    fn doubt(&self) -> Option<String> {
-        let first = self.caveats().filter(|caveat| caveat.is_doubt()).min()?;
-        let alike =
-            self.caveats().filter(|caveat| std::mem::discriminant(*caveat) == std::mem::discriminant(first));
-        let mut texts: Vec<_> = alike.map(ToString::to_string).collect();
-        texts.dedup();
-        Some(texts.join("; "))
-    }
-
-    fn round(&self, number: u32, terms: Terms) -> Round {
-        let nothing = Observation::default();
-        let planning = self.caveats().any(|caveat| *caveat == Caveat::PlanMode);
-        let seen =
-            deciding(&self.observations).filter(|seen| seen.is_unmet() || !planning).unwrap_or(&nothing);
-        // An epic's progress is counted in issues alone.
-        let past_the_issues = terms.counts_down && !seen.items && seen.status == CheckStatus::Failed;
-        Round {
-            number,
-            check: seen.status,
-            failures: if past_the_issues { Some(0) } else { seen.failures },
-            signature: seen.signature,
-            named: seen.named,
-            tree: self.tree,
-            promised: self.promised,
-            weakened: self.observations.iter().any(|seen| seen.weakenings().next().is_some()),
-            decision: String::new(),
+            Self::Untouched => "the check passed from the start, and nothing has changed",
+            Self::Unseen => "promise refused: the agent's own check was not seen to pass",
+            Self::Gaps => "promise refused: the reviewer found gaps",
         }
     }
 }
@@ -173,7 +125,7 @@ impl Progress {
             }
             None => {
                 self.iteration = if progressed { 1 } else { self.iteration.saturating_add(1) };
-                let advice = self.advice(terms, &round, thresholds);
+                let advice = self.advice(terms, facts, &round, thresholds);
                 (Verdict::GoOn(advice), format!("go on: {}", advice.reason()))
             }
         };
@@ -204,36 +156,32 @@ impl Progress {
         let obstacle = deciding(&facts.observations).and_then(|seen| seen.obstacle.clone());
         let stuck = if round.check == CheckStatus::Failed { obstacle.clone() } else { None };
         let blocked = facts.question.clone().or(stuck).map(|why| (Ending::Blocked, why));
-        match (round.check, facts.doubt()) {
+        match (round.check, facts.objection) {
             // The end of the time budget may be what stopped it.
             (CheckStatus::Broken, _) if self.time_left().is_some_and(|left| left.is_zero()) => blocked,
             (CheckStatus::Broken, _) if terms.counts_down || again(CheckStatus::Broken) => {
                 Some((Ending::Error, obstacle.unwrap_or_default()))
             }
-            (CheckStatus::Passed, _) if round.weakened && done && (warned || last) => {
-                claimed("the check passes, but it was weakened")
+            (CheckStatus::Broken | CheckStatus::Failed, _) | (_, Some(Objection::Unseen | Objection::Gaps)) => blocked,
+            _ if !done || facts.untouched || terms.finish == Finish::LastPass => blocked,
+            // A list is done only when it is seen to be.
+            (CheckStatus::Unchecked, _) if !round.promised => blocked,
+            _ if round.weakened && !warned && !last => blocked,
+            _ if round.weakened => {
+                let what = match round.check {
+                    CheckStatus::Passed => "the check passes, but it was weakened",
+                    _ => "the agent says so, but it changed what it was to leave alone",
+                };
+                let explained = warned && !facts.note.is_empty();
+                claimed(&if explained { format!("{what}; the agent says: {}", facts.note) } else { what.into() })
             }
-            (CheckStatus::Passed, _) if round.weakened => blocked,
-            (CheckStatus::Passed, None) if done => Some((
-                Ending::Proven,
-                match facts.caveats().min() {
-                    Some(caveat @ Caveat::Reused) => format!("{met} ({caveat})"),
-                    Some(caveat) => format!("{met}, though {caveat}"),
-                    None => met.into(),
-                },
-            )),
+            (_, Some(Objection::LastGaps)) => claimed("the agent says so, but the reviewer still finds gaps"),
+            _ if facts.is_proof() => Some((Ending::Proven, met.into())),
             // The agent of a list is never asked for a promise, so none would come.
-            (CheckStatus::Passed, Some(doubt)) if terms.finish != Finish::Promise => {
-                claimed(&format!("{met}, but {doubt}"))
+            (CheckStatus::Passed, _) if terms.finish != Finish::Promise => {
+                claimed(&format!("{met}, but {}", facts.doubt()))
             }
-            (CheckStatus::Passed | CheckStatus::Unchecked, doubt)
-                if round.promised && terms.finish != Finish::LastPass =>
-            {
-                claimed(&format!(
-                    "the agent says so; {}",
-                    doubt.as_deref().unwrap_or("nothing could check it")
-                ))
-            }
+            _ if round.promised => claimed(&format!("the agent says so; {}", facts.doubt())),
             _ => blocked,
         }
     }
@@ -262,7 +210,8 @@ impl Progress {
     fn stalled(&self, terms: Terms, facts: &RoundFacts, thresholds: &StallThresholds) -> Option<String> {
         let (still, same) = self.standstill(terms);
         if reached(still, thresholds.stall) {
-            Some(format!("nothing new in {still} rounds"))
+            let green = if facts.untouched { "; the check passed before any work, so it proves nothing" } else { "" };
+            Some(format!("nothing new in {still} rounds{green}"))
         } else if reached(same, thresholds.give_up) {
             Some(format!("the same tests failed for {same} rounds"))
         } else {
@@ -278,11 +227,14 @@ impl Progress {
         (standstill::still(&self.rounds), standstill::same_failures(&self.rounds))
     }
 
-    fn advice(&self, terms: Terms, round: &Round, thresholds: &StallThresholds) -> Advice {
+    fn advice(&self, terms: Terms, facts: &RoundFacts, round: &Round, thresholds: &StallThresholds) -> Advice {
         let (still, same) = self.standstill(terms);
         match round.check {
             CheckStatus::Broken => Advice::Broken,
-            CheckStatus::Passed if round.weakened => Advice::Restore,
+            _ if facts.objection == Some(Objection::Unseen) => Advice::Unseen,
+            _ if facts.objection.is_some() => Advice::Gaps,
+            CheckStatus::Passed | CheckStatus::Unchecked if round.weakened => Advice::Restore,
+            CheckStatus::Passed if facts.untouched => Advice::Untouched,
             CheckStatus::Passed => Advice::Finish,
             _ if terms.counts_down && self.iteration >= LAST_WARNING_FROM => Advice::LastWarning,
             _ if terms.counts_down && self.iteration >= SPLIT_FROM => Advice::Split,

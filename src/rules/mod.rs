@@ -2,16 +2,21 @@
 //!
 //! This module is pure: no files, no clock, no processes.
 
+mod facts;
 mod judge;
 mod observation;
+mod scrutiny;
+mod standing;
 mod standstill;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use judge::{Advice, Finish, RoundFacts, Terms, Verdict};
-pub use observation::{Caveat, CheckStatus, Observation};
+pub use facts::{Objection, RoundFacts};
+pub use judge::{Advice, Finish, Terms, Verdict};
+pub use observation::{Caveat, CheckStatus, Measure, Observation};
+pub use scrutiny::{CommandRun, OwnCheck, OwnChecks, Review};
 
 /// The promise when the user names none.
 pub const DEFAULT_PROMISE: &str = "COMPLETE";
@@ -141,6 +146,23 @@ pub struct Round {
     pub weakened: bool,
     /// What was decided, and why.
     pub decision: String,
+    /// How many conditions were passed before the one that decided.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stage: usize,
+    /// What was measured, where a condition is a number.
+    #[serde(skip_serializing_if = "is_default")]
+    pub measure: Option<Measure>,
+    /// The files as the agent left them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub snapshot: Option<String>,
+    /// The end of the agent's last message.
+    #[serde(skip_serializing_if = "is_default")]
+    pub note: String,
+}
+
+/// Keeps what a loop does not use out of its record.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// How far a loop has come, and how far it may go.
@@ -167,12 +189,31 @@ pub struct Progress {
     pub changed: Option<(usize, Vec<String>)>,
     /// What the outer loop hands from one round to the next.
     pub notes: Vec<String>,
+    /// The last round's caveats that belong to the loop, not to one condition.
+    #[serde(skip_serializing_if = "is_default")]
+    pub caveats: Vec<Caveat>,
+    /// The first few files that the check itself has changed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rewritten: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub review: Review,
+    #[serde(skip_serializing_if = "is_default")]
+    pub own_checks: OwnChecks,
 }
 
 impl Progress {
     /// The observation that decided the last round.
     pub fn finding(&self) -> Option<&Observation> {
         observation::deciding(&self.observations)
+    }
+
+    /// Every caveat of the last round.
+    pub fn all_caveats(&self) -> impl Iterator<Item = &Caveat> {
+        self.observations.iter().flat_map(|seen| &seen.caveats).chain(&self.caveats)
+    }
+
+    pub fn weakenings(&self) -> impl Iterator<Item = &Caveat> {
+        self.all_caveats().filter(|caveat| matches!(caveat, Caveat::Weakened(_)))
     }
 
     /// Which budget has run out, if one has. Rounds are judged only when one ends.
@@ -195,7 +236,8 @@ impl Progress {
 
     /// The same loop with a fresh allowance.
     pub fn renewed(&self) -> Self {
-        Self { iteration: 1, limits: self.limits, notes: self.notes.clone(), ..Self::default() }
+        let own_checks = OwnChecks { refusals: 0, ..self.own_checks.clone() };
+        Self { iteration: 1, limits: self.limits, notes: self.notes.clone(), own_checks, ..Self::default() }
     }
 }
 

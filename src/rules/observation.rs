@@ -38,6 +38,26 @@ pub struct Observation {
     /// Why the check is broken, or why nothing that is open can be worked on.
     pub obstacle: Option<String>,
     pub caveats: Vec<Caveat>,
+    /// What was measured, where the condition is a number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<Measure>,
+    /// What was found, in one line for people. If it is empty, the status speaks.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub found: String,
+}
+
+/// A measured number, and which way is better.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measure {
+    pub value: f64,
+    pub lower_is_better: bool,
+}
+
+impl Measure {
+    /// Higher for a better number.
+    pub fn merit(self) -> f64 {
+        if self.lower_is_better { -self.value } else { self.value }
+    }
 }
 
 /// Something that the user must know about a pass. The order is that in which they are named.
@@ -58,21 +78,23 @@ pub enum Caveat {
     ChosenByGoal,
     /// No start could be recorded for the guard.
     Unwatched,
-    /// The result is an earlier round's, and the agent has used tools since.
-    Reused,
+    /// No file has changed, and nothing shows that the check ever failed.
+    NoWork,
+    /// Worth knowing, and no reason to doubt a pass.
+    Remark(String),
 }
 
 impl Caveat {
-    /// Whether a pass with this caveat is only the agent's claim.
+    /// Whether a pass with this caveat is only the agent's claim. A new kind is, unless it is named here.
     pub fn is_doubt(&self) -> bool {
-        !matches!(self, Self::Weakened(_) | Self::Unwatched | Self::Reused)
+        !matches!(self, Self::Weakened(_) | Self::Remark(_))
     }
 }
 
 impl fmt::Display for Caveat {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
-            Self::Weakened(text) | Self::Unchecked(text) => text,
+            Self::Weakened(text) | Self::Unchecked(text) | Self::Remark(text) => text,
             Self::ConditionEdited => "the condition was changed in the state file",
             Self::PlanMode => "no check runs in plan mode",
             Self::StartLost => "the project can no longer be compared with its start",
@@ -81,7 +103,7 @@ impl fmt::Display for Caveat {
             Self::NoCommand => "no command checks this condition",
             Self::ChosenByGoal => "the agent's goal chose this check",
             Self::Unwatched => "changes to the tests could not be watched",
-            Self::Reused => "in an earlier round, on the same files",
+            Self::NoWork => "no file has changed, and the check was never seen to fail",
         })
     }
 }
@@ -101,10 +123,7 @@ impl Observation {
         matches!(self.status, CheckStatus::Failed | CheckStatus::Broken)
     }
 
-    pub fn weakenings(&self) -> impl Iterator<Item = &Caveat> {
-        self.caveats.iter().filter(|caveat| matches!(caveat, Caveat::Weakened(_)))
     }
-}
 
 /// The first that is unmet, or else the last that was checked.
 pub(super) fn deciding(observations: &[Observation]) -> Option<&Observation> {

@@ -7,8 +7,14 @@ pub fn still(rounds: &[Round]) -> u32 {
     let is_old = |at: &usize| {
         let round = &rounds[*at];
         let same = |other: &Round| {
-            (other.tree, other.check, other.signature) == (round.tree, round.check, round.signature)
+            (other.tree, other.check) == (round.tree, round.check)
+                // A measured number is seldom the same twice.
+                && (other.signature == round.signature || round.measure.is_some())
         };
+        let merit = |round: &Round| round.measure.map(|measure| measure.merit());
+        if round.measure.is_some() && *at > 0 && rounds[..*at].iter().all(|other| merit(other) < merit(round)) {
+            return false;
+        }
         // No check ran before the first round, so it has only the tree to go by.
         round.tree.is_some() && (rounds[..*at].iter().any(same) || round.number == 1 && round.tree == Some(0))
     };

@@ -1,6 +1,7 @@
 //! Everything that is kept on disk: state files, records, the journal and settings.
 
 mod disk;
+pub mod evidence;
 mod grammars;
 pub mod holder;
 pub mod journal;

@@ -9,7 +9,8 @@ use super::holder::{Holder, Origin};
 use crate::conditions::{Condition, Conditions};
 use crate::language::Frame;
 use crate::platform;
-use crate::rules::{Advice, Ending, Limits, Progress, Terms};
+use crate::rules::{Advice, Ending, Limits, Progress, Round, Terms, is_default};
+use crate::sites::Sites;
 use crate::workspace::{OldBaseline, Snapshot};
 
 /// The format of records that this program writes.
@@ -30,6 +31,9 @@ pub struct Record {
     pub staged: u64,
     /// The length and time of the state file when it was last read, to tell that it has not been edited.
     pub file_stamp: Option<(u64, Timestamp)>,
+    /// A mark was put beside the state file, by which a clean-up can be told from a cancel.
+    #[serde(skip_serializing_if = "is_default")]
+    pub marked: bool,
     /// The prompt and the task are long, and are in a file of their own with this hash.
     pub long_texts: Option<u64>,
     pub started_at: Timestamp,
@@ -70,6 +74,64 @@ pub struct Order {
     pub unenforced: Vec<String>,
     /// What "ralph it" would start again, while the agent may still decline the loop.
     pub declinable: Option<Frame>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sites: Sites,
+    #[serde(skip_serializing_if = "is_default")]
+    pub first_check: FirstCheck,
+    /// Paths that must stay as they were.
+    #[serde(skip_serializing_if = "is_default")]
+    pub protected: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub review: ReviewPolicy,
+    /// The host lets us watch the agent's commands, so it can be asked for checks of its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub asks_for_checks: bool,
+    /// What the user has told the loop since it started.
+    #[serde(skip_serializing_if = "is_default")]
+    pub steering: Vec<String>,
+}
+
+/// The run of the check before any work.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FirstCheck {
+    pub stage: FirstCheckStage,
+    /// What it found, as round 0.
+    pub result: Option<Round>,
+    /// The label of the conditions that it ran. It says nothing of others.
+    pub of: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FirstCheckStage {
+    /// It has yet to run, or is running.
+    Due,
+    /// It has run, and the agent has yet to hear of it.
+    Untold,
+    #[default]
+    Over,
+}
+
+/// How a loop is reviewed. It is fixed at the start, so that the agent cannot change it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReviewPolicy {
+    pub when: ReviewWhen,
+    /// The refusals at which the loop ends.
+    pub most: u32,
+    /// A command or a host's name, in place of the agent's own client.
+    pub reviewer: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReviewWhen {
+    #[default]
+    Off,
+    /// Where no check shows that the work was done.
+    Auto,
+    Always,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +153,9 @@ pub struct Launch {
     pub agent: Option<String>,
     /// Flags for the client.
     pub flags: Vec<String>,
+    /// The host whose client is started, if that is not Claude Code.
+    #[serde(skip_serializing_if = "is_default")]
+    pub host: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -146,6 +211,16 @@ impl Order {
 
     pub fn terms(&self) -> Terms {
         self.conditions_in_force().map(Conditions::terms).unwrap_or_default()
+    }
+
+    /// Whether the agent is to name checks of its own.
+    pub fn wants_own_checks(&self) -> bool {
+        self.asks_for_checks && self.conditions.doubts().next().is_some() && self.terms() == Terms::default()
+    }
+
+    /// What the present conditions gave before any work, if that is known.
+    pub fn at_start(&self) -> Option<&Round> {
+        self.first_check.result.as_ref().filter(|_| self.first_check.of == self.conditions.label())
     }
 
     /// Whether the condition was changed in the state file, so that nothing can prove it.

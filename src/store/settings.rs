@@ -10,6 +10,7 @@ use serde_saphyr::Spanned;
 use unicode_normalization::UnicodeNormalization;
 
 use super::ProjectPaths;
+use super::record::{ReviewPolicy, ReviewWhen};
 use crate::language::{Form, Grammar, Intent, Reading, from_yaml};
 use crate::rules::{Limits, StallThresholds, Terms};
 
@@ -18,7 +19,9 @@ const LIMIT: u64 = 1 << 20;
 /// A check must end well before the host gives up on the hook, which is after a day.
 const LONGEST_WAIT: u64 = 11 * 3600;
 const NARROWED: &str = " (until this is fixed, only phrases that name ralph start a loop)";
-const KEYS: [&str; 16] = [
+/// These name a command that runs with no word of it in the message, so a project may not set them.
+const OF_THE_USER: [&str; 3] = ["reviewer", "on_end", "worktree_setup"];
+const KEYS: [&str; 22] = [
     "version",
     "detection",
     "max_iterations",
@@ -35,6 +38,12 @@ const KEYS: [&str; 16] = [
     "epic_max_iterations",
     "epic_ceiling",
     "notify",
+"start_wait",
+"review",
+"max_reviews",
+"reviewer",
+"on_end",
+"worktree_setup",
 ];
 
 /// Which phrases are acted on. Slash commands always are.
@@ -68,6 +77,13 @@ pub struct Settings {
     pub check_timeout: Duration,
     pub background_wait: Duration,
     pub notify: bool,
+    /// How long the agent's first tool call waits for the check at the start.
+    pub start_wait: Duration,
+    pub review: ReviewPolicy,
+    /// The command that gets a loop's JSON when it ends.
+    pub on_end: Option<String>,
+    /// The command that prepares a new worktree.
+    pub worktree_setup: Option<String>,
     /// What is wrong with the files. Every other setting still holds.
     pub faults: Vec<String>,
 }
@@ -84,6 +100,10 @@ impl Default for Settings {
             check_timeout: Duration::from_secs(30 * 60),
             background_wait: Duration::from_secs(60),
             notify: true,
+start_wait: Duration::from_secs(120),
+review: ReviewPolicy { when: ReviewWhen::Auto, most: 5, reviewer: None },
+on_end: None,
+worktree_setup: None,
             faults: Vec::new(),
         }
     }
@@ -112,9 +132,10 @@ pub(super) fn as_typed(words: String) -> String {
 impl Settings {
     pub fn load(paths: &ProjectPaths) -> Self {
         let mut settings = Self::default();
-        for path in paths.layers("config.yaml") {
+        let [of_user, of_project] = paths.layers("config.yaml");
+        for path in [of_user.clone(), of_project] {
             match source(&path) {
-                Some(Ok(text)) => settings.lay(&crate::text::path(&path), &text),
+                Some(Ok(text)) => settings.lay(&crate::text::path(&path), &text, path == of_user),
                 Some(Err(fault)) => settings.distrust(fault),
                 None => misnamed(&path).into_iter().for_each(|fault| settings.distrust(fault)),
             }
@@ -145,7 +166,7 @@ impl Settings {
         self.faults.push(fault);
     }
 
-    fn lay(&mut self, name: &str, text: &str) {
+    fn lay(&mut self, name: &str, text: &str, is_the_users: bool) {
         let entries: BTreeMap<String, Spanned<Value>> = match from_yaml(text) {
             Ok(entries) => entries,
             Err((line, cause)) => return self.distrust(format!("{name}:{line}: {cause}")),
@@ -154,7 +175,11 @@ impl Settings {
         entries.sort_by_key(|(_, value)| value.referenced.line());
         for (key, value) in entries {
             let key = key.trim().to_lowercase().replace('-', "_");
-            if let Err(cause) = self.set(&key, &value.value) {
+            let set = match is_the_users || !OF_THE_USER.contains(&&*key) {
+                true => self.set(&key, &value.value),
+                false => Err(format!("`{key}` is read only from your own settings, not from a project's")),
+            };
+            if let Err(cause) = set {
                 let fault = format!("{name}:{}: {cause}", value.referenced.line());
                 if nearest(&key) == Some("detection") {
                     self.distrust(fault)
@@ -178,6 +203,7 @@ impl Settings {
             _ => Err(wrong(&format!("from {least}s to 11h"))),
         };
         let flag = || crate::text::flag(text).ok_or_else(|| wrong("true or false"));
+        let command = || Some(text.to_owned()).filter(|_| value.is_string() && !text.is_empty()).ok_or_else(|| wrong("a command"));
         match key {
             _ if value.is_null() && KEYS.contains(&key) => {}
             "version" if count()? > 1 => return Err(format!("version {text} needs a newer ralphloop")),
@@ -208,6 +234,17 @@ impl Settings {
             "epic_max_iterations" => self.epic_iterations = rounds()?,
             "epic_ceiling" => self.thresholds.epic_ceiling = rounds()?,
             "notify" => self.notify = flag()?,
+            "start_wait" => self.start_wait = wait(0)?,
+            "review" if text.eq_ignore_ascii_case("always") => self.review.when = ReviewWhen::Always,
+            "review" => {
+                let on = text.eq_ignore_ascii_case("auto") || flag().map_err(|_| wrong("auto, always or off"))?;
+                self.review.when = if on { ReviewWhen::Auto } else { ReviewWhen::Off };
+            }
+            "max_reviews" if rounds()? == 0 => return Err(wrong("at least 1")),
+            "max_reviews" => self.review.most = rounds()?,
+            "reviewer" => self.review.reviewer = Some(command()?),
+            "on_end" => self.on_end = Some(command()?),
+            "worktree_setup" => self.worktree_setup = Some(command()?),
             _ => {
                 let hint = nearest(key).map(|known| format!("; did you mean `{known}`?")).unwrap_or_default();
                 return Err(format!("`{key}` is not a setting{hint}"));
@@ -228,7 +265,7 @@ mod tests {
 
     fn laid(layers: &[&str]) -> Settings {
         let mut settings = Settings::default();
-        layers.iter().for_each(|text| settings.lay("c", text));
+        layers.iter().for_each(|text| settings.lay("c", text, true));
         settings
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde_json::Value;
 
+use crate::engine::review::Reviewers;
 use crate::store::holder::HostProcess;
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,15 @@ pub enum EventKind {
     Prompt(String),
     /// The agent is about to ask the user something.
     Question,
+    /// The agent is about to call any other tool. If that is the shell, this is the command.
+    BeforeTool {
+        command: Option<String>,
+    },
+    /// A shell command has run to its end. One that was denied or sent to the background has not.
+    CommandRan {
+        command: String,
+        passed: bool,
+    },
     AfterTools,
     /// The agent has stopped. `continued` says that we had already kept this turn going.
     Stop {
@@ -90,6 +100,15 @@ pub trait HostSession {
         None
     }
 
+    /// Whether the host sends [`EventKind::CommandRan`].
+    fn shows_commands(&self) -> bool {
+        false
+    }
+
+    fn reviewers(&self) -> Option<Reviewers> {
+        None
+    }
+
     /// The room for a banner.
     fn columns(&self) -> usize {
         80
@@ -103,6 +122,17 @@ pub trait HostSession {
     /// Moves the cursor on. A null one reads from `since`. If `thorough`, every token must be counted.
     fn activity(&self, _cursor: &mut Value, _since: Timestamp, _thorough: bool) -> Option<Activity> {
         None
+    }
+
+    /// Whether the host moved that earlier session into this one, as it does to send one to the background.
+    #[allow(dead_code)]
+    fn continues(&self, _earlier: &str) -> bool {
+        false
+    }
+
+    /// Whether a goal of the host's own keeps the agent working too.
+    fn has_goal(&self) -> bool {
+        false
     }
 
     /// After how many continuations with no tool call the host ends the turn itself, if it does and they can be told.

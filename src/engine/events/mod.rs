@@ -43,7 +43,7 @@ pub fn handle(
     reply: &mut Reply,
 ) -> Result<()> {
     let session = Some(if event.session.is_empty() { "unnamed".into() } else { event.session.clone() });
-    let caller = Caller { origin: Origin::Chat, session, process: host.process() };
+    let caller = Caller { origin: Origin::Chat, session, process: host.process(), is_watched: host.shows_commands() };
     let (project, grammars, unbriefed) = Default::default();
     Handler { event, host, paths, caller, project, grammars, unbriefed }.handle(reply)
 }
@@ -71,6 +71,8 @@ impl Handler<'_> {
         match kind {
             EventKind::Prompt(text) => self.prompt(text, reply),
             EventKind::Question => self.question(reply),
+            EventKind::BeforeTool { command } => self.before_tool(command.as_deref(), reply),
+            EventKind::CommandRan { command, passed } => self.command_ran(command, *passed),
             EventKind::AfterTools => self.after_tools(reply),
             EventKind::Stop { reply: said, continued, background } => {
                 self.stop(said, *continued, background, reply)
@@ -106,7 +108,18 @@ impl Handler<'_> {
             .activity(&mut record.holder.turn.cursor, record.started_at, thorough)
             .unwrap_or_default();
         record.progress.spent.tokens = record.progress.spent.tokens.saturating_add(activity.tokens);
+        activity.said.iter().for_each(|text| self.hear_checks(record, text));
         activity
+    }
+
+    /// Takes in the checks that a message of the agent's names.
+    fn hear_checks(&self, record: &mut Record, text: &str) {
+        if record.order.wants_own_checks() && text.contains("check") {
+            let signals = self.grammars().grammar.signals(text, "");
+            if signals.no_check || !signals.checks.is_empty() {
+                record.progress.own_checks.name(&signals.checks);
+            }
+        }
     }
 
     /// What is new in the session, which stays new.
@@ -126,6 +139,10 @@ impl Handler<'_> {
     /// Shows the user what was done, and logs the decision.
     fn show(&self, update: &Update, reply: &mut Reply) {
         reply.shown.push(banner::of(update, self.screen()));
+        let goes_on = matches!(update.change, LoopChange::Continued(_) | LoopChange::Kept);
+        if !goes_on && self.host.has_goal() {
+            reply.note("a /goal is active too, and the loop's limits do not bind it. `/goal clear` ends it.");
+        }
         if let Some(end) = &update.record.end {
             log(&format!("{}: {}", end.ending.name(), end.reason));
             // A user who has just typed is looking already.

@@ -10,7 +10,7 @@ use crate::engine::FinishedTurn;
 use crate::language::{Intent, Situation};
 use crate::store::OpenLoop;
 use crate::store::holder::{Presence, RunState};
-use crate::store::record::{LoopChange, Record, Update};
+use crate::store::record::{FirstCheckStage, LoopChange, Record, Update};
 
 /// So many stops in a row may spend no round, or an agent that keeps starting commands would never run out.
 const FREE_STOPS: u32 = 5;
@@ -36,10 +36,16 @@ impl Handler<'_> {
             log("the loop is paused, so the agent may stop");
             return Ok(());
         }
-        let mut turn = FinishedTurn { planning: self.event.planning, ..FinishedTurn::default() };
+        let mut turn = FinishedTurn {
+            planning: self.event.planning,
+            reply: said.into(),
+            reviewers: self.host.reviewers(),
+            ..FinishedTurn::default()
+        };
         let mut ended = Vec::new();
         let count = |record: &mut Record, activity: Activity| {
             ended = activity.finished;
+ self.hear_checks(record, said);
             let state = &mut record.holder.turn;
             turn.idle = !std::mem::take(&mut state.used_tools);
             let cap = if turn.idle && continued { self.host.idle_continuations(&state.cursor) } else { None };
@@ -60,6 +66,10 @@ impl Handler<'_> {
             return self.wait(record, background, ended, reply);
         }
 
+        if record.order.first_check.stage != FirstCheckStage::Over && !turn.planning {
+            self.settle_first_check(&record)?;
+        }
+        self.follow_agent(&record)?;
         let mut ahead = record.clone();
         let mut interrupted = || self.order(&self.follow(&mut ahead)).is_some();
         match self.project().round(&record.id, &turn, &mut interrupted, |record| self.count_late(record))? {
@@ -72,6 +82,18 @@ impl Handler<'_> {
             None => self.obey_what_interrupted(&record.id, reply)?,
         }
         Ok(())
+    }
+
+    /// No tool call has waited for the first check, so files that changed while it ran may be anyone's work.
+    fn settle_first_check(&self, record: &Record) -> Result<()> {
+        self.await_first_check(record)?;
+        let is_unsure = |live: &OpenLoop| live.fault.is_none() && !live.record.progress.rewritten.is_empty();
+        let Some(live) = self.paths.reload(&record.id).filter(is_unsure) else { return Ok(()) };
+        let forget = |record: &mut Record| {
+            record.order.first_check = Default::default();
+            (record.progress.tree_after_check, record.progress.rewritten) = (None, Vec::new());
+        };
+        self.project().note(&live, forget).map(drop)
     }
 
     /// The client may write the last reply down only after the Stop has begun.

@@ -1,9 +1,12 @@
 //! The events around tool calls. One round can last hours, so budgets are enforced here too.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::{Handler, Reply};
-use crate::display::brief;
+use crate::display::{banner, brief};
+use crate::store::record::{FirstCheckStage, Record};
 use crate::rules::Ending;
 use crate::store::OpenLoop;
 use crate::store::holder::Presence;
@@ -27,6 +30,61 @@ impl Handler<'_> {
             reply.denial = Some(brief::UNATTENDED);
         }
         Ok(())
+    }
+
+    /// The record of the loop that this session works on or will take up, without its prompt.
+    fn record_at_work(&self) -> Option<Record> {
+        let records = if self.paths.has_loops() { self.paths.records() } else { Vec::new() };
+        let running = || records.iter().filter(|record| record.end.is_none() && !record.holder.is_paused());
+        let own = running().find(|record| self.caller.owns(record));
+        own.or_else(|| running().find(|record| self.caller.may_claim(record))).cloned()
+    }
+
+    /// Holds the first tool call back until the first check is over, and hands the agent its result.
+    pub(super) fn before_tool(&self, command: Option<&str>, reply: &mut Reply) -> Result<()> {
+        let Some(record) = self.record_at_work() else { return Ok(()) };
+        if record.order.first_check.stage != FirstCheckStage::Over && !self.event.planning {
+            self.await_first_check(&record)?;
+            self.tell_first_check(&record.id, reply)?;
+        }
+        if !self.event.in_subagent {
+            self.follow_agent(&record)?;
+            if let Some(command) = command.filter(|_| record.order.wants_own_checks()) {
+                self.project().command_begins(&record, command);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn follow_agent(&self, record: &Record) -> Result<()> {
+        let has_moved = |dir: &&PathBuf| **dir != self.paths.root || record.order.sites.current.is_some();
+        self.event.dir.as_ref().filter(has_moved).map_or(Ok(()), |dir| self.project().follow_agent(record, dir))
+    }
+
+    pub(super) fn await_first_check(&self, record: &Record) -> Result<()> {
+        let mut ahead = record.clone();
+        let mut interrupted = || self.order(&self.follow(&mut ahead)).is_some();
+        self.project().first_check(&record.id, self.project().start_wait(record), &mut interrupted)
+    }
+
+    fn tell_first_check(&self, id: &str, reply: &mut Reply) -> Result<()> {
+        let Some(live) = self.paths.reload(id).filter(|live| live.fault.is_none()) else { return Ok(()) };
+        // Of several calls at once, only one is told.
+        let tell = |record: &mut Record| {
+            if record.order.first_check.stage == FirstCheckStage::Untold && !self.event.in_subagent {
+                record.order.first_check.stage = FirstCheckStage::Over;
+                reply.context.push(brief::first_check(record));
+                banner::rewritten(record).inspect(|text| reply.note(text));
+            }
+        };
+        self.project().note(&live, tell).map(drop)
+    }
+
+    pub(super) fn command_ran(&self, command: &str, passed: bool) -> Result<()> {
+        match self.record_at_work().filter(|record| record.order.wants_own_checks() && !self.event.in_subagent) {
+            Some(record) => self.project().command_ran(&record, command, passed),
+            None => Ok(()),
+        }
     }
 
     /// Counts the usual tool call, after which the loop just goes on, without reading its prompt. `None` for any other.

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::super::Limits;
+use super::super::{Caveat, Limits, Observation};
 use super::CheckStatus::{Broken, Failed, Passed, Unchecked};
 use super::*;
 
@@ -61,11 +61,11 @@ fn the_reason_is_whole() {
     }
     let facts = RoundFacts {
         question: Some("Which key?".into()),
-        caveats: vec![Caveat::Unwatched],
+        caveats: vec![Caveat::Remark("a test was edited".into())],
         ..found(Passed, 1, true)
     };
     let why =
-        "the check passed, though changes to the tests could not be watched; the agent also asks: Which key?";
+        "the check passed; the agent also asks: Which key?";
     assert_eq!(reason(9, facts), Verdict::End(Ending::Proven, why.into()));
 }
 
@@ -182,4 +182,27 @@ proptest! {
         prop_assert!(terms == EPIC && which == 0 || progress.spent.rounds <= limit);
         prop_assert!(ending != Ending::Proven || last.status == Passed && last.caveats.is_empty());
     }
+}
+
+#[test]
+fn a_check_that_was_green_before_any_work_is_a_stall() {
+    let untouched = RoundFacts { untouched: true, ..found(Passed, 0, true) };
+    assert_eq!(promise(vec![untouched; 3]), ["Untouched", "Untouched", "stalled"]);
+}
+
+#[test]
+fn an_objection_refuses_an_ending_and_the_last_one_makes_it_a_claim() {
+    let objected = |(tree, objection)| RoundFacts { objection: Some(objection), ..found(Passed, tree, true) };
+    let rounds = (1..).zip([Objection::Unseen, Objection::Gaps, Objection::LastGaps]).map(objected);
+    assert_eq!(promise(rounds), ["Unseen", "Gaps", "claimed"]);
+}
+
+#[test]
+fn the_explanation_of_a_weakening_is_in_the_reason() {
+    let caveats = vec![Caveat::Weakened("api/a was changed".into())];
+    let facts = RoundFacts { caveats, note: "It had a typo.".into(), ..found(Unchecked, 1, true) };
+    let mut progress = new(9);
+    let mut judge = || progress.judge(PROMISE, &facts, &Default::default());
+    assert_eq!(judge(), Verdict::GoOn(Advice::Restore));
+    assert!(matches!(judge(), Verdict::End(Ending::Claimed, why) if why.ends_with("says: It had a typo.")));
 }

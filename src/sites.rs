@@ -35,7 +35,8 @@ mod tests {
     fn a_path_of_any_known_tree_leads_to_the_current_one() {
         let known = ["/p", "/p/trees/a", "/b"].map(|top| (PathBuf::from(top), None)).into();
         let sites = Sites { current: Some("/b".into()), known };
-        for (path, here) in [("/p", "/b"), ("/p/web", "/b/web"), ("/p/trees/a/web", "/b/web"), ("/pp", "/pp")] {
+        for (path, here) in [("/p", "/b"), ("/p/web", "/b/web"), ("/p/trees/a/web", "/b/web"), ("/pp", "/pp")]
+        {
             assert_eq!(sites.here(Path::new(path)).as_os_str(), here);
         }
     }

@@ -6,9 +6,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Check, Scene, first_names, section};
 use crate::guard::Watch;
 use crate::rules::{Caveat, CheckStatus, Observation, is_default};
+use crate::toolchains::Runner;
 use crate::toolchains::report::Report;
 use crate::toolchains::run::{CheckOutcome, Checked};
-use crate::toolchains::Runner;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CommandCondition {
@@ -63,6 +63,15 @@ impl CommandCondition {
         super::Condition::Command(Self { runners: vec![runner], runs_tests, ..Self::default() })
     }
 
+    pub fn weakenings(
+        runners: &[Runner],
+        changes: &super::Changes,
+        _: &Report,
+        store: &std::path::Path,
+    ) -> Vec<()> {
+        Vec::from_iter(Watch { changes, runners, store }.is_weakened().then_some(()))
+    }
+
     pub(super) fn join(&mut self, mut other: Self) {
         let repeated = [self.repeated(), other.repeated()].concat();
         other.runners.retain(|runner| !self.runners.contains(runner));
@@ -81,9 +90,8 @@ impl CommandCondition {
 
     /// Whether every failure may stay. One that has no name never may.
     fn tolerates(&self, Checked { outcome, report, .. }: &Checked) -> bool {
-        let are_named = report.counts.is_some_and(|counts| counts.failed as usize <= report.failing.len());
         *outcome == CheckOutcome::Failed
-            && are_named
+            && !report.partial
             && !report.failing.is_empty()
             && report.failing.iter().all(|test| self.tolerated.covers(test))
     }
@@ -98,11 +106,25 @@ impl CommandCondition {
         } else if self.tolerated.old && self.tolerated.at_start.is_none() {
             detail += "\nThere is no result from the start, so no failure counts as old.";
         }
+        if report.unloaded {
+            let (signature, found) = (report.digest, "the suite did not load".into());
+            return Observation {
+                status: CheckStatus::Failed,
+                signature,
+                found,
+                detail,
+                ..Observation::default()
+            };
+        }
         Observation {
             status: CheckStatus::Failed,
             failures: Some(counted.saturating_sub(left_be.len() as u32)).filter(|&count| count > 0),
             left: first_names(&failing),
-            signature: if failing.is_empty() { report.digest } else { xxh3_64(failing.join("\n").as_bytes()) },
+            signature: if failing.is_empty() {
+                report.digest
+            } else {
+                xxh3_64(failing.join("\n").as_bytes())
+            },
             named: !failing.is_empty(),
             detail,
             ..Observation::default()
@@ -110,19 +132,23 @@ impl CommandCondition {
     }
 
     fn pass(&self, report: &Report) -> Observation {
-        let mut seen = Observation { status: CheckStatus::Passed, failures: Some(0), ..Observation::default() };
+        let mut seen =
+            Observation { status: CheckStatus::Passed, failures: Some(0), ..Observation::default() };
         if let Some(target) = &report.idle {
             seen.caveats.push(Caveat::NothingToMake);
             seen.detail = format!(
                 "`make` ran nothing for `{target}`, which proves nothing. It needs a recipe, and `.PHONY: {target}`."
             );
-        } else if self.runs_tests && report.counts.is_some_and(|counts| counts.passed + counts.failed == 0) {
+        } else if report.no_tests {
             seen.caveats.push(Caveat::NoTests);
+        } else if report.unseen {
+            seen.caveats.push(Caveat::Unchecked("the command hides the result of its test runner".into()));
         }
         let found = [
             Some(report.counts.map_or("passed".into(), |counts| format!("{} passed", counts.passed))),
             (self.times > 1).then(|| format!("{} times in a row", self.times)),
-            (!report.failing.is_empty()).then(|| format!("{} left failing, as you allowed", report.failing.len())),
+            (!report.failing.is_empty())
+                .then(|| format!("{} left failing, as you allowed", report.failing.len())),
         ];
         seen.found = Vec::from_iter(found.into_iter().flatten()).join(", ");
         seen
@@ -130,7 +156,8 @@ impl CommandCondition {
 
     /// The run that decides, and which of the streak it was: the one that failed, or else the first.
     fn run(&mut self, scene: &mut Scene, watch: Option<&Watch>) -> (Checked, u32) {
-        let is_over = |checked: &Checked| matches!(checked.outcome, CheckOutcome::Passed | CheckOutcome::Failed);
+        let is_over =
+            |checked: &Checked| matches!(checked.outcome, CheckOutcome::Passed | CheckOutcome::Failed);
         let first = scene.run(&self.runners);
         if is_over(&first) {
             watch.inspect(|watch| watch.note(&first.report, scene.at_start));
@@ -155,7 +182,9 @@ impl Check for CommandCondition {
         Some(Vec::from_iter(self.runners.iter().map(|runner| &*runner.line)).join(", "))
     }
 
-    fn runners(&self) -> &[Runner] { &self.runners }
+    fn runners(&self) -> &[Runner] {
+        &self.runners
+    }
 
     fn observe(&mut self, scene: &mut Scene) -> Option<Observation> {
         if !scene.may_run {

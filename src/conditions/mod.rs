@@ -10,8 +10,6 @@ mod scene;
 mod ticks;
 mod unchecked;
 
-
-
 use serde::{Deserialize, Serialize};
 
 pub use command::{CommandCondition, Tolerated};
@@ -22,7 +20,6 @@ pub use unchecked::{PassesCondition, WordsCondition};
 
 use crate::rules::{Caveat, CheckStatus, Finish, Observation, Terms};
 use crate::toolchains::Runner;
-
 
 /// How many failures or open items are named, and in how many columns each.
 const NAMED: usize = 10;
@@ -150,7 +147,9 @@ impl Conditions {
     }
 
     pub fn commands(&self) -> Option<&CommandCondition> {
-        self.0.iter().find_map(|condition| if let Condition::Command(own) = condition { Some(own) } else { None })
+        self.0
+            .iter()
+            .find_map(|condition| if let Condition::Command(own) = condition { Some(own) } else { None })
     }
 
     /// The commands of every kind of condition.
@@ -159,7 +158,8 @@ impl Conditions {
     }
 
     /// The commands that must succeed.
-    pub fn runners(&self) -> &[Runner] { self.commands().map_or(&[], |commands| &commands.runners)
+    pub fn runners(&self) -> &[Runner] {
+        self.commands().map_or(&[], |commands| &commands.runners)
     }
 
     pub fn epic(&self) -> Option<&EpicCondition> {
@@ -175,6 +175,7 @@ impl Conditions {
     }
 
     /// Lets these failures stay. Says whether there is a command that could have them.
+    #[allow(dead_code)]
     pub fn tolerate(&mut self, tolerated: Tolerated) -> bool {
         let applies = self.commands().is_some();
         if applies {

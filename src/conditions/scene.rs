@@ -15,8 +15,7 @@ pub struct Scene<'a> {
     pub changes: Option<&'a Changes>,
     /// No work has been done yet.
     pub at_start: bool,
-    /// The agent has promised, or need not.
-    pub may_end: bool,
+
     /// False in plan mode.
     pub may_run: bool,
     pub time_limit: Duration,
@@ -39,7 +38,7 @@ impl<'a> Scene<'a> {
             sites: Sites::default(),
             changes: None,
             at_start: false,
-            may_end: false,
+
             may_run: false,
             time_limit,
             cancelled,
@@ -105,7 +104,8 @@ mod tests {
         let start = workspace.snapshot().unwrap();
         std::fs::write(project.join("work"), "").unwrap();
         let (changes, mut never) = (Changes::since(workspace, start).unwrap(), || false);
-        let mut scene = Scene { changes: Some(&changes), ..Scene::new(project, store, Duration::MAX, &mut never) };
+        let mut scene =
+            Scene { changes: Some(&changes), ..Scene::new(project, store, Duration::MAX, &mut never) };
         scene.run(&[Runner { line: "touch written".into(), dir: project.into() }]);
         let (tree, written) = scene.aftermath().unwrap();
         assert!(tree != changes.diff.fingerprint && written == ["written"], "{written:?}");

@@ -2,10 +2,10 @@
 
 use super::panel::{DOUBLE, Panel, SINGLE};
 use super::{Screen, words};
+use crate::language::Frame;
 use crate::rules::{Advice, Caveat, CheckStatus, Ending, Finish, Round, Spent};
 use crate::store::holder::Origin;
 use crate::store::record::{LoopChange, Record, ReviewWhen, Update};
-use crate::language::Frame;
 
 /// A command is shown whole, so that the user knows what will run.
 const WHOLE: usize = 4096;
@@ -145,7 +145,7 @@ pub fn verdict(record: &Record, round: &Round) -> Option<String> {
         (CheckStatus::Broken, _) => "could not run".into(),
         (CheckStatus::Passed, _) if round.weakened => "passing, but weakened".into(),
         _ if let Some(measure) = round.measure => measure.value.to_string(),
-(CheckStatus::Passed, _) => if items { "all done" } else { "passing" }.into(),
+        (CheckStatus::Passed, _) => if items { "all done" } else { "passing" }.into(),
         (CheckStatus::Failed, Some(count @ 1..)) => {
             format!("{count} {}", if items { "open" } else { "failing" })
         }
@@ -162,7 +162,14 @@ pub fn standing(record: &Record) -> Option<String> {
         (Some(was), Some(now)) => (was != now).then(|| was.value.to_string()),
         _ => round.failures.filter(|&was| Some(was) != last.failures).map(|was| was.to_string()),
     });
-    Some(verdict(record, last)? + &before.map(|was| format!(" (was {was})")).unwrap_or_default())
+    let found = record
+        .progress
+        .finding()
+        .filter(|seen| seen.is_unmet() && !seen.found.is_empty() && seen.number.is_none());
+    Some(
+        found.map(|seen| seen.found.clone()).or(verdict(record, last))?
+            + &before.map(|was| format!(" (was {was})")).unwrap_or_default(),
+    )
 }
 
 pub fn protected(record: &Record) -> Option<String> {
@@ -180,19 +187,31 @@ fn terms(panel: &mut Panel, record: &Record) {
     let order = &record.order;
     if let Some(commands) = order.conditions.commands() {
         let tolerated = &commands.tolerated;
-        let all = tolerated.old.then(|| "those that fail at the start".to_owned()).into_iter().chain(tolerated.named.clone());
-        all.reduce(|all, name| format!("{all}, {name}")).inspect(|all| panel.add(&format!("May fail: {all}"), 3));
+        let all = tolerated
+            .old
+            .then(|| "those that fail at the start".to_owned())
+            .into_iter()
+            .chain(tolerated.named.clone());
+        all.reduce(|all, name| format!("{all}, {name}"))
+            .inspect(|all| panel.add(&format!("May fail: {all}"), 3));
     }
     protected(record).inspect(|paths| panel.add(&format!("Protected: {paths}"), 3));
     let is_checked = order.conditions.label().is_some() && order.conditions.doubts().next().is_none();
     let when = match order.review.when {
         _ if order.terms().finish == Finish::LastPass => return,
         ReviewWhen::Off => return,
-        ReviewWhen::Auto if is_checked && (order.task.is_none() || order.terms().finish != Finish::Promise) => return,
+        ReviewWhen::Auto
+            if is_checked && (order.task.is_none() || order.terms().finish != Finish::Promise) =>
+        {
+            return;
+        }
         ReviewWhen::Auto if is_checked => "if the check passes already",
         _ => "before it may end",
     };
-    panel.add(&format!("Review: by {}, {when}", order.review.reviewer.as_deref().unwrap_or("a fresh model")), 3);
+    panel.add(
+        &format!("Review: by {}, {when}", order.review.reviewer.as_deref().unwrap_or("a fresh model")),
+        3,
+    );
 }
 
 /// "7 → 2 → passing", with the middle left out of a long run.
@@ -267,7 +286,10 @@ fn standing_behind(panel: &mut Panel, record: &Record) {
     record.evidence().iter().for_each(|evidence| panel.add(&evidence.to_string(), 40));
     progress.weakenings().for_each(|change| panel.add(&format!("Weakened: {change}"), 4));
     let remarks = progress.all_caveats().filter(|caveat| matches!(caveat, Caveat::Remark(_)));
-    remarks.map(ToString::to_string).chain(rewritten(record)).for_each(|text| panel.add(&format!("Note: {text}"), 4));
+    remarks
+        .map(ToString::to_string)
+        .chain(rewritten(record))
+        .for_each(|text| panel.add(&format!("Note: {text}"), 4));
     let sites = &record.order.sites;
     if let Some(top) = sites.current.as_ref().filter(|top| top.join(".git").is_file()) {
         panel.add(&format!("Worktree: {}", crate::text::path(top)), 4);
@@ -276,7 +298,13 @@ fn standing_behind(panel: &mut Panel, record: &Record) {
         && last.is_worse_than(best)
         && let Some(verdict) = verdict(record, best)
     {
-        panel.add(&format!("Round {} was better ({verdict}). `ralphloop restore --best` goes back to it", best.number), 3);
+        panel.add(
+            &format!(
+                "Round {} was better ({verdict}). `ralphloop restore --best` goes back to it",
+                best.number
+            ),
+            3,
+        );
     }
 }
 

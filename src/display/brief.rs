@@ -142,7 +142,10 @@ pub fn finding(record: &Record) -> String {
     if progress.own_checks.refusals > 0 && progress.rounds.last().is_some_and(|round| round.promised) {
         let unseen = progress.own_checks.named.iter().filter(|check| !check.passes);
         lines.extend(unseen.map(|check| {
-            format!("Run exactly this in the foreground, after your last edit, and see it pass: {}", check.command)
+            format!(
+                "Run exactly this in the foreground, after your last edit, and see it pass: {}",
+                check.command
+            )
         }));
     }
     if !progress.review.gaps.is_empty() {
@@ -170,7 +173,11 @@ fn prompt(record: &Record, state_file: &Path) -> String {
             format!("{name} begins:\n{opening}…\nRead all of it in {}", state_file.display())
         }
     };
-    let changed = record.order.amendment.iter().map(|said| format!("The user has since changed the condition:\n{said}"));
+    let changed = record
+        .order
+        .amendment
+        .iter()
+        .map(|said| format!("The user has since changed the condition:\n{said}"));
     let told = record.order.steering.iter().map(|said| format!("The user has since said: {said}"));
     joined([first].into_iter().chain(changed).chain(told))
 }

@@ -70,7 +70,8 @@ impl Project {
         self.launch(
             caller,
             draft,
-            [vec!["The agent took your message for an order to loop.".into()], of_goal.notes].concat(), false,
+            [vec!["The agent took your message for an order to loop.".into()], of_goal.notes].concat(),
+            false,
         )
     }
 

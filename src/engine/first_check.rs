@@ -19,7 +19,11 @@ impl Project {
     /// How long the agent is held back. Old failures cannot be told from new ones without the result.
     pub(super) fn start_wait(&self, record: &Record) -> Duration {
         let needed = record.order.conditions.commands().is_some_and(|commands| commands.tolerated.old);
-        if needed { self.settings.start_wait.max(self.settings.check_timeout) } else { self.settings.start_wait }
+        if needed {
+            self.settings.start_wait.max(self.settings.check_timeout)
+        } else {
+            self.settings.start_wait
+        }
     }
 
     /// Runs the first check if it is due, or waits for the process that does. After `wait` it is given up.
@@ -30,7 +34,8 @@ impl Project {
         let (began, store) = (Instant::now(), self.paths.keep(id));
         crate::platform::create_private_dir(&store)?;
         let turn = File::create(store.join("first-check.lock"))?;
-        let mut given_up = || began.elapsed() > wait || interrupted() || self.awaits_first_check(id).is_none();
+        let mut given_up =
+            || began.elapsed() > wait || interrupted() || self.awaits_first_check(id).is_none();
         while turn.try_lock().is_err() && !given_up() {
             std::thread::sleep(POLL);
         }
@@ -41,7 +46,9 @@ impl Project {
         let Some(live) = self.awaits_first_check(id) else { return Ok(()) };
         self.note(&live, |record| {
             record.order.first_check.stage = FirstCheckStage::Over;
-            if let Some(tried) = tried.filter(|tried| tried.order.first_check.of == record.order.conditions.label()) {
+            if let Some(tried) =
+                tried.filter(|tried| tried.order.first_check.of == record.order.conditions.label())
+            {
                 record.order.conditions = tried.order.conditions;
                 record.order.first_check = tried.order.first_check;
                 record.progress.observations = tried.progress.observations;
@@ -59,7 +66,9 @@ impl Project {
     fn awaits_first_check(&self, id: &str) -> Option<OpenLoop> {
         self.paths.reload(id).filter(|live| {
             let record = &live.record;
-            live.fault.is_none() && !record.holder.is_paused() && record.order.first_check.stage == FirstCheckStage::Due
+            live.fault.is_none()
+                && !record.holder.is_paused()
+                && record.order.first_check.stage == FirstCheckStage::Due
         })
     }
 
@@ -77,7 +86,8 @@ impl Project {
             ..Scene::new(&self.paths.root, &store, self.time_for_check(&record.progress), cancelled)
         };
         let Record { order, progress, .. } = &mut record;
-        let facts = RoundFacts { observations: order.conditions.try_first(&mut scene)?, ..RoundFacts::default() };
+        let facts =
+            RoundFacts { observations: order.conditions.try_first(&mut scene)?, ..RoundFacts::default() };
         order.first_check = FirstCheck {
             stage: FirstCheckStage::Untold,
             result: Some(facts.round(0, order.terms())).filter(|round| round.check != CheckStatus::Broken),

@@ -22,7 +22,9 @@ impl Project {
     /// Notes the tree before a named check, so that what the check writes can be told from other changes.
     pub(super) fn command_begins(&self, record: &Record, command: &str) {
         let key = OwnCheck::key(command);
-        if record.progress.own_checks.includes(key) && let Some(tree) = self.fingerprint(record) {
+        if record.progress.own_checks.includes(key)
+            && let Some(tree) = self.fingerprint(record)
+        {
             // At worst the agent is asked to run its checks again.
             let _ = fs::write(self.runs_path(record).with_extension(key.to_string()), tree.to_string());
         }

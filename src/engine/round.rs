@@ -9,7 +9,9 @@ use super::{Project, tree};
 use crate::conditions::{Changes, Scene};
 use crate::guard;
 use crate::language::{Frame, Signals};
-use crate::rules::{Caveat, CheckStatus, Ending, Finish, Objection, Observation, Progress, RoundFacts, Verdict};
+use crate::rules::{
+    Caveat, CheckStatus, Ending, Finish, Objection, Observation, Progress, RoundFacts, Verdict,
+};
 use crate::store::holder::{Origin, RunState};
 use crate::store::record::{FirstCheckStage, LoopChange, Order, Record, Update};
 
@@ -59,8 +61,9 @@ impl Project {
         let (changes, store) = (self.changes(&mut seen), self.paths.keep(id));
         let mut scene = Scene {
             changes: changes.as_ref(),
-            may_end: signals.promised || seen.order.terms().finish != Finish::Promise,
-            sites: seen.order.sites.clone(), may_run: !turn.planning,
+
+            sites: seen.order.sites.clone(),
+            may_run: !turn.planning,
             ..Scene::new(&self.paths.root, &store, self.time_for_check(&seen.progress), &mut cancelled)
         };
         // The user should not have to wait for a check to see the agent's question.
@@ -112,7 +115,7 @@ impl Project {
             progress.changed = changes.as_ref().map(tree::changed_files);
             let verdict = progress.judge(order.terms(), &facts, &self.settings.thresholds);
             if let Some(round) = progress.rounds.last_mut() {
-                round.snapshot = changes.as_ref().and_then(|changes| serde_json::to_string(&changes.now).ok());
+                round.snapshot = changes.as_ref().map(|changes| changes.now.id());
             }
             if !skipped {
                 (progress.observations, progress.caveats) = (facts.observations, facts.caveats);
@@ -134,7 +137,13 @@ impl Project {
     }
 
     /// What speaks against a loop that would end as done: the agent's own checks, and then the reviewer.
-    fn scrutinize(&self, record: &mut Record, turn: &FinishedTurn, facts: &RoundFacts, scene: &mut Scene) -> Option<Objection> {
+    fn scrutinize(
+        &self,
+        record: &mut Record,
+        turn: &FinishedTurn,
+        facts: &RoundFacts,
+        scene: &mut Scene,
+    ) -> Option<Objection> {
         let watched = record.order.wants_own_checks();
         if watched {
             self.observe_own_checks(record, scene.changes.map(|changes| changes.diff.fingerprint));
@@ -157,7 +166,12 @@ impl Project {
     }
 }
 
-fn facts(record: &Record, turn: &FinishedTurn, observations: Vec<Observation>, changes: Option<&Changes>) -> RoundFacts {
+fn facts(
+    record: &Record,
+    turn: &FinishedTurn,
+    observations: Vec<Observation>,
+    changes: Option<&Changes>,
+) -> RoundFacts {
     let (Record { order, progress, .. }, signals) = (record, &turn.signals);
     let now = changes.map(|changes| changes.diff.fingerprint);
     // Files that the check itself wrote are not the agent's progress.
@@ -169,7 +183,10 @@ fn facts(record: &Record, turn: &FinishedTurn, observations: Vec<Observation>, c
     let has_work = order.task.is_some() && order.terms().finish == Finish::Promise;
     let is_undone = has_work && tree == Some(0) && order.conditions.is_tried_first() && !turn.planning;
     let at_start = order.at_start().map(|round| round.check);
-    if is_undone && at_start.is_none() && progress.rounds.iter().all(|round| round.check == CheckStatus::Passed) {
+    if is_undone
+        && at_start.is_none()
+        && progress.rounds.iter().all(|round| round.check == CheckStatus::Passed)
+    {
         caveats.push(Caveat::NoWork);
     }
     RoundFacts {
@@ -203,8 +220,11 @@ fn caveats(order: &Order, changes: Option<&Changes>) -> Vec<Caveat> {
         Some(changes) if dirs.iter().all(|dir| changes.workspace.sees(dir)) => None,
         _ => Some(Caveat::Unwatched),
     };
-    let (tests, globs): (Vec<_>, Vec<_>) = order.protected.iter().cloned().partition(|glob| glob == Frame::THE_TESTS);
-    let touched = changes.filter(|_| !order.protected.is_empty()).map(|changes| guard::protected(changes, &globs, !tests.is_empty()));
+    let (tests, globs): (Vec<_>, Vec<_>) =
+        order.protected.iter().cloned().partition(|glob| glob == Frame::THE_TESTS);
+    let touched = changes
+        .filter(|_| !order.protected.is_empty())
+        .map(|changes| guard::protected(changes, &globs, !tests.is_empty()));
     let edited = order.is_edited().then_some(Caveat::ConditionEdited);
     edited.into_iter().chain(of_tree).chain(touched.into_iter().flatten()).collect()
 }

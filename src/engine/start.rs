@@ -67,7 +67,7 @@ impl Project {
         let notes =
             request.notes.iter().cloned().chain(plan.notes).chain(self.take_baseline(&mut record)).collect();
         self.keep_assignment(&record);
- Ok((record, notes))
+        Ok((record, notes))
     }
 
     /// Sets a composed loop going. Unless `check_now`, its first check waits for the agent's first tool call.
@@ -76,8 +76,8 @@ impl Project {
         caller: &Caller,
         mut record: Record,
         mut notes: Vec<String>,
- check_now: bool,
- ) -> Result<Update> {
+        check_now: bool,
+    ) -> Result<Update> {
         notes.extend(self.look_at_epic(&mut record));
         // Where we cannot hold the agent back, it might work while the check runs.
         let can_wait = caller.is_watched || caller.origin != Origin::Chat;

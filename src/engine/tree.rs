@@ -20,12 +20,16 @@ impl Project {
     /// Returns a note if that fails and a check could be weakened unseen.
     pub(super) fn take_baseline(&self, record: &mut Record) -> Option<String> {
         let sites = &record.order.sites;
-        let dirs = Vec::from_iter(record.order.conditions.all_runners().map(|runner| sites.here(&runner.dir)));
+        let dirs =
+            Vec::from_iter(record.order.conditions.all_runners().map(|runner| sites.here(&runner.dir)));
         let project = self.paths.workspace(&record.id, &sites.here(&self.paths.root));
         let root = dirs.iter().filter(|dir| !project.sees(dir)).min().unwrap_or(&project.root).clone();
         match self.paths.workspace(&record.id, &root).snapshot() {
             Ok(snapshot) => record.order.baseline = Some(Baseline::Taken { root, snapshot }),
-            Err(cause) if !dirs.is_empty() || !record.order.protected.is_empty() => { return Some(format!("Changes to the tests cannot be watched, so nothing can be proven: {cause:#}."));
+            Err(cause) if !dirs.is_empty() || !record.order.protected.is_empty() => {
+                return Some(format!(
+                    "Changes to the tests cannot be watched, so nothing can be proven: {cause:#}."
+                ));
             }
             Err(_) => {}
         }
@@ -43,7 +47,8 @@ impl Project {
             };
         }
         let Baseline::Taken { root, snapshot } = baseline else { return None };
-        Changes::since(self.paths.workspace(&record.id, &record.order.sites.here(root)), snapshot.clone()).ok()
+        Changes::since(self.paths.workspace(&record.id, &record.order.sites.here(root)), snapshot.clone())
+            .ok()
     }
 
     /// Has another process do what is too slow for the user to wait for at a start.
@@ -51,9 +56,15 @@ impl Project {
         let check_now = check_now && record.order.first_check.stage == FirstCheckStage::Due;
         let is_slow = matches!(&record.order.baseline, Some(Baseline::Taken { root, .. })
             if !self.paths.workspace(&record.id, root).is_quick_to_secure());
-        if (check_now || is_slow) && let Ok(program) = std::env::current_exe() {
+        if (check_now || is_slow)
+            && let Ok(program) = std::env::current_exe()
+        {
             let mut command = Command::new(program);
-            command.arg("prepare").arg(&self.paths.root).arg(&record.id).envs(check_now.then_some((CHECK_NOW, "1")));
+            command
+                .arg("prepare")
+                .arg(&self.paths.root)
+                .arg(&record.id)
+                .envs(check_now.then_some((CHECK_NOW, "1")));
             command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
             // At worst the start's files are only in the repository, and the first tool call runs the check.
             let _ = crate::platform::in_own_group(&mut command).spawn();

@@ -124,22 +124,27 @@ mod tests {
     fn facts() -> impl Strategy<Value = RoundFacts> {
         use CheckStatus::*;
         let status = prop::sample::select(vec![Passed, Passed, Passed, Passed, Failed, Broken, Unchecked]);
-        let seen = (status, caveats())
-            .prop_map(|(status, caveats)| Observation { status, caveats, ..Observation::default() });
+        let seen = (status, caveats()).prop_map(|(status, caveats)| Observation {
+            status,
+            caveats,
+            ..Observation::default()
+        });
         let objection = prop::sample::select(vec![Objection::Unseen, Objection::Gaps, Objection::LastGaps]);
         let rare = prop::bool::weighted(0.15);
         let parts = (prop::collection::vec(seen, 0..4), caveats(), prop::option::of(0..3u64));
         (parts, any::<[bool; 2]>(), [rare, rare], prop::option::weighted(0.15, objection)).prop_map(
-            |((observations, caveats, tree), [promised, idle], [untouched, host_gives_up], objection)| RoundFacts {
-                observations,
-                caveats,
-                tree,
-                untouched,
-                promised,
-                idle,
-                host_gives_up,
-                objection,
-                ..RoundFacts::default()
+            |((observations, caveats, tree), [promised, idle], [untouched, host_gives_up], objection)| {
+                RoundFacts {
+                    observations,
+                    caveats,
+                    tree,
+                    untouched,
+                    promised,
+                    idle,
+                    host_gives_up,
+                    objection,
+                    ..RoundFacts::default()
+                }
             },
         )
     }

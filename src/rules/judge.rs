@@ -1,7 +1,9 @@
 //! The verdict on a round.
 
 use super::observation::deciding;
-use super::{CheckStatus, Ending, HISTORY, Objection, Progress, Round, RoundFacts, StallThresholds, standstill};
+use super::{
+    CheckStatus, Ending, HISTORY, Objection, Progress, Round, RoundFacts, StallThresholds, standstill,
+};
 
 /// An epic's advice escalates at these counts of rounds without progress.
 const SPLIT_FROM: u32 = 4;
@@ -162,7 +164,8 @@ impl Progress {
             (CheckStatus::Broken, _) if terms.counts_down || again(CheckStatus::Broken) => {
                 Some((Ending::Error, obstacle.unwrap_or_default()))
             }
-            (CheckStatus::Broken | CheckStatus::Failed, _) | (_, Some(Objection::Unseen | Objection::Gaps)) => blocked,
+            (CheckStatus::Broken | CheckStatus::Failed, _)
+            | (_, Some(Objection::Unseen | Objection::Gaps)) => blocked,
             _ if !done || facts.untouched || terms.finish == Finish::LastPass => blocked,
             // A list is done only when it is seen to be.
             (CheckStatus::Unchecked, _) if !round.promised => blocked,
@@ -173,7 +176,11 @@ impl Progress {
                     _ => "the agent says so, but it changed what it was to leave alone",
                 };
                 let explained = warned && !facts.note.is_empty();
-                claimed(&if explained { format!("{what}; the agent says: {}", facts.note) } else { what.into() })
+                claimed(&if explained {
+                    format!("{what}; the agent says: {}", facts.note)
+                } else {
+                    what.into()
+                })
             }
             (_, Some(Objection::LastGaps)) => claimed("the agent says so, but the reviewer still finds gaps"),
             _ if facts.is_proof() => Some((Ending::Proven, met.into())),
@@ -210,7 +217,8 @@ impl Progress {
     fn stalled(&self, terms: Terms, facts: &RoundFacts, thresholds: &StallThresholds) -> Option<String> {
         let (still, same) = self.standstill(terms);
         if reached(still, thresholds.stall) {
-            let green = if facts.untouched { "; the check passed before any work, so it proves nothing" } else { "" };
+            let green =
+                if facts.untouched { "; the check passed before any work, so it proves nothing" } else { "" };
             Some(format!("nothing new in {still} rounds{green}"))
         } else if reached(same, thresholds.give_up) {
             Some(format!("the same tests failed for {same} rounds"))
@@ -227,7 +235,13 @@ impl Progress {
         (standstill::still(&self.rounds), standstill::same_failures(&self.rounds))
     }
 
-    fn advice(&self, terms: Terms, facts: &RoundFacts, round: &Round, thresholds: &StallThresholds) -> Advice {
+    fn advice(
+        &self,
+        terms: Terms,
+        facts: &RoundFacts,
+        round: &Round,
+        thresholds: &StallThresholds,
+    ) -> Advice {
         let (still, same) = self.standstill(terms);
         match round.check {
             CheckStatus::Broken => Advice::Broken,

@@ -118,12 +118,15 @@ impl Observation {
         Self { caveats: vec![caveat], ..Self::default() }
     }
 
+    pub fn weakenings(&self) -> impl Iterator<Item = &Caveat> {
+        self.caveats.iter().filter(|caveat| matches!(caveat, Caveat::Weakened(_)))
+    }
+
     /// Whether the conditions after this one need not be looked at.
     pub fn is_unmet(&self) -> bool {
         matches!(self.status, CheckStatus::Failed | CheckStatus::Broken)
     }
-
-    }
+}
 
 /// The first that is unmet, or else the last that was checked.
 pub(super) fn deciding(observations: &[Observation]) -> Option<&Observation> {

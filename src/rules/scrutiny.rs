@@ -69,7 +69,8 @@ impl OwnChecks {
             if !self.named.iter().any(is_it) {
                 self.replaced.retain(|check| !is_it(check));
                 let known = old.iter().position(is_it).map(|at| old.remove(at));
-                self.named.push(known.unwrap_or(OwnCheck { command: command.clone(), ..OwnCheck::default() }));
+                self.named
+                    .push(known.unwrap_or(OwnCheck { command: command.clone(), ..OwnCheck::default() }));
             }
         }
         self.replaced.extend(old);
@@ -126,7 +127,10 @@ mod tests {
         assert_eq!(passing(&[run("a", true, 1, 2), run(" b  2>&1", true, 2, 3)], 3), [true, true]);
         assert_eq!(passing(&[run("a", true, 1, 2), run("b", true, 3, 3)], 3), [false, true]);
         assert_eq!(passing(&[run("a", true, 1, 1), run("edit", true, 1, 2)], 2), [false, false]);
-        assert_eq!(passing(&[run("a", true, 1, 1), run("a", false, 1, 1), run("b || true", true, 1, 1)], 1), [false; 2]);
+        assert_eq!(
+            passing(&[run("a", true, 1, 1), run("a", false, 1, 1), run("b || true", true, 1, 1)], 1),
+            [false; 2]
+        );
     }
 
     #[test]

@@ -12,7 +12,8 @@ pub fn still(rounds: &[Round]) -> u32 {
                 && (other.signature == round.signature || round.measure.is_some())
         };
         let merit = |round: &Round| round.measure.map(|measure| measure.merit());
-        if round.measure.is_some() && *at > 0 && rounds[..*at].iter().all(|other| merit(other) < merit(round)) {
+        if round.measure.is_some() && *at > 0 && rounds[..*at].iter().all(|other| merit(other) < merit(round))
+        {
             return false;
         }
         // No check ran before the first round, so it has only the tree to go by.

@@ -32,7 +32,9 @@ fn found(seen: &Observation) -> String {
     let plain = match (seen.status, seen.failures) {
         _ if !seen.found.is_empty() => seen.found.clone(),
         (CheckStatus::Passed, _) => if seen.items { "all done" } else { "passed" }.into(),
-        (CheckStatus::Failed, Some(count @ 1..)) => format!("{count} {}", if seen.items { "open" } else { "failing" }),
+        (CheckStatus::Failed, Some(count @ 1..)) => {
+            format!("{count} {}", if seen.items { "open" } else { "failing" })
+        }
         (CheckStatus::Failed, _) => "failed".into(),
         (CheckStatus::Broken, _) => "could not run".into(),
         (CheckStatus::Unchecked, _) => "not run".into(),
@@ -66,7 +68,9 @@ impl Record {
                     all.push(Evidence { part: self.goal(), by: "nobody", found: words.why.to_string() });
                 }
                 (_, Some(part)) => all.push(match seen {
-                    Some(seen) if seen.status != CheckStatus::Unchecked => Evidence { part, by: "ralphloop", found: found(seen) },
+                    Some(seen) if seen.status != CheckStatus::Unchecked => {
+                        Evidence { part, by: "ralphloop", found: found(seen) }
+                    }
                     _ => Evidence { part, by: "nobody", found: "it was not run in the last round".into() },
                 }),
                 _ => {}
@@ -75,7 +79,9 @@ impl Record {
         if conditions.0.is_empty() {
             all.push(Evidence { part: self.goal(), by: "nobody", found: Caveat::NoCommand.to_string() });
         }
-        let state = |check: &OwnCheck| if check.passes { "seen to pass" } else { "not seen to pass on the last files" };
+        let state = |check: &OwnCheck| {
+            if check.passes { "seen to pass" } else { "not seen to pass on the last files" }
+        };
         all.extend(own.named.iter().map(|check| of_own_check(check, state(check))));
         all.extend(own.replaced.iter().map(|check| of_own_check(check, "replaced")));
         if self.order.wants_own_checks() && own.named.is_empty() {
@@ -95,7 +101,11 @@ impl Record {
         if !review.left_out.is_empty() {
             found += &format!("; too large to be reviewed: {}", review.left_out.join(", "));
         }
-        all.push(Evidence { part: self.goal(), by: if review.fault.is_some() { "nobody" } else { "reviewer" }, found });
+        all.push(Evidence {
+            part: self.goal(),
+            by: if review.fault.is_some() { "nobody" } else { "reviewer" },
+            found,
+        });
         all
     }
 }
@@ -108,11 +118,15 @@ mod tests {
     #[test]
     fn each_part_says_who_checked_it() {
         let mut record = Scratch::new().start("loop until `true` passes and the page looks right").record;
-        record.progress.observations = vec![Observation { status: CheckStatus::Passed, ..Observation::default() }];
+        record.progress.observations =
+            vec![Observation { status: CheckStatus::Passed, ..Observation::default() }];
         record.progress.own_checks.name(&["./smoke".into()]);
         record.progress.review = Review { round: Some(2), gaps: vec!["no logo".into()], ..Review::default() };
         let evidence = record.evidence();
-        assert_eq!(Vec::from_iter(evidence.iter().map(|line| line.by)), ["ralphloop", "nobody", "agent", "reviewer"]);
+        assert_eq!(
+            Vec::from_iter(evidence.iter().map(|line| line.by)),
+            ["ralphloop", "nobody", "agent", "reviewer"]
+        );
         assert_eq!(evidence[0].to_string(), "Checked: true: passed");
         assert!(evidence[2].found.ends_with("never seen to fail") && evidence[3].found.ends_with("no logo"));
     }

@@ -38,12 +38,12 @@ const KEYS: [&str; 22] = [
     "epic_max_iterations",
     "epic_ceiling",
     "notify",
-"start_wait",
-"review",
-"max_reviews",
-"reviewer",
-"on_end",
-"worktree_setup",
+    "start_wait",
+    "review",
+    "max_reviews",
+    "reviewer",
+    "on_end",
+    "worktree_setup",
 ];
 
 /// Which phrases are acted on. Slash commands always are.
@@ -100,10 +100,10 @@ impl Default for Settings {
             check_timeout: Duration::from_secs(30 * 60),
             background_wait: Duration::from_secs(60),
             notify: true,
-start_wait: Duration::from_secs(120),
-review: ReviewPolicy { when: ReviewWhen::Auto, most: 5, reviewer: None },
-on_end: None,
-worktree_setup: None,
+            start_wait: Duration::from_secs(120),
+            review: ReviewPolicy { when: ReviewWhen::Auto, most: 5, reviewer: None },
+            on_end: None,
+            worktree_setup: None,
             faults: Vec::new(),
         }
     }
@@ -203,7 +203,11 @@ impl Settings {
             _ => Err(wrong(&format!("from {least}s to 11h"))),
         };
         let flag = || crate::text::flag(text).ok_or_else(|| wrong("true or false"));
-        let command = || Some(text.to_owned()).filter(|_| value.is_string() && !text.is_empty()).ok_or_else(|| wrong("a command"));
+        let command = || {
+            Some(text.to_owned())
+                .filter(|_| value.is_string() && !text.is_empty())
+                .ok_or_else(|| wrong("a command"))
+        };
         match key {
             _ if value.is_null() && KEYS.contains(&key) => {}
             "version" if count()? > 1 => return Err(format!("version {text} needs a newer ralphloop")),
@@ -237,7 +241,8 @@ impl Settings {
             "start_wait" => self.start_wait = wait(0)?,
             "review" if text.eq_ignore_ascii_case("always") => self.review.when = ReviewWhen::Always,
             "review" => {
-                let on = text.eq_ignore_ascii_case("auto") || flag().map_err(|_| wrong("auto, always or off"))?;
+                let on =
+                    text.eq_ignore_ascii_case("auto") || flag().map_err(|_| wrong("auto, always or off"))?;
                 self.review.when = if on { ReviewWhen::Auto } else { ReviewWhen::Off };
             }
             "max_reviews" if rounds()? == 0 => return Err(wrong("at least 1")),

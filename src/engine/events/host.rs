@@ -22,6 +22,7 @@ pub struct HostEvent {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[allow(dead_code)]
 pub enum EventKind {
     /// The user has typed this.
     Prompt(String),

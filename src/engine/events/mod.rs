@@ -43,7 +43,8 @@ pub fn handle(
     reply: &mut Reply,
 ) -> Result<()> {
     let session = Some(if event.session.is_empty() { "unnamed".into() } else { event.session.clone() });
-    let caller = Caller { origin: Origin::Chat, session, process: host.process(), is_watched: host.shows_commands() };
+    let caller =
+        Caller { origin: Origin::Chat, session, process: host.process(), is_watched: host.shows_commands() };
     let (project, grammars, unbriefed) = Default::default();
     Handler { event, host, paths, caller, project, grammars, unbriefed }.handle(reply)
 }

@@ -45,7 +45,7 @@ impl Handler<'_> {
         let mut ended = Vec::new();
         let count = |record: &mut Record, activity: Activity| {
             ended = activity.finished;
- self.hear_checks(record, said);
+            self.hear_checks(record, said);
             let state = &mut record.holder.turn;
             turn.idle = !std::mem::take(&mut state.used_tools);
             let cap = if turn.idle && continued { self.host.idle_continuations(&state.cursor) } else { None };

@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::{Handler, Reply};
 use crate::display::{banner, brief};
-use crate::store::record::{FirstCheckStage, Record};
 use crate::rules::Ending;
 use crate::store::OpenLoop;
 use crate::store::holder::Presence;
+use crate::store::record::{FirstCheckStage, Record};
 
 impl Handler<'_> {
     /// The session's running loop. One that its agent started counts before any Stop has claimed it.
@@ -58,7 +58,11 @@ impl Handler<'_> {
 
     pub(super) fn follow_agent(&self, record: &Record) -> Result<()> {
         let has_moved = |dir: &&PathBuf| **dir != self.paths.root || record.order.sites.current.is_some();
-        self.event.dir.as_ref().filter(has_moved).map_or(Ok(()), |dir| self.project().follow_agent(record, dir))
+        self.event
+            .dir
+            .as_ref()
+            .filter(has_moved)
+            .map_or(Ok(()), |dir| self.project().follow_agent(record, dir))
     }
 
     pub(super) fn await_first_check(&self, record: &Record) -> Result<()> {
@@ -81,7 +85,10 @@ impl Handler<'_> {
     }
 
     pub(super) fn command_ran(&self, command: &str, passed: bool) -> Result<()> {
-        match self.record_at_work().filter(|record| record.order.wants_own_checks() && !self.event.in_subagent) {
+        match self
+            .record_at_work()
+            .filter(|record| record.order.wants_own_checks() && !self.event.in_subagent)
+        {
             Some(record) => self.project().command_ran(&record, command, passed),
             None => Ok(()),
         }

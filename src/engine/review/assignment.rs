@@ -29,7 +29,8 @@ fn names(words: &str) -> BTreeSet<&str> {
         Some(ending) => DOCUMENTS.iter().any(|known| ending.eq_ignore_ascii_case(known)),
         None => name.len() > 3 && name.bytes().all(|letter| letter.is_ascii_uppercase()),
     };
-    let trimmed = quoted.chain(bare).map(|word| word.trim_start_matches('@').trim_end_matches(['.', ':', '!', '?']));
+    let trimmed =
+        quoted.chain(bare).map(|word| word.trim_start_matches('@').trim_end_matches(['.', ':', '!', '?']));
     trimmed.filter(is_document).collect()
 }
 
@@ -73,8 +74,11 @@ mod tests {
     #[test]
     fn the_plans_that_the_user_names_are_kept_as_they_stood() {
         let scratch = Scratch::new();
-        ["PLAN.md", "my notes.txt", "TODO", "main.rs", ".env"].iter().for_each(|name| scratch.write(name, "old"));
-        let live = scratch.start("run ralph on @PLAN.md, \"my notes.txt\" and TODO (see main.rs, .env and gone.md).");
+        ["PLAN.md", "my notes.txt", "TODO", "main.rs", ".env"]
+            .iter()
+            .for_each(|name| scratch.write(name, "old"));
+        let live = scratch
+            .start("run ralph on @PLAN.md, \"my notes.txt\" and TODO (see main.rs, .env and gone.md).");
         scratch.write("PLAN.md", "new");
         let plans = scratch.project.assignment(&live.record).plans;
         assert_eq!(Vec::from_iter(plans.keys()), ["PLAN.md", "TODO", "my notes.txt"]);

@@ -2,12 +2,14 @@
 
 mod assignment;
 mod prompt;
+#[allow(dead_code)]
 mod reviewer;
 
 use std::time::Duration;
 
 use serde::Deserialize;
 
+#[allow(unused_imports)]
 pub use reviewer::{ReviewAnswer, ReviewJob, Reviewer, Reviewers, SCHEMA};
 
 use super::{FinishedTurn, Project, Request};
@@ -36,7 +38,11 @@ fn gaps(answer: &str) -> Result<Vec<String>, String> {
     };
     let named = gaps.into_iter().flatten().map(|gap| text::line(&gap, GAP_WIDTH));
     let named: Vec<_> = named.filter(|gap| !met && !gap.is_empty()).take(GAPS).collect();
-    Ok(if named.is_empty() && !met { vec!["the goal is not met; the reviewer did not say how".into()] } else { named })
+    Ok(if named.is_empty() && !met {
+        vec!["the goal is not met; the reviewer did not say how".into()]
+    } else {
+        named
+    })
 }
 
 /// Whether the checks leave it open that the work was done.
@@ -64,7 +70,12 @@ impl Project {
     }
 
     /// Reviews a loop that is about to end as done, if it needs that. The record takes the verdict and its cost.
-    pub(super) fn review(&self, record: &mut Record, turn: &FinishedTurn, scene: &mut Scene) -> Option<Objection> {
+    pub(super) fn review(
+        &self,
+        record: &mut Record,
+        turn: &FinishedTurn,
+        scene: &mut Scene,
+    ) -> Option<Objection> {
         if !is_needed(&record.order) {
             return None;
         }
@@ -75,7 +86,8 @@ impl Project {
             Err(cause) => review.fault = Some(text::line(&cause, GAP_WIDTH)),
         }
         review.refusals += u32::from(!review.gaps.is_empty());
-        let objection = if review.refusals < record.order.review.most { Objection::Gaps } else { Objection::LastGaps };
+        let objection =
+            if review.refusals < record.order.review.most { Objection::Gaps } else { Objection::LastGaps };
         record.progress.review = review;
         (!record.progress.review.gaps.is_empty()).then_some(objection)
     }
@@ -91,7 +103,9 @@ impl Project {
         let reviewer: Box<dyn Reviewer> = match turn.reviewers.and_then(|find| find(named.as_deref())) {
             _ if !scene.may_run => return Err("no reviewer runs in plan mode".into()),
             Some(client) => client,
-            None => Box::new(reviewer::CommandReviewer(named.as_deref().ok_or("there is no client to review with")?)),
+            None => Box::new(reviewer::CommandReviewer(
+                named.as_deref().ok_or("there is no client to review with")?,
+            )),
         };
         let diff = prompt::Patch::of(scene.changes)?;
         let ReviewAnswer { verdict, tokens, dollars } = reviewer.review(&mut ReviewJob {
@@ -114,7 +128,10 @@ mod tests {
 
     #[test]
     fn a_verdict_is_found_among_words_and_nothing_else_is_one() {
-        assert_eq!(gaps("So:\n```json\n{\"met\": false, \"gaps\": [\"no {header}\"]}\n```").unwrap(), ["no {header}"]);
+        assert_eq!(
+            gaps("So:\n```json\n{\"met\": false, \"gaps\": [\"no {header}\"]}\n```").unwrap(),
+            ["no {header}"]
+        );
         assert_eq!(gaps(r#"{"met": true, "gaps": ["a nit"]}"#).unwrap(), [""; 0]);
         assert_eq!(gaps(r#"{"met": false}"#).unwrap().len(), 1);
         for answer in ["Looks fine", r#"{"met": "yes"}"#, "{}", ""] {

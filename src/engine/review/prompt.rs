@@ -5,6 +5,7 @@ use crate::conditions::Changes;
 use crate::engine::tree::NAMED_FILES;
 use crate::rules::DEFAULT_PROMISE;
 use crate::store::record::Record;
+use crate::workspace::FileChange;
 
 /// So many bytes of the diff are shown. The largest files are left out first.
 const LARGEST_DIFF: usize = 200 << 10;
@@ -32,21 +33,20 @@ pub(super) struct Patch {
 impl Patch {
     pub fn of(changes: Option<&Changes>) -> Result<Self, String> {
         let Changes { workspace, start, now, .. } = changes.ok_or("the changes could not be recorded")?;
-        let whole = workspace.patch(start, now).map_err(|cause| format!("{cause:#}"))?;
-        Self::within(&String::from_utf8_lossy(&whole), LARGEST_DIFF)
+        let files = workspace.patches(start, now, false).map_err(|cause| format!("{cause:#}"))?;
+        let text = |file: FileChange| (file.path, String::from_utf8_lossy(&file.patch).into_owned());
+        Self::within(files.into_iter().map(text).collect(), LARGEST_DIFF)
     }
 
-    fn within(whole: &str, limit: usize) -> Result<Self, String> {
-        let whole = format!("\n{whole}");
-        let mut files: Vec<_> = whole.split("\ndiff --git ").skip(1).collect();
-        files.sort_by_key(|file| file.len());
+    /// `files` are paths with their diffs.
+    fn within(mut files: Vec<(String, String)>, limit: usize) -> Result<Self, String> {
+        files.sort_by_key(|(_, diff)| diff.len());
         let mut patch = Self::default();
-        for file in files {
-            if patch.text.len() + file.len() <= limit {
-                patch.text += &format!("diff --git {file}\n");
+        for (path, diff) in files {
+            if !diff.is_empty() && patch.text.len() + diff.len() <= limit {
+                patch.text += &diff
             } else {
-                let heading = file.lines().next().unwrap_or_default();
-                patch.left_out.push(heading.rsplit_once(" b/").map_or(heading, |(_, name)| name).into());
+                patch.left_out.push(path)
             }
         }
         if patch.left_out.len() > NAMED_FILES || patch.text.is_empty() && !patch.left_out.is_empty() {
@@ -59,15 +59,22 @@ impl Patch {
 pub(super) fn compose(record: &Record, assignment: &Assignment, patch: &Patch) -> String {
     // The agent cannot know this mark, so nothing that it wrote can close a block.
     let mark = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u32;
-    let block = |title: &str, text: &str| format!("{title}\n<text-{mark:08x}>\n{}\n</text-{mark:08x}>", text.trim_end());
+    let block = |title: &str, text: &str| {
+        format!("{title}\n<text-{mark:08x}>\n{}\n</text-{mark:08x}>", text.trim_end())
+    };
     let order = &record.order;
     let mut parts = vec![ROLE.to_owned(), block("The user's request:", &assignment.words)];
-    parts.extend(order.amendment.iter().chain(&order.steering).map(|said| block("The user added later:", said)));
+    parts.extend(
+        order.amendment.iter().chain(&order.steering).map(|said| block("The user added later:", said)),
+    );
     if order.promise != DEFAULT_PROMISE {
         parts.push(block("The condition for being done:", &order.promise));
     }
     for (name, text) in &assignment.plans {
-        parts.push(block(&format!("The file {name}, which the user named, as it stood before the work:"), text));
+        parts.push(block(
+            &format!("The file {name}, which the user named, as it stood before the work:"),
+            text,
+        ));
     }
     let results = record.evidence_of_checks().into_iter().map(|evidence| format!("- {evidence}\n"));
     parts.push(block(
@@ -93,10 +100,12 @@ mod tests {
 
     #[test]
     fn the_largest_files_are_left_out_and_named() {
-        let file = |name: &str, lines| format!("diff --git a/{name} b/{name}\n{}", "+x\n".repeat(lines));
-        let patch = Patch::within(&(file("lib/Cargo.lock", 500) + &file("a.rs", 2)), 100).unwrap();
+        let file = |name: &str, lines| (name.to_owned(), format!("{name}\n{}", "+x\n".repeat(lines)));
+        let patch = Patch::within(vec![file("lib/Cargo.lock", 500), file("a.rs", 2)], 100).unwrap();
         assert!(patch.text.contains("a.rs") && patch.text.len() < 100);
         assert_eq!(patch.left_out, ["lib/Cargo.lock"]);
-        assert!(Patch::within(&file("a.rs", 500), 100).is_err_and(|cause| cause.contains("over the limit")));
+        assert!(
+            Patch::within(vec![file("a.rs", 500)], 100).is_err_and(|cause| cause.contains("over the limit"))
+        );
     }
 }

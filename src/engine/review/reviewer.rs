@@ -56,7 +56,9 @@ impl Reviewer for CommandReviewer<'_> {
         let verdict = match exit {
             Exit::Code(0) => Ok(String::from_utf8_lossy(&output).into_owned()),
             Exit::Code(code) => Err(format!("the reviewer exited with code {code}{complaint}")),
-            Exit::TimedOut => Err(format!("the reviewer ran out of time after {}", text::time(job.time_limit.as_secs()))),
+            Exit::TimedOut => {
+                Err(format!("the reviewer ran out of time after {}", text::time(job.time_limit.as_secs())))
+            }
             Exit::NotStarted(cause) => Err(format!("the reviewer could not start: {cause}")),
             Exit::Signal | Exit::Cancelled => Err("the reviewer was killed".into()),
         };
@@ -72,10 +74,14 @@ mod tests {
     fn a_command_gets_the_prompt_and_its_failure_is_named() {
         let verdict = |line| {
             let (dir, time_limit) = (Path::new("/"), Duration::from_secs(600));
-            let mut job = ReviewJob { prompt: "$(look)", dir, project: dir, time_limit, cancelled: &mut || false };
+            let mut job =
+                ReviewJob { prompt: "$(look)", dir, project: dir, time_limit, cancelled: &mut || false };
             CommandReviewer(line).review(&mut job).verdict
         };
         assert_eq!(verdict("cat; echo noise >&2").unwrap(), "$(look)");
-        assert_eq!(verdict("echo log in >&2; exit 3").unwrap_err(), "the reviewer exited with code 3: log in");
+        assert_eq!(
+            verdict("echo log in >&2; exit 3").unwrap_err(),
+            "the reviewer exited with code 3: log in"
+        );
     }
 }

@@ -64,8 +64,7 @@ fn the_reason_is_whole() {
         caveats: vec![Caveat::Remark("a test was edited".into())],
         ..found(Passed, 1, true)
     };
-    let why =
-        "the check passed; the agent also asks: Which key?";
+    let why = "the check passed; the agent also asks: Which key?";
     assert_eq!(reason(9, facts), Verdict::End(Ending::Proven, why.into()));
 }
 

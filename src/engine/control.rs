@@ -9,7 +9,7 @@ use crate::conditions::CommandCondition;
 use crate::language::Grammar;
 use crate::rules::{DEFAULT_PROMISE, Ending, Finish, Limits};
 use crate::store::holder::{Holder, Origin, RunState, TurnState};
-use crate::store::record::{LoopChange, Order, Record, Update};
+use crate::store::record::{End, LoopChange, Order, Record, Update};
 use crate::store::{OpenLoop, journal};
 
 /// So many bytes of a message that changes the condition are repeated each round.
@@ -46,7 +46,11 @@ impl Project {
             request.set_limits(record, request.limits(record.progress.limits, request.frame.more));
             Ok(LoopChange::Resumed)
         };
-        self.change(live, resume)?.context(GONE)
+        let done = self.change(live, resume)?.context(GONE)?;
+        let is_removed = done.record.end.as_ref().is_some_and(End::is_by_removal);
+        // Only its own command can start the outer loop again.
+        let may_revive = (done.record.holder.origin == Origin::Run) == (request.caller.origin == Origin::Run);
+        if is_removed && may_revive { self.revive(done.record, request) } else { Ok(done) }
     }
 
     pub(super) fn wake(&self, live: &OpenLoop, request: &Request) -> Result<OpenLoop> {
@@ -67,8 +71,8 @@ impl Project {
         let is_its_heir = |other: &Record| other.resumes.as_ref() == Some(&latest.id);
         let taken =
             recent.iter().any(is_its_heir) || self.paths.loops().iter().any(|live| is_its_heir(&live.record));
-        let ending = latest.end.as_ref()?.ending;
-        (!taken && (ending.is_resumable() || outer && ending == Ending::Error)).then(|| latest.clone())
+        let end = latest.end.as_ref()?;
+        (!taken && (end.is_resumable() || outer && end.ending == Ending::Error)).then(|| latest.clone())
     }
 
     /// Starts an ended loop again with a fresh allowance. It is still compared with its first start.

@@ -26,7 +26,6 @@ pub fn in_own_group(command: &mut Command) -> &mut Command {
     command
 }
 
-#[allow(dead_code)]
 pub fn kill_group(leader: u32) {
     #[cfg(unix)]
     if let Some(group) = rustix::process::Pid::from_raw(leader as i32) {

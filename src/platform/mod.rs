@@ -15,9 +15,7 @@ use unix as os;
 #[cfg(windows)]
 use windows as os;
 
-#[allow(unused_imports)]
-pub(crate) use basics::kill_group;
-pub(crate) use basics::{create_private_dir, in_own_group, path_from_bytes};
+pub(crate) use basics::{create_private_dir, in_own_group, kill_group, path_from_bytes};
 pub(crate) use os::{ProcessFamily, VENV_PROGRAMS, await_end, local_program, shell_found_nothing};
 pub use os::{is_alive, monotonic_ms, parent_id, shell};
 pub(crate) use signals::Stop;

@@ -58,6 +58,9 @@ pub struct Holder {
     pub process: Option<HostProcess>,
     pub state: RunState,
     pub presence: Presence,
+    /// The loop was running when its session left, so only that paused it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub left_running: bool,
     pub turn: TurnState,
 }
 
@@ -66,6 +69,9 @@ pub struct Holder {
 pub struct TurnState {
     /// How far the host's account of the session has been read. Only the host knows its form.
     pub cursor: serde_json::Value,
+    /// What is older than this was copied from an earlier session, and has been read there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<jiff::Timestamp>,
     /// The turn that started the loop, until the agent has answered it.
     pub unanswered: Option<String>,
     pub used_tools: bool,
@@ -105,6 +111,7 @@ impl Holder {
     }
 
     pub fn leave(&mut self) {
+        self.left_running = !self.is_paused() || self.has_left() && self.left_running;
         self.state = RunState::Paused;
         self.presence = match self.presence {
             Presence::Present | Presence::Left => Presence::Left,

@@ -2,6 +2,8 @@
 //!
 //! No key here names a command. A state file cannot make us run one.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 
@@ -52,7 +54,7 @@ pub fn adopt(name: &str, file: &StateFile, settings: &Settings) -> Result<Record
     Ok(record)
 }
 
-fn started_at(file: &StateFile) -> Option<Timestamp> {
+pub fn started_at(file: &StateFile) -> Option<Timestamp> {
     file.text("started_at").ok()??.parse().ok()
 }
 
@@ -92,6 +94,14 @@ pub fn read(file: &StateFile, record: &mut Record) -> Result<()> {
     record.set_limits(limits);
     record.order.prompt.clone_from(&file.body);
     Ok(())
+}
+
+/// Whether Prettier may be run over the project, and so over our file.
+pub fn may_meet_prettier(root: &Path, record: &Record) -> bool {
+    let is_sign = |name: &String| name == "package.json" || name.contains("prettier");
+    record.order.conditions.label().is_some_and(|check| check.contains("prettier"))
+        || record.order.prompt.contains("prettier")
+        || super::disk::names(root).iter().any(is_sign)
 }
 
 pub fn write(record: &Record, file: &mut StateFile) {

@@ -33,7 +33,11 @@ pub struct ProjectPaths {
 
 impl ProjectPaths {
     pub fn new(folders: &Folders, root: &Path) -> Self {
-        let root = resolve(root);
+        Self::at(folders, resolve(root))
+    }
+
+    /// The project at a path that had no links in it, whatever is there now.
+    pub(super) fn at(folders: &Folders, root: PathBuf) -> Self {
         let home = folders.of_user.join("ralphloop");
         let name = root.file_name().unwrap_or_default().to_string_lossy();
         let name: String = name.chars().filter(char::is_ascii_alphanumeric).take(32).collect();

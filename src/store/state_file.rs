@@ -13,6 +13,9 @@ pub const LIMIT: u64 = 20 << 20;
 const FRONT_LIMIT: usize = 1 << 20;
 /// So many `#` on a line are tried as the start of its comment.
 const MARKS: usize = 8;
+/// Prettier leaves alone the key that follows the first, and the block that follows the second.
+const KEY_SHIELD: &str = "# prettier-ignore";
+const BODY_SHIELD: &str = "<!-- prettier-ignore -->\n";
 
 /// A state file as it was read. What we do not set is written back as it was, comments and line ends included.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,6 +23,8 @@ pub struct StateFile {
     lines: Vec<String>,
     values: BTreeMap<String, Value>,
     pub body: String,
+    /// It tells Prettier to leave its texts alone. Prettier does not read git's `info/exclude`.
+    pub shielded: bool,
     /// `None` for a new file.
     layout: Option<SavedLayout>,
 }
@@ -40,6 +45,20 @@ struct SavedLayout {
 
 fn without_end(line: &str) -> &str {
     line.trim_end_matches(['\r', '\n'])
+}
+
+/// The prompt as one block of code, which no text in it can close.
+fn shield(body: &str) -> String {
+    let longest = body.split(|c| c != '~').map(str::len).max().unwrap_or(0);
+    let fence = "~".repeat(longest.max(2) + 1);
+    format!("{BODY_SHIELD}{fence}\n{body}\n{fence}")
+}
+
+/// The prompt in such a block, with whatever was added below it.
+fn unshield(body: &str) -> Option<String> {
+    let (fence, rest) = body.strip_prefix(BODY_SHIELD)?.split_once('\n')?;
+    let is_fence = fence.len() >= 3 && fence.bytes().all(|byte| byte == b'~');
+    is_fence.then(|| rest.replacen(&format!("\n{fence}"), "", 1))
 }
 
 impl StateFile {
@@ -79,7 +98,8 @@ impl StateFile {
             body = body.replace(line_end, "\n");
         }
         let body = body.strip_prefix('\n').unwrap_or(&body);
-        let body = body.strip_suffix('\n').unwrap_or(body).to_owned();
+        let body = body.strip_suffix('\n').unwrap_or(body);
+        let (shielded, body) = unshield(body).map_or_else(|| (false, body.to_owned()), |inner| (true, inner));
         let layout = SavedLayout {
             encoding,
             has_mark: Encoding::for_bom(bytes).is_some(),
@@ -89,7 +109,7 @@ impl StateFile {
             front,
             body: body.clone(),
         };
-        Ok(Self { lines: bare, values, body, layout: Some(layout) })
+        Ok(Self { lines: bare, values, body, shielded, layout: Some(layout) })
     }
 
     pub fn render(&self) -> Vec<u8> {
@@ -107,7 +127,12 @@ impl StateFile {
             };
             front = self.values.iter().map(line).collect::<Vec<_>>().join("\n");
         }
-        let closing = format!("---\n\n{}\n", self.body);
+        let closing = match self.shielded {
+            // Prettier would change the line ends even there.
+            true => format!("---\n\n{}\n", shield(&self.body.replace("\r\n", "\n").replace('\r', "\n"))),
+            false if self.body.starts_with(BODY_SHIELD) => format!("---\n\n{}\n", shield(&self.body)),
+            false => format!("---\n\n{}\n", self.body),
+        };
         let Some(layout) = &self.layout else { return format!("---\n{front}\n{closing}").into_bytes() };
         let ended = |line: &str| {
             let as_it_was = layout.front.iter().find(|old| without_end(old) == line).cloned();
@@ -210,7 +235,10 @@ impl StateFile {
                 let continued = self.lines[at + 1..].iter().take_while(|next| indent(next) > margin).count();
                 self.lines.splice(at..=at + continued, [line]);
             }
-            None => self.lines.push(line),
+            None => {
+                self.lines.extend((self.shielded && value.is_string()).then(|| KEY_SHIELD.into()));
+                self.lines.push(line);
+            }
         }
         self.values.insert(key.into(), value);
     }
@@ -310,6 +338,17 @@ mod tests {
             assert_eq!((&file.values, &file.body), (&clean.values, &clean.body));
             file.set("iteration", 11);
             assert_eq!(file.render(), saved(text.replace("010", "11")));
+        }
+    }
+
+    #[test]
+    fn a_shield_is_no_part_of_the_prompt_and_what_is_added_below_it_is() {
+        for body in ["", "* a\n~~~\nb\n\n", &shield("a")] {
+            for shielded in [true, false] {
+                let text = shown(&StateFile { body: body.into(), shielded, ..StateFile::default() });
+                assert_eq!(parse(&text).unwrap().body, body);
+                assert_eq!(parse(text + "more\n").unwrap().body, format!("{body}\nmore"));
+            }
         }
     }
 

@@ -49,9 +49,10 @@ impl Handler<'_> {
         }
         let running = own.as_ref().filter(|live| !live.record.holder.is_paused());
         let activity = running.and_then(|live| self.peek(&live.record)).unwrap_or_default();
+        let waits = |live: &OpenLoop| self.caller.may_claim(&live.record) && !live.record.holder.has_left();
         let situation = match &own {
             Some(live) if live.record.holder.is_paused() || activity.interrupted => Situation::Paused,
-            None if !loops.iter().any(|live| self.caller.may_claim(&live.record)) => Situation::Idle,
+            None if !loops.iter().any(waits) => Situation::Idle,
             _ => Situation::Active,
         };
 
@@ -78,6 +79,10 @@ impl Handler<'_> {
             reading = Reading::default();
         }
         let intent = reading.frame.intent;
+        if intent == Intent::None {
+            self.mention_strays(own.as_slice(), reply)?;
+            self.mention_strays(&loops, reply)?;
+        }
         if activity.interrupted
             && let Some(live) = running
         {

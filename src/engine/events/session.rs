@@ -1,10 +1,12 @@
-//! A session begins, is compacted or ends.
+//! A session begins, is compacted, is moved or ends.
 
 use anyhow::Result;
+use jiff::Timestamp;
 
 use super::{Handler, Reply};
 use crate::display::{banner, brief, words};
-use crate::store::holder::{Origin, Presence};
+use crate::store::OpenLoop;
+use crate::store::holder::{Holder, Origin, Presence, RunState, TurnState};
 use crate::store::record::{LoopChange, Record};
 
 impl Handler<'_> {
@@ -18,6 +20,9 @@ impl Handler<'_> {
 
     pub(super) fn session_start(&self, cleared: bool, reply: &mut Reply) -> Result<()> {
         self.report_faults(reply);
+        if self.carry_over()? {
+            return Ok(());
+        }
         for live in self.loops() {
             let (holder, own) = (&live.record.holder, self.caller.owns(&live.record));
             let untold =
@@ -41,6 +46,51 @@ impl Handler<'_> {
         Ok(())
     }
 
+    /// Takes the loop of a session that the host has moved into this one. Says whether there was one.
+    pub(super) fn carry_over(&self) -> Result<bool> {
+        let was_ours = |record: &Record| {
+            !self.caller.owns(record)
+                && record.holder.session.as_ref().is_some_and(|earlier| self.host.continues(earlier))
+        };
+        let Some(live) = self
+            .paths
+            .records()
+            .iter()
+            .filter(|record| was_ours(record))
+            .find_map(|record| self.paths.reload(&record.id))
+        else {
+            return Ok(false);
+        };
+        let take = |record: &mut Record| {
+            let old = &record.holder;
+            let runs = !old.is_paused() || old.presence == Presence::Left && old.left_running;
+            record.holder = Holder {
+                session: self.caller.session.clone(),
+                process: self.caller.process,
+                state: if runs { RunState::Running } else { RunState::Paused },
+                presence: Presence::Present,
+                turn: TurnState {
+                    since: Some(Timestamp::now()),
+                    used_tools: old.turn.used_tools,
+                    ..TurnState::default()
+                },
+                ..old.clone()
+            };
+        };
+        Ok(self.project().note(&live, take)?.is_some())
+    }
+
+    /// Tells the user, once, of each loop that was found lying about and paused.
+    pub(super) fn mention_strays(&self, loops: &[OpenLoop], reply: &mut Reply) -> Result<()> {
+        for live in loops.iter().filter(|live| live.stray) {
+            let tell = |record: &mut Record| {
+                (record.holder.state, record.holder.presence) = (RunState::Paused, Presence::HandedOn)
+            };
+            self.project().note(live, tell)?.inspect(|update| reply.note(&self.left_over(&update.record)));
+        }
+        Ok(())
+    }
+
     fn left_over(&self, record: &Record) -> String {
         let advice = match (self.screen().commands_only, record.holder.has_left()) {
             (true, false) => "Run `ralphloop status` to see it",
@@ -49,7 +99,9 @@ impl Handler<'_> {
             (false, true) => "Say \"resume ralph\" to go on, or \"stop ralph\" to drop it",
         };
         let task = words::line(banner::task(record), 60);
-        format!("a loop was left at iteration {} (\"{task}\"). {advice}.", banner::position(record))
+        let lacks: String =
+            record.order.unenforced.iter().map(|what| format!(" Not enforced: {what}.")).collect();
+        format!("a loop was left at iteration {} (\"{task}\"). {advice}.{lacks}", banner::position(record))
     }
 
     pub(super) fn session_end(&self) -> Result<()> {

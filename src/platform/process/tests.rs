@@ -161,3 +161,24 @@ fn the_tree_dies_when_we_are_killed() {
     victim.wait().unwrap();
     assert_all_die(&pids, 2);
 }
+
+/// Ends the processes that a test meant to outlive their command.
+fn assert_all_live(pids: &str) {
+    let alive: Vec<_> = pids.split_whitespace().map(|pid| is_alive(pid.parse().unwrap())).collect();
+    shell(&format!("kill {pids}")).status().unwrap();
+    assert_eq!(alive, [true]);
+}
+
+#[test]
+fn a_sparing_capture_leaves_a_server_running() {
+    let command = shell("sleep 60 >/dev/null 2>&1 & echo $!");
+    let captured = capture_sparing(command, LONG, CAPTURE_LIMIT, &mut || false).unwrap();
+    assert_all_live(str::from_utf8(&captured.stdout).unwrap().trim());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_trackers_server_outlives_any_command_that_started_it() {
+    let server = r#"setsid sh -c 'trap exit TERM; echo $$; exec >&- 2>&-; while sleep 0.1 || :; do :; done' sql-server"#;
+    assert_all_live(output(&format!("({server} 2>/dev/null &) | head -1")).1.trim());
+}

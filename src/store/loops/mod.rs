@@ -4,19 +4,21 @@
 //! staged file is put in place last. After a kill, the record says whether to finish that last step.
 
 mod long_texts;
+mod marks;
 mod notices;
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::holder::Origin;
+use super::holder::{Origin, RunState};
 use super::paths::STAGED;
-use super::record::Record;
+use super::record::{End, Record};
 use super::state_file::{self, StateFile};
 use super::{ProjectPaths, Settings, disk, journal, mirror};
 use crate::rules::Ending;
@@ -25,6 +27,8 @@ use crate::workspace;
 /// What keeps state files out of `git status`. It holds in any folder, since theirs may be a link.
 const EXCLUDED: &str = "*-loop*.local.md*";
 const REPLACED: &str = "a new loop replaced it";
+/// A loop that no session has taken up for this long is left over.
+const STALE: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// A loop, with whatever was edited in its state file already obeyed.
 #[derive(Clone, Debug)]
@@ -32,7 +36,11 @@ pub struct OpenLoop {
     pub record: Record,
     /// Why the loop cannot go on: its state file is gone or broken.
     pub fault: Option<Fault>,
+    /// It was found lying about, and is paused for that reason. The user has yet to be told.
+    pub stray: bool,
     file: StateFile,
+    /// A clean-up took its state file, which is to be written again.
+    swept: bool,
     /// It has a record on disk, which a state file that something else wrote has not.
     saved: bool,
 }
@@ -54,7 +62,23 @@ impl std::fmt::Display for Fault {
 
 impl OpenLoop {
     pub fn new(record: Record) -> Self {
-        Self { record, fault: None, file: StateFile::default(), saved: false }
+        Self { record, fault: None, stray: false, file: StateFile::default(), swept: false, saved: false }
+    }
+
+    fn set_aside(&mut self) {
+        self.stray = self.fault.is_none() && !self.record.holder.has_left();
+        self.record.shelve();
+    }
+}
+
+impl End {
+    /// Deleting a state file is how some people cancel, and it is also done by mistake.
+    pub fn is_by_removal(&self) -> bool {
+        self.ending == Ending::Cancelled && self.reason == Fault::Removed.to_string()
+    }
+
+    pub fn is_resumable(&self) -> bool {
+        self.ending.is_resumable() || self.is_by_removal()
     }
 }
 
@@ -102,14 +126,18 @@ impl ProjectPaths {
     /// Scripts always write the same name, so a new file can land on one whose loop was paused or left behind.
     fn is_overwritten(&self, record: &Record) -> bool {
         let by_script = record.holder.origin == Origin::File || !record.file.starts_with(mirror::OURS);
-        let names_another_session = || {
+        let is_another_loop = || {
             let text = crate::text::read_bytes(&self.state_path(record), state_file::LIMIT).ok()?;
-            Some(StateFile::parse(&text).ok()?.text("session_id").ok()? != record.holder.session)
+            let (file, holder) = (StateFile::parse(&text).ok()?, &record.holder);
+            let restarted = holder.session.is_none()
+                && holder.has_left()
+                && mirror::started_at(&file) != Some(record.started_at);
+            Some(restarted || file.text("session_id").ok()? != holder.session)
         };
         by_script
             && record.holder.is_idle()
             && self.unfinished_write(record).is_none()
-            && names_another_session() == Some(true)
+            && is_another_loop() == Some(true)
     }
 
     /// Every loop, oldest first, including those that only a state file describes. Nothing is written.
@@ -146,9 +174,15 @@ impl ProjectPaths {
         live.record.file_stamp = self.file_stamp(&live.record);
         // Without the lock, the staged file may be put in place between the two looks.
         let read = |path: &PathBuf| crate::text::read_bytes(path, state_file::LIMIT);
+        // Likewise, a clean-up may come or be undone between a look at the file and one at its mark.
+        let had_mark = self.has_mark(&live.record);
         match read(&path).or_else(|_| read(&self.state_path(&live.record))) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                live.fault = Some(Fault::Removed)
+                live.swept = error.kind() == ErrorKind::NotFound
+                    && live.record.marked
+                    && !(had_mark && self.has_mark(&live.record))
+                    && workspace::Repository::around(&self.root).is_some();
+                live.fault = (!live.swept).then_some(Fault::Removed);
             }
             text => {
                 let file = text.map_err(Into::into).and_then(|text| StateFile::parse(&text));
@@ -158,10 +192,23 @@ impl ProjectPaths {
                 }
             }
         }
+        let holder = &live.record.holder;
+        if holder.session.is_none() && holder.origin != Origin::Run && self.is_stale(&live.record) {
+            live.set_aside();
+        }
         live
     }
 
+    fn is_stale(&self, record: &Record) -> bool {
+        let written = self.state_path(record).metadata().and_then(|meta| meta.modified());
+        !record.holder.is_paused() && written.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > STALE))
+    }
+
     fn adopt(&self, name: &str) -> Option<OpenLoop> {
+        let mark = self.mark_on(name);
+        if let Some(record) = mark.as_ref().and_then(|mark| self.moved_record(mark)) {
+            return Some(self.open(record));
+        }
         let path = self.states().join(name);
         let file = match crate::text::read_bytes(&path, state_file::LIMIT) {
             Err(error) if error.kind() == ErrorKind::NotFound => return None,
@@ -179,6 +226,17 @@ impl ProjectPaths {
         // The id must be the same at every look, and differ for the next file of this name.
         let written = path.symlink_metadata().and_then(|meta| meta.modified()).ok();
         live.record.id = format!("{:08x}", xxh3_64(format!("{name}{written:?}").as_bytes()) as u32);
+        // We wrote it, and its record is gone: it is a copy, or an old stash gave it back.
+        if let Some(mark) = mark.filter(|mark| mark.started_at == live.record.started_at) {
+            live.record.order.unenforced.extend(mark.has_check.then(|| marks::LOST_CHECK.into()));
+            // A record that is there but damaged belongs to a loop that is still running.
+            if !self.record_path(&mark.id).exists() {
+                live.set_aside();
+                live.record.holder.state = RunState::Pausing;
+            }
+        } else if self.is_stale(&live.record) {
+            live.set_aside();
+        }
         // One that came with a clone is nobody's loop.
         Some(live).filter(|live| live.record.holder.session.is_some() || !workspace::is_tracked(&path))
     }
@@ -203,6 +261,7 @@ pub struct Locked<'a> {
 impl Locked<'_> {
     /// A failure here is met again, and reported, by the session that the loop belongs to.
     fn tidy(&self) {
+        self.tidy_marks();
         for record in self.paths.records() {
             if record.end.is_some() {
                 // An ending that was only worked out on reading is not yet on disk.
@@ -250,14 +309,34 @@ impl Locked<'_> {
     pub fn save(&self, live: &mut OpenLoop) -> Result<()> {
         live.saved = true;
         let (paths, before) = (self.paths, live.file.clone());
-        mirror::write(&live.record, &mut live.file);
-        if live.file == before {
+        // `git stash pop` fails if a file that it holds is there again.
+        if live.swept && paths.is_stashed(&live.record) {
             return self.save_record(&live.record);
         }
+        if before == StateFile::default() && live.record.holder.origin != Origin::File {
+            live.file.shielded = mirror::may_meet_prettier(&paths.root, &live.record);
+        }
+        mirror::write(&live.record, &mut live.file);
+        live.record.marked = true;
+        if live.file == before {
+            self.save_record(&live.record)?
+        } else {
+            self.save_both(live)?
+        }
+        // The mark comes last, since one without its state file means a cancel.
+        if self.put_mark(&live.record).is_err() {
+            live.record.marked = false;
+            self.save_record(&live.record)?;
+        }
+        Ok(())
+    }
+
+    fn save_both(&self, live: &mut OpenLoop) -> Result<()> {
+        let paths = self.paths;
         let (staged, path) = (paths.staged_path(&live.record), paths.state_path(&live.record));
         let cannot = || format!("cannot write {}", path.display());
         self.exclude_from_git();
-        if live.record.staged == 0 && !paths.states().is_dir() {
+        if (live.record.staged == 0 || live.swept) && !paths.states().is_dir() {
             fs::create_dir(paths.states()).with_context(cannot)?;
         }
         let text = live.file.render();
@@ -323,6 +402,7 @@ impl Locked<'_> {
     fn clear_away(&self, record: &Record) -> Result<()> {
         disk::remove(&self.paths.state_path(record))?;
         disk::remove(&self.paths.staged_path(record))?;
+        disk::remove(&self.paths.mark_path(&record.id))?;
         journal::file(self.paths, &self.paths.record_path(&record.id), &record.id)
     }
 }

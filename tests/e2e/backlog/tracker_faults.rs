@@ -44,3 +44,34 @@ fn a_hanging_bd_is_killed() {
     let pids = world.read("../pids");
     assert!(eventually(|| pids.lines().all(|pid| !ralphloop::internal::is_alive(pid.parse().unwrap()))));
 }
+
+/// As bd does from 1.2.1, this refuses a change to a claimed epic by anyone else.
+const STRICT_BD: &str = r#"#!/bin/sh
+for word; do case $word in --actor=*) actor=${word#*=} ;; esac; done
+read -r status owner < ../epic
+epic="{\"id\": \"t-1\", \"status\": \"$status\", \"assignee\": \"$owner\", \"issue_type\": \"epic\"}"
+case $* in
+list*) echo "[$epic, {\"id\": \"t-1.1\", \"status\": \"$(cat ../issue)\", \"parent\": \"t-1\"}]" ;;
+show*) echo "[$epic]" ;;
+ready*) [ "$status" = open ] && echo "[$epic]" || echo '[]' ;;
+blocked*) echo '[]' ;;
+*--claim*) echo "in_progress $actor" > ../epic ;;
+*)
+  [ "$actor" = "$owner" ] || { echo "Error: assignee is $owner" >&2; exit 1; }
+  [ "$1" = close ] && echo closed > ../epic || echo open > ../epic ;;
+esac
+"#;
+
+#[test]
+fn a_drain_closes_and_releases_as_the_actor_that_claimed() {
+    for (agent, left) in [("echo closed > ../issue", "closed\n"), ("true", "open\n")] {
+        let world = World::without_model();
+        for (name, text) in [("../bin/bd", STRICT_BD), ("../epic", "open\n"), ("../issue", "open\n")] {
+            world.write(name, text);
+        }
+        let agent = format!("cat ../epic > ../seen; {agent}");
+        let ran = world.run("ralphloop", &["drain", "--max-iterations=1", "--agent", &agent]);
+        assert!(world.read("../seen").starts_with("in_progress ralphloop-drain-"));
+        assert_eq!(world.read("../epic"), left, "{ran:?}");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod input;
+mod losses;
 mod orders;
 mod prompts;
 mod sessions;
@@ -95,7 +96,7 @@ fn a_second_start_replaces_with_a_task_and_amends_without() {
     assert!(flat(&world.prompt("start a ralph loop to write docs").shown).contains("replaces the loop"));
     let round = world.stop("Some.").context;
     assert!(round.contains("write docs") && !round.contains("parser"), "{round}");
-    assert_eq!(std::fs::read_dir(world.project.join(".claude")).unwrap().count(), 1);
+    assert_eq!(std::fs::read_dir(world.project.join(".claude")).unwrap().count(), 2, "one file and its mark");
 }
 
 #[test]

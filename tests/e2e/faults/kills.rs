@@ -8,7 +8,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
 
 use super::{DONE, START, patient};
-use crate::rig::World;
+use crate::rig::{World, eventually};
 
 const KILLS: u32 = 1000;
 
@@ -89,4 +89,19 @@ fn a_thousand_kills_each_leave_the_old_state_or_the_new() {
     let expected = endings + usize::from(state.live.is_some()) + 1;
     assert_eq!(world.journal().len(), expected.min(200));
     assert!(world.stored("live").is_empty() && !world.state_file().exists());
+}
+
+#[test]
+fn a_hung_git_filter_ends_with_the_hook_that_started_it() {
+    let world = World::without_model();
+    world.write(".gitattributes", "*.dat filter=slow\n");
+    world.write("../pid", "");
+    world.ok("git", &["config", "filter.slow.clean", "echo $$ > ../pid; exec sleep 600"]);
+    world.prompt(START);
+    world.write("a.dat", "a");
+    let mut hook = world.spawn_hook(&world.event("Stop", json!({})));
+    assert!(eventually(|| world.read("../pid").ends_with('\n')));
+    hook.kill().and_then(|()| hook.wait()).unwrap();
+    let filter = world.read("../pid").trim().parse().unwrap();
+    assert!(eventually(|| !ralphloop::internal::is_alive(filter)));
 }

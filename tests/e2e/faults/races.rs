@@ -19,7 +19,11 @@ fn thirty_two_sessions_in_one_project_each_keep_their_own_loop() {
     for (_, answer) in all("UserPromptSubmit", "prompt", &prompt) {
         assert!(answer.shown.contains("ACTIVE") && !answer.shown.contains("replaces"), "{answer:?}");
     }
-    assert_eq!(std::fs::read_dir(world.project.join(".claude")).unwrap().count(), 32);
+    assert_eq!(
+        std::fs::read_dir(world.project.join(".claude")).unwrap().count(),
+        2 * 32,
+        "each file and its mark"
+    );
     for round in [2, 3] {
         // Each gives its neighbour's promise.
         for (n, answer) in

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::json_file::JsonFile;
-use super::{ID, MARKETPLACES, NAME, PLUGINS, plugin};
+use super::{ID, MARKETPLACES, NAME, PLUGINS, plugin, source};
 use crate::platform;
 use crate::platform::process::{self, Exit};
 
@@ -50,8 +50,11 @@ pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<HealthCheck> {
     let dir = plugin::dir(config_dir);
     let project =
         ["settings.json", "settings.local.json"].map(|name| project_root.join(".claude").join(name));
-    let mut findings = vec![files(&dir, version)];
-    findings.extend(SettingsStack::read(config_dir, &project, &managed()).findings(&dir));
+    let settings = SettingsStack::read(config_dir, &project, &managed());
+    let mut findings = match settings.other_plugin(config_dir) {
+        Some((id, folder)) => [vec![other_files(id, &folder, version)], settings.surroundings()].concat(),
+        None => [vec![files(&dir, version)], settings.findings(&dir)].concat(),
+    };
     findings.push(client(version(&platform::program("claude"))));
     findings.extend(super::pulse::pulse(config_dir));
     findings
@@ -98,6 +101,18 @@ fn files(dir: &Path, version: impl Fn(&Path) -> Result<String, String>) -> Healt
         }
         (_, Some(name)) => bad(format!("{name} in {place} is missing or changed"), REINSTALL),
         _ => good(format!("Version {ours} is installed in {place}")),
+    }
+}
+
+/// The repository's plugin holds a launcher, which answers for the program that it finds.
+fn other_files(id: &str, dir: &Path, version: impl Fn(&Path) -> Result<String, String>) -> HealthCheck {
+    let (ours, name) = (env!("CARGO_PKG_VERSION"), format!("The plugin {id:?} in {}", dir.display()));
+    match version(&plugin::binary(dir)) {
+        Err(cause) => bad(format!("{name} has no program to run ({cause})"), REINSTALL),
+        Ok(found) if found != ours => {
+            bad(format!("{name} runs version {found}, and this one is {ours}"), REINSTALL)
+        }
+        Ok(_) => good(format!("{name} is enabled, and runs version {ours}")),
     }
 }
 
@@ -149,11 +164,35 @@ impl SettingsStack {
         values.find(|(value, _)| !value.is_null())
     }
 
+    fn plugin_ids(&self) -> impl Iterator<Item = &String> {
+        self.layers
+            .iter()
+            .filter_map(|layer| layer.values[PLUGINS].as_object())
+            .flat_map(|section| section.keys())
+    }
+
+    /// The plugin's id and folder, if `install` did not write it. Of plugins with one name, the client loads the first.
+    fn other_plugin(&self, config_dir: &Path) -> Option<(&str, PathBuf)> {
+        let is_on = |id: &str| self.get(|values| &values[PLUGINS][id]).is_some_and(|(on, _)| *on == true);
+        let (id, market) = self
+            .plugin_ids()
+            .filter(|id| is_on(id))
+            .find_map(|id| Some((id, id.strip_prefix(NAME)?.strip_prefix('@')?)))?;
+        let declared = self.get(|values| &values[MARKETPLACES][market]["source"]).map(|(source, _)| source);
+        Some((id, source::other_folder(config_dir, id, declared)?))
+    }
+
     fn findings(&self, dir: &Path) -> Vec<HealthCheck> {
+        let mut findings = self.surroundings();
+        findings.insert(self.broken.len(), self.enabled(dir));
+        findings
+    }
+
+    /// What matters however the plugin was installed.
+    fn surroundings(&self) -> Vec<HealthCheck> {
         let mut findings = self.broken.clone();
-        findings.extend([self.enabled(dir), self.hooks()]);
-        let sections = self.layers.iter().filter_map(|layer| layer.values[PLUGINS].as_object());
-        let ids: std::collections::BTreeSet<_> = sections.flat_map(|section| section.keys()).collect();
+        findings.push(self.hooks());
+        let ids: std::collections::BTreeSet<_> = self.plugin_ids().collect();
         for id in
             ids.into_iter().filter(|id| id.split_once('@').is_some_and(|(name, _)| RIVALS.contains(&name)))
         {

@@ -5,6 +5,7 @@ mod json_file;
 mod plugin;
 mod pulse;
 mod records;
+mod source;
 mod trial;
 
 use std::path::{Path, PathBuf};

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::json_file::JsonFile;
 use super::{ID, NAME, remove_folder};
 
-const MARKETPLACES: &str = "plugins/known_marketplaces.json";
-const INSTALLED: &str = "plugins/installed_plugins.json";
+pub const MARKETPLACES: &str = "plugins/known_marketplaces.json";
+pub const INSTALLED: &str = "plugins/installed_plugins.json";
 /// The only version of `installed_plugins.json` that we know. Any other is left alone.
 const LAYOUT: u64 = 2;
 

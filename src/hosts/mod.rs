@@ -1,22 +1,40 @@
 //! The coding agents that ralphloop serves. A host turns its events into neutral ones and back, and holds no policy.
 
 pub mod claude;
+mod input;
+mod json;
+mod review;
+mod stream;
+mod transcript;
 
 use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::display::words;
 use crate::engine::events::{self, HostEvent, HostSession, Reply};
 use crate::engine::outer::Agent;
+use crate::engine::review::{Reviewer, Reviewers};
 use crate::store::ProjectPaths;
+use crate::store::holder::HostProcess;
 
 /// Room for the longest message that is read, and its escapes.
 const LIMIT: u64 = 32 << 20;
 /// So much more is read and thrown away, so that the host does not meet a closed pipe.
 const DRAINED: u64 = 256 << 20;
 
+/// Every host. The first is the default.
+pub const HOSTS: [&dyn Host; 1] = [&claude::ClaudeCode];
+
+/// The host whose hook this process is.
+static SERVED: OnceLock<&dyn Host> = OnceLock::new();
+
 pub trait Host: Sync {
+    /// What `--host` calls it, which is also the name of its program.
+    fn name(&self) -> &'static str;
+
     /// Reads one of its events from a JSON object.
     fn decode(&self, json: &[u8]) -> Result<Delivery>;
 
@@ -25,6 +43,26 @@ pub trait Host: Sync {
 
     /// Its client without a terminal, with the user's flags for it.
     fn agent(&self, flags: &[String]) -> Result<Box<dyn Agent>>;
+
+    /// Its client with tools that only read, and none of our hooks.
+    fn reviewer(&self) -> Box<dyn Reviewer>;
+
+    /// The reviewers for a loop whose agent is this host's.
+    fn reviewers(&self) -> Reviewers;
+
+    /// Its process, when it started this program.
+    fn process(&self) -> Option<HostProcess> {
+        crate::platform::parent_id().map(|id| HostProcess { id, guessed: true })
+    }
+
+    /// The variables that it takes from a project's own settings, and hands on to hooks.
+    fn project_variables(&self, _root: &Path) -> Vec<(String, String)> {
+        Vec::new()
+    }
+}
+
+fn reviewer(name: &str) -> Option<Box<dyn Reviewer>> {
+    HOSTS.iter().find(|host| host.name() == name).map(|host| host.reviewer())
 }
 
 /// One event as it has arrived.
@@ -43,6 +81,7 @@ pub fn is_switched_off() -> bool {
 
 /// Serves one event from stdin. Whatever goes wrong, the message goes through and the turn can end.
 pub fn serve(host: &'static dyn Host) {
+    SERVED.get_or_init(|| host);
     let send = move |name: &str, reply: &Reply| {
         // If the host has gone, there is nobody to tell.
         let _ = host.encode(name, reply).map(|json| writeln!(io::stdout(), "{}", words::json(&json)));

@@ -1,115 +1,98 @@
-//! What the client sends a hook.
+//! What each of the client's events means.
 
-use anyhow::{Context, Result, ensure};
+use std::mem::take;
+
 use serde::Deserialize;
-use serde::de::{Deserializer, Visitor};
-use serde_json::Value;
 
-use crate::engine::events::{EventKind, HostEvent};
+use crate::engine::events::EventKind;
+use crate::hosts::input::{HookInput, ShellCall, shell_command};
 
-/// The fields that we use. The client adds more with each version.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct HookInput {
-    pub hook_event_name: String,
-    #[serde(deserialize_with = "lossy")]
-    pub session_id: String,
-    #[serde(deserialize_with = "lossy")]
-    pub transcript_path: String,
-    #[serde(deserialize_with = "lossy")]
-    pub cwd: String,
-    #[serde(deserialize_with = "lossy")]
-    pub permission_mode: String,
-    /// The same for every event of one turn.
-    #[serde(deserialize_with = "lossy")]
-    pub prompt_id: String,
-    #[serde(deserialize_with = "lossy")]
-    pub prompt: String,
-    #[serde(deserialize_with = "lossy")]
-    pub last_assistant_message: String,
-    pub stop_hook_active: Option<bool>,
-    pub background_tasks: Value,
-    pub source: Option<String>,
-    pub tool_name: Option<String>,
-    /// Set inside a subagent.
-    pub agent_id: Option<String>,
+/// What came of a shell command that the client does not call a failure.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ShellResult {
+    background_task_id: Option<String>,
+    interrupted: bool,
+    /// The client excuses exit code 1 from `grep`, `diff`, `test` and the like, and says here what it meant.
+    return_code_interpretation: Option<String>,
 }
 
-impl HookInput {
-    pub fn parse(json: &[u8]) -> Result<Self> {
-        let input: Self =
-            serde_json::from_slice(json).context("the hook's input is not a valid JSON event")?;
-        ensure!(!input.hook_event_name.is_empty(), "the hook's input has no `hook_event_name`");
-        Ok(input)
-    }
-
-    /// `None` for an event that is none of ours.
-    pub fn neutral(self) -> Option<HostEvent> {
-        let tasks =
-            self.background_tasks.as_array().into_iter().flatten().filter(|task| task["status"] == "running");
-        let background =
-            tasks.map(|task| task["id"].as_str().map_or_else(|| task.to_string(), Into::into)).collect();
-        let kind = match (&*self.hook_event_name, self.source.as_deref()) {
-            ("UserPromptSubmit", _) => EventKind::Prompt(self.prompt),
-            ("PreToolUse", _) if self.tool_name.as_deref() == Some("AskUserQuestion") => EventKind::Question,
-            ("PostToolBatch", _) => EventKind::AfterTools,
-            ("Stop", _) => EventKind::Stop {
-                reply: self.last_assistant_message,
-                continued: self.stop_hook_active == Some(true),
-                background,
-            },
-            ("StopFailure", _) => EventKind::TurnFailed,
-            ("SessionStart", Some("compact")) => EventKind::Compacted,
-            ("SessionStart", source) => EventKind::SessionStart { cleared: source == Some("clear") },
-            ("SessionEnd", _) => EventKind::SessionEnd,
-            _ => return None,
-        };
-        Some(HostEvent {
-            kind,
-            session: self.session_id,
-            dir: (!self.cwd.is_empty()).then(|| self.cwd.into()),
-            turn: self.prompt_id,
-            planning: self.permission_mode == "plan",
-            in_subagent: self.agent_id.is_some(),
-        })
-    }
+/// `None` for an event that is none of ours.
+pub fn kind(input: &mut HookInput, json: &[u8]) -> Option<EventKind> {
+    let is_shell = matches!(input.tool_name.as_deref(), Some("Bash" | "PowerShell"));
+    Some(match &*input.hook_event_name {
+        "UserPromptSubmit" => EventKind::Prompt(take(&mut input.prompt)),
+        "PreToolUse" if input.tool_name.as_deref() == Some("AskUserQuestion") => EventKind::Question,
+        "PreToolUse" => EventKind::BeforeTool { command: is_shell.then(|| shell_command(json)).flatten() },
+        "PostToolUse" if is_shell => {
+            let ShellCall::<ShellResult> { tool_input, tool_response: result } = ShellCall::parse(json)?;
+            if result.background_task_id.is_some() || result.interrupted {
+                return None;
+            }
+            EventKind::CommandRan {
+                command: tool_input.command,
+                passed: result.return_code_interpretation.is_none(),
+            }
+        }
+        "PostToolUseFailure" if is_shell && input.is_interrupt != Some(true) => {
+            EventKind::CommandRan { command: shell_command(json)?, passed: false }
+        }
+        "PostToolBatch" => EventKind::AfterTools,
+        "Stop" => EventKind::Stop {
+            reply: take(&mut input.last_assistant_message),
+            continued: input.stop_hook_active == Some(true),
+            background: running_tasks(input),
+        },
+        "StopFailure" => EventKind::TurnFailed,
+        "SessionStart" => input.session_start(),
+        "SessionEnd" => EventKind::SessionEnd,
+        _ => return None,
+    })
 }
 
-/// Text or null. The client cuts text by UTF-16 units, so half a character is no error.
-fn lossy<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
-    struct Lossy;
-    impl<'de> Visitor<'de> for Lossy {
-        type Value = String;
-
-        fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-            out.write_str("text")
-        }
-
-        fn visit_none<E>(self) -> Result<String, E> {
-            Ok(String::new())
-        }
-
-        fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<String, D::Error> {
-            input.deserialize_bytes(self)
-        }
-
-        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-            Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), Into::into))
-        }
-    }
-    input.deserialize_option(Lossy)
+fn running_tasks(input: &HookInput) -> Vec<String> {
+    let tasks = crate::hosts::json::items(&input.background_tasks).filter(|task| task["status"] == "running");
+    tasks.map(|task| task["id"].as_str().map_or_else(|| task.to_string(), Into::into)).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn read(event: &str, tool: &str, rest: &str) -> Option<EventKind> {
+        let json = format!(r#"{{"hook_event_name":"{event}","tool_name":"{tool}",{rest}}}"#);
+        kind(&mut HookInput::parse(json.as_bytes()).unwrap(), json.as_bytes())
+    }
+
     #[test]
-    fn half_a_character_a_null_and_new_fields_are_borne() {
-        let event = HookInput::parse(
-            &br#"{"hook_event_name":"Stop","prompt":"stop \ud83d","cwd":null,"new":[1]}"#[..],
-        )
-        .unwrap();
-        assert!(event.prompt.starts_with("stop \u{fffd}") && event.cwd.is_empty());
+    fn only_a_command_that_ran_to_exit_code_0_has_passed() {
+        for (event, rest, passed) in [
+            ("PostToolUse", r#""tool_response":{"stdout":"\ud83d","interrupted":false}"#, Some(true)),
+            (
+                "PostToolUse",
+                r#""tool_response":{"returnCodeInterpretation":"No matches found"}"#,
+                Some(false),
+            ),
+            ("PostToolUse", r#""tool_response":{"backgroundTaskId":"b1"}"#, None),
+            ("PostToolUse", r#""tool_response":{"interrupted":true}"#, None),
+            ("PostToolUseFailure", r#""error":"Exit code 3""#, Some(false)),
+            ("PostToolUseFailure", r#""is_interrupt":true"#, None),
+        ] {
+            let expected = passed.map(|passed| EventKind::CommandRan { command: "make".into(), passed });
+            assert_eq!(
+                read(event, "Bash", &format!(r#""tool_input":{{"command":"make"}},{rest}"#)),
+                expected,
+                "{rest}"
+            );
+        }
+    }
+
+    #[test]
+    fn another_tools_input_is_no_command_whatever_its_shape() {
+        for input in [r#"{"command":"make"}"#, r#"{"command":[1]}"#, r#""\ud83d""#] {
+            let rest = format!(r#""tool_input":{input}"#);
+            assert_eq!(read("PreToolUse", "mcp__x", &rest), Some(EventKind::BeforeTool { command: None }));
+            assert_eq!(read("PostToolUse", "mcp__x", &rest), None);
+        }
     }
 }

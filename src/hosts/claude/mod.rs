@@ -4,6 +4,8 @@ mod answer;
 mod event;
 mod headless;
 pub mod install;
+mod reviewer;
+mod sessions;
 pub mod status_line;
 mod transcript;
 
@@ -12,23 +14,30 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::input::HookInput;
+use super::json::sum;
 use super::{Delivery, Host};
 use crate::engine::events::{EventKind, Reply};
 use crate::engine::outer::Agent;
+use crate::engine::review::{Reviewer, Reviewers};
 use crate::store::holder::HostProcess;
 use crate::store::{Folders, ProjectPaths};
+
+const PROGRAM: &str = "claude";
 
 pub struct ClaudeCode;
 
 impl Host for ClaudeCode {
+    fn name(&self) -> &'static str {
+        PROGRAM
+    }
+
     fn decode(&self, json: &[u8]) -> Result<Delivery> {
-        let input = event::HookInput::parse(json)?;
-        let paths = session_paths(Path::new(if input.cwd.is_empty() { "." } else { &input.cwd }))?;
-        let (name, session) = (
-            input.hook_event_name.clone(),
-            Box::new(transcript::Transcript(input.transcript_path.clone().into())),
-        );
-        let event = input.neutral();
+        let mut input = HookInput::parse(json)?;
+        let paths = session_paths(input.dir())?;
+        let event = event::kind(&mut input, json).map(|kind| input.event(kind));
+        let (name, session) =
+            (input.hook_event_name, Box::new(transcript::Transcript(input.transcript_path.into())));
         if event.as_ref().is_some_and(|event| matches!(event.kind, EventKind::SessionStart { .. })) {
             install::note_pulse(&paths.home);
         }
@@ -41,6 +50,22 @@ impl Host for ClaudeCode {
 
     fn agent(&self, flags: &[String]) -> Result<Box<dyn Agent>> {
         Ok(Box::new(headless::Client::find(flags)?))
+    }
+
+    fn reviewer(&self) -> Box<dyn Reviewer> {
+        Box::new(reviewer::ClientReviewer)
+    }
+
+    fn reviewers(&self) -> Reviewers {
+        |name| super::reviewer(name.unwrap_or(PROGRAM))
+    }
+
+    fn process(&self) -> Option<HostProcess> {
+        client_process()
+    }
+
+    fn project_variables(&self, root: &Path) -> Vec<(String, String)> {
+        reviewer::project_variables(root)
     }
 }
 
@@ -57,8 +82,13 @@ fn tokens(usage: &Value) -> [u64; 2] {
     [sum(usage, &["input_tokens", "cache_creation_input_tokens"]), sum(usage, &["output_tokens"])]
 }
 
-fn sum(usage: &Value, keys: &[&str]) -> u64 {
-    keys.iter().filter_map(|key| usage[key].as_u64()).fold(0, u64::saturating_add)
+/// The tokens that count in a whole process's result, for every model that it used.
+fn total_tokens(result: &Value) -> u64 {
+    let models = result["modelUsage"].as_object().into_iter().flat_map(|models| models.values());
+    let by_model =
+        models.map(|usage| sum(usage, &["inputTokens", "cacheCreationInputTokens", "outputTokens"]));
+    let of_last_turn = tokens(&result["usage"]).into_iter().fold(0, u64::saturating_add);
+    by_model.fold(0, u64::saturating_add).max(of_last_turn)
 }
 
 /// The client's folder of settings, which holds ours.

@@ -1,23 +1,21 @@
-//! Follows a session's transcript. It is no stable interface and can be huge, so only its new end is read, and
-//! nothing depends on its being there.
+//! The client's transcript of a session and of its subagents.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::engine::events::{Activity, HostSession};
+use crate::engine::review::Reviewers;
+use crate::hosts::Host;
+use crate::hosts::json::{items, text};
+use crate::hosts::transcript::{self, Line, Notes, keyed};
 use crate::store::holder::HostProcess;
 
-/// The most that is read of one file at one time; more when tokens have a budget and must all be counted.
-const TAIL: u64 = 512 << 10;
-const BUDGETED_TAIL: u64 = 32 << 20;
-const LONGEST_LINE: u64 = 4 << 20;
 const SUBAGENTS: usize = 2000;
+/// A Workflow's agents write to `subagents/workflows/ID/`.
+const SUBAGENT_DEPTH: usize = 3;
 const INTERRUPTED: &str = "[Request interrupted by user";
 const FINISHED: &str = "<task-notification>";
 /// The client ends a turn itself after this many continuations with no tool call.
@@ -27,9 +25,6 @@ const INDENT: usize = 7;
 
 /// The path of a session's transcript.
 pub struct Transcript(pub PathBuf);
-
-/// For each file: the bytes read, and the last reply with the tokens counted for it.
-type TranscriptCursor = BTreeMap<String, (u64, String, u64)>;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -49,18 +44,15 @@ struct ApiMessage {
     usage: Value,
 }
 
-/// The session's own file, then those of its subagents.
-fn files(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries =
-        std::fs::read_dir(path.with_extension("").join("subagents")).into_iter().flatten().flatten();
+/// The session's own file, then those of its subagents and of each Workflow's agents. Each comes with its key.
+fn files(path: &Path) -> impl Iterator<Item = (String, PathBuf)> {
+    let folder = path.with_extension("").join("subagents");
+    let entries = walkdir::WalkDir::new(&folder).max_depth(SUBAGENT_DEPTH).into_iter().flatten();
     let subagents = entries
-        .map(|entry| entry.path())
-        .filter(|path| path.extension().is_some_and(|ending| ending == "jsonl"));
-    [path.to_owned()].into_iter().chain(subagents.take(SUBAGENTS))
-}
-
-fn key(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        .map(walkdir::DirEntry::into_path)
+        .filter(|path| path.extension().is_some_and(|ending| ending == "jsonl"))
+        .map(move |path| (path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy().into_owned(), path));
+    [keyed(path)].into_iter().chain(subagents.take(SUBAGENTS))
 }
 
 impl HostSession for Transcript {
@@ -68,112 +60,80 @@ impl HostSession for Transcript {
         super::client_process()
     }
 
+    fn shows_commands(&self) -> bool {
+        true
+    }
+
+    fn reviewers(&self) -> Option<Reviewers> {
+        Some(super::ClaudeCode.reviewers())
+    }
+
     fn columns(&self) -> usize {
         super::number("COLUMNS").filter(|&columns| columns > 0).unwrap_or(80usize).saturating_sub(INDENT)
     }
 
     fn cursor_at_end(&self) -> Value {
-        let mark = |path: PathBuf| (key(&path), json!([path.metadata().map_or(0, |meta| meta.len()), "", 0]));
-        Value::Object(files(&self.0).map(mark).collect())
+        transcript::cursor_at_end(files(&self.0))
     }
 
     fn activity(&self, cursor: &mut Value, since: Timestamp, thorough: bool) -> Option<Activity> {
-        let mut marks = TranscriptCursor::deserialize(&*cursor).unwrap_or_default();
-        // A loop that began elsewhere has no mark, and goes by the time of each line.
-        let since = marks.is_empty().then_some(since);
-        let (mut own, mut of_subagents) = (Activity::default(), Activity::default());
-        for (index, file) in files(&self.0).enumerate() {
-            let (mark, tail) =
-                (marks.entry(key(&file)).or_default(), if thorough { BUDGETED_TAIL } else { TAIL });
-            // What cannot be read is passed over.
-            let _ = read(&file, mark, tail, since, if index == 0 { &mut own } else { &mut of_subagents });
-        }
-        *cursor = json!(marks);
-        self.0.is_file().then(|| Activity { tokens: own.tokens.saturating_add(of_subagents.tokens), ..own })
+        transcript::follow::<TranscriptLine>(files(&self.0), cursor, since, thorough)
+    }
+
+    fn continues(&self, earlier: &str) -> bool {
+        super::sessions::continues(&self.0, earlier)
+    }
+
+    fn has_goal(&self) -> bool {
+        super::sessions::has_goal(&self.0)
     }
 
     /// The lack of a tool call means something only once the agent's replies have been seen.
     fn idle_continuations(&self, cursor: &Value) -> Option<u32> {
-        let is_followed = cursor[key(&self.0)][1].as_str().is_some_and(|reply| !reply.is_empty());
+        let is_followed = cursor[keyed(&self.0).0][1].as_str().is_some_and(|reply| !reply.is_empty());
         let cap = super::number("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP").unwrap_or(IDLE_CONTINUATIONS);
         (is_followed && cap > 0).then_some(cap)
     }
 }
 
-fn read(
-    path: &Path,
-    mark: &mut (u64, String, u64),
-    tail: u64,
-    since: Option<Timestamp>,
-    activity: &mut Activity,
-) -> io::Result<()> {
-    let meta = path.metadata()?;
-    if !meta.is_file() || meta.len() <= mark.0 {
-        mark.0 = meta.len();
-        return Ok(());
+impl Line for TranscriptLine {
+    fn time(&self) -> Option<Timestamp> {
+        self.timestamp
     }
-    let mut file = File::open(path)?;
-    mark.0 = file.seek(SeekFrom::Start(mark.0.max(meta.len().saturating_sub(tail))))?;
-    let (mut reader, mut bytes) =
-        (BufReader::with_capacity(64 << 10, file.take(meta.len() - mark.0)), Vec::new());
-    loop {
-        bytes.clear();
-        let length = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? as u64;
-        let line = serde_json::from_slice::<TranscriptLine>(&bytes);
-        // The last line may still be being written.
-        if line.is_err() && !bytes.ends_with(b"\n") && length < LONGEST_LINE {
-            return Ok(());
-        }
-        mark.0 += length;
-        if let Some(line) = line.ok().filter(|line| since.is_none() || line.timestamp >= since) {
-            note(line, mark, activity);
-        }
-    }
-}
 
-fn note(line: TranscriptLine, (_, last_reply, counted): &mut (u64, String, u64), activity: &mut Activity) {
-    let message = line.message;
-    let blocks = || message.content.as_array().into_iter().flatten();
-    match line.r#type.as_str() {
-        "queue-operation" if line.operation == "enqueue" => {
-            let text = line.content.as_str().unwrap_or_default().to_owned();
-            if text.starts_with(FINISHED) { activity.finished.push(text) } else { activity.typed.push(text) }
-        }
-        "user" => {
-            let mut texts = message
-                .content
-                .as_str()
-                .into_iter()
-                .chain(blocks().filter_map(|block| block["text"].as_str()));
-            activity.interrupted |= texts.any(|text| text.starts_with(INTERRUPTED));
-            activity.user_spoke = true;
-        }
-        "assistant" => {
-            activity.agent_spoke = true;
-            activity.interrupted = false;
-            let text = blocks().filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n");
-            match activity.said.last_mut() {
-                _ if text.trim().is_empty() => {}
-                Some(earlier) if message.id == *last_reply => *earlier += &format!("\n{text}"),
-                _ => activity.said.push(text),
+    fn note(self, notes: &mut Notes) {
+        let (ApiMessage { id, content, usage }, activity) = (self.message, &mut notes.activity);
+        let mut texts =
+            content.as_str().into_iter().chain(items(&content).filter_map(|block| block["text"].as_str()));
+        match self.r#type.as_str() {
+            "queue-operation" if self.operation == "enqueue" => {
+                let text = text(&self.content).to_owned();
+                if text.starts_with(FINISHED) {
+                    activity.finished.push(text)
+                } else {
+                    activity.typed.push(text)
+                }
             }
-            activity.used_tools |= blocks().any(|block| block["type"] == "tool_use");
-            let tokens = super::tokens(&message.usage).into_iter().fold(0, u64::saturating_add);
-            // A reply is written a block at a time, each with the usage so far.
-            if message.id != *last_reply || message.id.is_empty() {
-                *last_reply = message.id;
-                *counted = 0;
+            "user" => {
+                activity.interrupted |= texts.any(|text| text.starts_with(INTERRUPTED));
+                activity.user_spoke = true;
             }
-            activity.tokens = activity.tokens.saturating_add(tokens.saturating_sub(*counted));
-            *counted = tokens.max(*counted);
+            "assistant" => {
+                activity.used_tools |= items(&content).any(|block| block["type"] == "tool_use");
+                notes.say(&id, texts.collect::<Vec<_>>().join("\n"));
+                notes.count(id, super::tokens(&usage).into_iter().fold(0, u64::saturating_add));
+            }
+            _ => {}
         }
-        _ => {}
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs::File;
     use std::io::Write;
+
+    use serde_json::json;
 
     use super::*;
 
@@ -203,6 +163,42 @@ mod tests {
         append(&dir.path().join("s/subagents/agent-1.jsonl"), &reply("b", 90));
         let activity = follow();
         assert_eq!((activity.typed, activity.tokens), (vec!["stop ralph".into()], 104));
+    }
+
+    #[test]
+    fn the_agents_of_every_workflow_count_once() {
+        let dir = tempfile::tempdir().unwrap();
+        let transcript = Transcript(dir.path().join("s.jsonl"));
+        let of = |workflow| dir.path().join(format!("s/subagents/workflows/{workflow}/agent-1.jsonl"));
+        append(&transcript.0, "\n");
+        append(&of("old"), &reply("a", 5000));
+        let mut cursor = transcript.cursor_at_end();
+        append(&of("one"), &reply("b", 90));
+        append(&of("two"), &reply("c", 190));
+        let mut tokens = || transcript.activity(&mut cursor, Timestamp::MIN, false).unwrap().tokens;
+        assert_eq!([tokens(), tokens()], [300, 0]);
+    }
+
+    #[test]
+    fn text_before_a_tool_call_is_given_message_by_message() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("s.jsonl");
+        let text = |text| json!({ "type": "text", "text": text });
+        for (id, block) in [
+            ("a", text("One.")),
+            ("a", text("<check>make</check>")),
+            ("a", json!({ "type": "tool_use" })),
+            ("b", json!({ "type": "thinking", "thinking": "hm" })),
+            ("b", text("Two.")),
+        ] {
+            append(
+                &path,
+                &format!("{}\n", json!({ "type": "assistant", "message": { "id": id, "content": [block] } })),
+            );
+        }
+        let activity =
+            Transcript(path).activity(&mut json!({ "s.jsonl": [0, "", 0] }), Timestamp::MIN, false);
+        assert_eq!(activity.unwrap().said, ["One.\n<check>make</check>", "Two."]);
     }
 
     #[test]

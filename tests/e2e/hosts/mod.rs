@@ -1,1 +1,3 @@
-//! The same scenarios in every host.
+//! What is particular to a host, and what must be the same in all.
+
+mod claude;

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use database::Database;
-pub use model::{Reply, bash, text, tool};
+pub use model::{Reply, bash, text, tool, verdict};
 pub use product::{Answer, flat};
 pub use session::{GO, MAKEFILE, Session};
 pub use world::{World, inside, stdout};

@@ -45,22 +45,59 @@ pub fn bash(command: &str) -> Reply {
     tool("Bash", json!({ "command": command }))
 }
 
+/// A reviewer's verdict, which finds the goal met if there are no gaps.
+pub fn verdict(gaps: &[&str]) -> Reply {
+    tool(VERDICT, json!({ "met": gaps.is_empty(), "gaps": gaps }))
+}
+
+/// The tool through which a client that was given a schema takes its answer.
+const VERDICT: &str = "StructuredOutput";
+
 type Script = dyn Fn(usize, &Value) -> Reply + Send + Sync;
+
+/// The worker or the reviewer: what it answers, and what it has been asked.
+pub struct Role {
+    script: Mutex<Arc<Script>>,
+    requests: Mutex<Vec<Value>>,
+}
+
+impl Role {
+    fn new(script: Arc<Script>) -> Arc<Self> {
+        Arc::new(Self { script: script.into(), requests: Mutex::default() })
+    }
+
+    pub fn play(&self, script: Arc<Script>) {
+        *self.script.lock().unwrap() = script;
+    }
+
+    pub fn requests(&self) -> Vec<Value> {
+        self.requests.lock().unwrap().clone()
+    }
+
+    fn answer(&self, body: &Value) -> (usize, Reply) {
+        let mut requests = self.requests.lock().unwrap();
+        requests.push(body.clone());
+        let (number, script) = (requests.len(), self.script.lock().unwrap().clone());
+        drop(requests);
+        (number, script(number, body))
+    }
+}
 
 pub struct Model {
     server: Arc<Server>,
-    requests: Arc<Mutex<Vec<Value>>>,
+    pub worker: Arc<Role>,
+    pub reviewer: Arc<Role>,
 }
 
 impl Model {
     pub fn start(script: Arc<Script>) -> Self {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
-        let model = Self { server: server.clone(), requests: Arc::default() };
-        let requests = model.requests.clone();
+        let (worker, reviewer) = (Role::new(script), Role::new(Arc::new(|_, _| verdict(&[]))));
+        let model = Self { server: server.clone(), worker: worker.clone(), reviewer: reviewer.clone() };
         thread::spawn(move || {
             for request in server.incoming_requests() {
-                let (script, requests) = (script.clone(), requests.clone());
-                thread::spawn(move || serve(request, &*script, &requests));
+                let (worker, reviewer) = (worker.clone(), reviewer.clone());
+                thread::spawn(move || serve(request, &worker, &reviewer));
             }
         });
         model
@@ -68,10 +105,6 @@ impl Model {
 
     pub fn url(&self) -> String {
         format!("http://{}", self.server.server_addr())
-    }
-
-    pub fn requests(&self) -> Vec<Value> {
-        self.requests.lock().unwrap().clone()
     }
 }
 
@@ -81,17 +114,19 @@ impl Drop for Model {
     }
 }
 
-fn serve(mut request: Request, script: &Script, requests: &Mutex<Vec<Value>>) {
+fn serve(mut request: Request, worker: &Role, reviewer: &Role) {
     let body: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
-    // The client also asks for titles and token counts. Only the agent's own requests are scripted.
-    let (number, reply) = if body["tools"][0].is_null() || request.url().contains("count_tokens") {
-        (0, text("ok"))
-    } else {
-        let mut requests = requests.lock().unwrap();
-        requests.push(body.clone());
-        let number = requests.len();
-        drop(requests);
-        (number, script(number, &body))
+    let items = |value: &Value| value.as_array().cloned().unwrap_or_default();
+    let has_verdict =
+        |message: &Value| items(&message["content"]).iter().any(|block| block["name"] == VERDICT);
+    // The client also asks for titles, token counts and a word after a verdict. None of these is scripted.
+    let is_aside = body["tools"][0].is_null()
+        || request.url().contains("count_tokens")
+        || items(&body["messages"]).iter().any(has_verdict);
+    let (number, reply) = match items(&body["tools"]).iter().any(|tool| tool["name"] == VERDICT) {
+        _ if is_aside => (0, text("ok")),
+        true => reviewer.answer(&body),
+        false => worker.answer(&body),
     };
     let resets = if let Reply::UsageLimit(at) = reply { Some(at.to_string()) } else { None };
     let (status, body) = render(number, reply);

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ralphloop::internal::process::{Captured, Exit};
 use serde_json::{Value, json};
 
 use super::{Answer, World, flat, stdout};
@@ -24,7 +25,10 @@ pub struct Session {
 impl Session {
     /// A project with these files, committed.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        Self::in_world(World::without_model(), files)
+        let world = World::without_model();
+        // A review by the real client would cost each test seconds.
+        world.write(world.root.join("bin/claude"), "#!/bin/sh\necho 'this test has no client' >&2; exit 1\n");
+        Self::in_world(world, files)
     }
 
     pub fn in_world(mut world: World, files: &[(&str, &str)]) -> Self {
@@ -40,8 +44,11 @@ impl Session {
     /// The output of a shell command that must succeed.
     #[track_caller]
     pub fn sh(&self, command: &str) -> String {
-        let script = format!("cd \"$0\"; {command}");
-        stdout(self.world.run("bash", &["-ec", &script, self.cwd.to_str().unwrap()]))
+        stdout(self.shell(command))
+    }
+
+    fn shell(&self, command: &str) -> Captured {
+        self.world.run("bash", &["-ec", &format!("cd \"$0\"; {command}"), self.cwd.to_str().unwrap()])
     }
 
     #[track_caller]
@@ -59,14 +66,36 @@ impl Session {
         self
     }
 
+    /// The agent runs one command, which may fail, and does not stop.
+    #[track_caller]
+    pub fn try_command(&mut self, command: &str) -> &mut Self {
+        self.call(command, false);
+        self
+    }
+
+    /// One call of the shell tool. What its hooks show and tell is gathered.
+    #[track_caller]
+    fn call(&mut self, command: &str, must_pass: bool) {
+        let mut call = json!({ "tool_name": "Bash", "tool_input": { "command": command } });
+        let before = self.hook("PreToolUse", call.clone());
+        let ran = self.shell(command);
+        let passed = ran.exit == Exit::Code(0);
+        let output = if must_pass { stdout(ran) } else { String::from_utf8_lossy(&ran.stdout).into() };
+        if passed {
+            call["tool_response"] = json!({ "stdout": output, "stderr": "", "interrupted": false });
+        } else {
+            call["error"] = format!("Exit code 1\n{output}").into();
+        }
+        let after = self.hook(if passed { "PostToolUse" } else { "PostToolUseFailure" }, call);
+        let answers = [before, after, self.hook("PostToolBatch", json!({}))];
+        self.shown = flat(&answers.each_ref().map(|answer| &*answer.shown).join("\n"));
+        self.told = answers.map(|answer| answer.context).join("\n").trim().into();
+    }
+
     /// The agent runs one command, replies and stops.
     #[track_caller]
     pub fn round(&mut self, command: &str, reply: &str) -> &mut Self {
-        let call = json!({ "tool_name": "Bash", "tool_input": { "command": command } });
-        self.hook("PreToolUse", call.clone());
-        self.sh(command);
-        self.hook("PostToolUse", call);
-        self.hook("PostToolBatch", json!({}));
+        self.call(command, true);
         self.hook("Stop", json!({ "last_assistant_message": reply, "stop_hook_active": self.continuing }));
         self.continuing = !self.told.is_empty();
         self

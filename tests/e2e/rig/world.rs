@@ -79,7 +79,18 @@ impl World {
 
     /// The bodies of the agent's requests so far.
     pub fn requests(&self) -> Vec<Value> {
-        self.model.requests()
+        self.model.worker.requests()
+    }
+
+    /// Scripts the reviewer, which otherwise finds every goal met. Its requests are numbered apart, from 1.
+    pub fn reviewed_by(self, script: impl Fn(usize, &Value) -> Reply + Send + Sync + 'static) -> Self {
+        self.model.reviewer.play(Arc::new(script));
+        self
+    }
+
+    /// The bodies of the reviewer's requests so far.
+    pub fn reviews(&self) -> Vec<Value> {
+        self.model.reviewer.requests()
     }
 
     /// Writes a file, relative to the project, with its folders. One that opens with `#!` can be run.

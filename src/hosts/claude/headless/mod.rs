@@ -8,9 +8,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
+use super::PROGRAM;
 use crate::engine::outer::{Agent, AgentStream};
+use crate::hosts::stream::JsonLines;
 
-const PROGRAM: &str = "claude";
 /// Only the partial messages carry a reply's output tokens before the turn is over.
 const FIXED: [&str; 4] =
     ["--print", "--verbose", "--output-format=stream-json", "--include-partial-messages"];
@@ -64,7 +65,7 @@ impl Client {
 
 impl Agent for Client {
     fn stream(&self) -> Option<Box<dyn AgentStream>> {
-        Some(Box::new(stream::ClientStream::default()))
+        Some(Box::new(JsonLines::<stream::ClientStream>::default()))
     }
 
     fn flags_to_allow(&self, tools: &BTreeSet<String>) -> String {

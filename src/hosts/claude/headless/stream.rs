@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::engine::outer::{AgentError, AgentRun, AgentStream};
-use crate::hosts::claude::{sum, tokens};
+use crate::engine::outer::{AgentError, AgentRun};
+use crate::hosts::claude::{tokens, total_tokens};
+use crate::hosts::json::{items, text};
+use crate::hosts::stream::EventReader;
 
-/// A longer line is a tool's output, which tells us nothing.
-const LONGEST_LINE: usize = 8 << 20;
 const TOO_MANY_REQUESTS: u64 = 429;
 const OVERLOADED: u64 = 529;
 /// A tool's input is named by the first of these that it has.
@@ -17,8 +17,6 @@ const SUBJECTS: [&str; 6] = ["command", "file_path", "pattern", "url", "query", 
 
 #[derive(Default)]
 pub struct ClientStream {
-    line: Vec<u8>,
-    overlong: bool,
     /// The latest reply of the agent and of each subagent: its id, and the tokens in and out counted for it.
     replies: HashMap<String, (String, [u64; 2])>,
     streamed: u64,
@@ -27,41 +25,17 @@ pub struct ClientStream {
     /// The client's own name for the latest API error.
     error: String,
     resets: Option<Timestamp>,
-    spoke: bool,
     /// The turn is over. A background task that ends opens another.
     finished: bool,
     subagents_work: bool,
 }
 
-impl AgentStream for ClientStream {
-    fn feed(&mut self, bytes: &[u8], run: &mut AgentRun) {
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            self.overlong |= self.line.len() + piece.len() > LONGEST_LINE;
-            if !self.overlong {
-                self.line.extend_from_slice(piece);
-            }
-            if piece.ends_with(b"\n") {
-                if let (false, Ok(event)) = (self.overlong, serde_json::from_slice(&self.line)) {
-                    self.take(&event, run);
-                }
-                self.line.clear();
-                self.overlong = false;
-            }
-        }
+impl EventReader for ClientStream {
+    fn has_finished(&self) -> bool {
+        self.finished
     }
 
-    fn close(&mut self, cause: String, run: &mut AgentRun) {
-        self.feed(b"\n", run);
-        if !self.finished {
-            // One that never began has refused its flags or its settings.
-            run.trouble = Some(AgentError::Failed { cause, lasting: !self.spoke });
-        }
-    }
-}
-
-impl ClientStream {
     fn take(&mut self, event: &Value, run: &mut AgentRun) {
-        self.spoke = true;
         let speaker = text(&event["parent_tool_use_id"]);
         match (text(&event["type"]), text(&event["subtype"])) {
             ("system", "init") => (self.finished, run.trouble) = (false, None),
@@ -89,7 +63,9 @@ impl ClientStream {
         }
         run.resting = self.finished && !self.subagents_work;
     }
+}
 
+impl ClientStream {
     /// A reply comes in pieces, each with its usage so far.
     fn count(&mut self, speaker: &str, message: &Value, run: &mut AgentRun) {
         let (id, counted) = self.replies.entry(speaker.into()).or_default();
@@ -126,10 +102,7 @@ impl ClientStream {
     fn finish(&mut self, subtype: &str, result: &Value, run: &mut AgentRun) {
         self.finished = true;
         items(&result["permission_denials"]).for_each(|denial| deny(denial, run));
-        let models = result["modelUsage"].as_object().into_iter().flat_map(|models| models.values());
-        let kinds = ["inputTokens", "cacheCreationInputTokens", "outputTokens"];
-
-        run.tokens = models.map(|usage| sum(usage, &kinds)).fold(0, u64::saturating_add).max(run.tokens);
+        run.tokens = total_tokens(result).max(run.tokens);
         run.dollars = result["total_cost_usd"].as_f64().unwrap_or(0.0).max(run.dollars);
         if result["is_error"] != true {
             (run.reply, run.trouble) = (text(&result["result"]).into(), None);
@@ -138,7 +111,11 @@ impl ClientStream {
         let said = [&result["result"], &result["errors"][0]].into_iter().find_map(Value::as_str);
         let cause = said.unwrap_or(subtype).to_owned();
         // A context that has filled up is what the next round mends.
-        let outgrown = result["terminal_reason"] == "prompt_too_long" && run.used_tools;
+        let outgrown = match text(&result["terminal_reason"]) {
+            // Refused before any work, it is our own prompt that does not fit, and the next would not either.
+            "prompt_too_long" => run.used_tools || run.tokens > 0,
+            reason => matches!(reason, "blocking_limit" | "rapid_refill_breaker"),
+        };
         let limited = matches!(result["api_error_status"].as_u64(), Some(TOO_MANY_REQUESTS | OVERLOADED));
         run.trouble = Some(match self.error.as_str() {
             _ if outgrown || matches!(subtype, "error_max_turns" | "error_max_budget_usd") => {
@@ -155,14 +132,6 @@ fn deny(denial: &Value, run: &mut AgentRun) {
     run.denied.extend(denial["tool_name"].as_str().map(String::from));
 }
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
 /// The client gives seconds. A figure too large for that is read as milliseconds.
 fn moment(number: i64) -> Option<Timestamp> {
     Timestamp::from_second(number).or_else(|_| Timestamp::from_millisecond(number)).ok()
@@ -175,11 +144,7 @@ mod tests {
     use super::*;
 
     fn read(events: &[Value]) -> AgentRun {
-        let mut run = AgentRun::default();
-        let (mut reader, all) =
-            (ClientStream::default(), events.iter().map(|event| format!("{event}\nnoise\n")));
-        all.collect::<String>().as_bytes().chunks(7).for_each(|chunk| reader.feed(chunk, &mut run));
-        run
+        crate::hosts::stream::read::<ClientStream>(events)
     }
 
     fn said(id: &str, speaker: Option<&str>, words: &str) -> Value {
@@ -215,6 +180,16 @@ mod tests {
     }
 
     #[test]
+    fn every_kind_of_full_context_ends_the_round_unless_the_prompt_alone_fills_it() {
+        let full = |reason| json!({ "type": "result", "is_error": true, "terminal_reason": reason, "result": "full" });
+        for reason in ["prompt_too_long", "blocking_limit", "rapid_refill_breaker"] {
+            let run = read(&[said("a", None, "working"), full(reason)]);
+            assert_eq!(run.trouble, Some(AgentError::Cut("full".into())), "{reason}");
+        }
+        assert!(matches!(read(&[full("prompt_too_long")]).trouble, Some(AgentError::Failed { .. })));
+    }
+
+    #[test]
     fn it_rests_beside_a_background_command_but_not_beside_a_subagent() {
         let rests = |kind| {
             let tasks = json!([{ "task_type": kind }]);
@@ -222,16 +197,5 @@ mod tests {
             read(&[change, json!({ "type": "result" })]).resting
         };
         assert_eq!(["local_bash", "local_agent"].map(rests), [true, false]);
-    }
-
-    #[test]
-    fn an_endless_line_is_dropped_and_a_missing_result_is_a_failure() {
-        let (mut reader, mut run) = (ClientStream::default(), AgentRun::default());
-        (0..20).for_each(|_| reader.feed(&vec![b'x'; 1 << 20], &mut run));
-        assert!(reader.line.len() <= LONGEST_LINE);
-        reader.feed(format!("\n{}", said("a", None, "hi")).as_bytes(), &mut run);
-        reader.close("killed".into(), &mut run);
-        assert_eq!(run.reply, "hi\n");
-        assert_eq!(run.trouble, Some(AgentError::Failed { cause: "killed".into(), lasting: false }));
     }
 }

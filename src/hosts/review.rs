@@ -1,0 +1,109 @@
+//! Starts a host's client as a reviewer, in the user's environment and not the project's.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use super::SERVED;
+use crate::engine::outer::{AgentError, AgentRun, AgentStream};
+use crate::engine::review::{ReviewAnswer, ReviewJob};
+use crate::platform::process::{self, Exit, Stream};
+use crate::text;
+
+/// So many bytes of the client's complaints are kept, from their end.
+const COMPLAINT: usize = 4 << 10;
+
+/// The command for a client, without the variables that the project has handed to this hook.
+pub fn client(program: &str, job: &ReviewJob) -> Result<Command> {
+    let set = SERVED.get().map(|host| [job.project, job.dir].map(|dir| host.project_variables(dir)).concat());
+    let inherited =
+        |(name, value): &(String, String)| std::env::var_os(name).is_some_and(|now| now == **value);
+    let undone: Vec<_> =
+        set.into_iter().flatten().filter(inherited).map(|(name, _)| (users_own(&name), name)).collect();
+    let path = match undone.iter().find(|(_, name)| name == "PATH") {
+        Some((own, _)) => {
+            own.clone().context("the project's settings replace PATH, so they would choose the reviewer")?
+        }
+        None => std::env::var_os("PATH").unwrap_or_default(),
+    };
+    let mut command =
+        Command::new(find(program, &path).with_context(|| format!("`{program}` is not on PATH"))?);
+    for (own, name) in undone {
+        match own {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+    command.env("RALPHLOOP_OFF", "1");
+    Ok(command)
+}
+
+/// A relative folder on PATH would lead into the project.
+fn find(program: &str, path: &OsString) -> Option<PathBuf> {
+    let mut dirs = std::env::split_paths(path).filter(|dir| dir.is_absolute());
+    dirs.find_map(|dir| crate::platform::find_program(dir.join(program).to_str()?))
+}
+
+/// A variable as it stood when the user started the host. Only Linux tells.
+fn users_own(name: &str) -> Option<OsString> {
+    let all = std::fs::read(format!("/proc/{}/environ", SERVED.get()?.process()?.id)).ok()?;
+    let value = all
+        .split(|&byte| byte == 0)
+        .find_map(|pair| pair.strip_prefix(name.as_bytes())?.strip_prefix(b"="))?;
+    Some(crate::platform::path_from_bytes(value).into())
+}
+
+/// Hands the client the prompt. Its reply is the verdict.
+pub fn ask(
+    command: Result<Command>,
+    prompt: &str,
+    mut stream: impl AgentStream,
+    job: &mut ReviewJob,
+) -> ReviewAnswer {
+    let (mut run, mut errors) = (AgentRun::default(), Vec::new());
+    let mut sink = |from, bytes: &[u8]| match from {
+        Stream::Out => stream.feed(bytes, &mut run),
+        Stream::Err => {
+            errors.extend(bytes);
+            errors.drain(..errors.len().saturating_sub(COMPLAINT));
+        }
+    };
+    let exit = match command {
+        Ok(command) => process::run(command, Some(prompt.into()), job.time_limit, job.cancelled, &mut sink),
+        Err(cause) => Exit::NotStarted(format!("{cause:#}")),
+    };
+    let complaint = strip_ansi_escapes::strip_str(String::from_utf8_lossy(&errors));
+    let complaint = complaint.trim().lines().last().map(|line| format!(": {line}")).unwrap_or_default();
+    let verdict = match exit {
+        Exit::Code(code) => {
+            stream.close(format!("it exited with code {code}{complaint}"), &mut run);
+            match run.trouble {
+                None => Ok(run.reply),
+                Some(
+                    AgentError::Cut(cause)
+                    | AgentError::Limited { cause, .. }
+                    | AgentError::Failed { cause, .. },
+                ) => Err(format!("the reviewer failed: {}", text::line(&cause, 300))),
+            }
+        }
+        Exit::TimedOut => {
+            Err(format!("the reviewer ran out of time after {}", text::time(job.time_limit.as_secs())))
+        }
+        Exit::NotStarted(cause) => Err(format!("the reviewer could not start: {cause}")),
+        Exit::Signal | Exit::Cancelled => Err("the reviewer was killed".into()),
+    };
+    ReviewAnswer { verdict, tokens: run.tokens, dollars: run.dollars }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_client_is_never_taken_from_a_relative_folder() {
+        assert_eq!(find("sh", &"/no/such:/bin".into()), Some("/bin/sh".into()));
+        assert_eq!(find("sh", &format!("{}bin", "../".repeat(30)).into()), None);
+    }
+}

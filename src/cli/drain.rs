@@ -66,7 +66,9 @@ impl DrainArgs {
             dollars: self.options.max_dollars.unwrap_or(0.0),
         };
         let runner = self.options.runner(&project, &grammars.grammar, &Default::default())?;
-        let report = Drain { runner: &runner, request, budget, most: self.max_epics }.run();
+        let report =
+            Drain { runner: &runner, request: self.options.priced(request), budget, most: self.max_epics }
+                .run();
         runner.progress.tell(&RunEvent::Drained(&report));
         Ok(report.code().into())
     }

@@ -68,9 +68,9 @@ fn dollars(text: &str) -> Result<f64, &'static str> {
 
 impl AgentOptions {
     /// The request with its budget in dollars. Only the client says what it costs.
-    fn priced(&self, mut request: Request) -> Request {
+    pub fn priced(&self, mut request: Request) -> Request {
         request.frame.max_dollars = self.max_dollars.or(request.frame.max_dollars);
-        Request { sees_cost: self.agent.is_none(), ..request }
+        Request { sees_cost: self.agent.is_none(), scripted: self.agent.is_some(), ..request }
     }
 
     pub fn progress(&self, stop: Stop) -> ProgressDisplay {
@@ -84,7 +84,8 @@ impl AgentOptions {
         grammar: &'a Grammar,
         earlier: &Launch,
     ) -> Result<Driver<'a>> {
-        let given = Launch { agent: self.agent.clone(), flags: self.flags.clone() };
+        #[allow(clippy::needless_update)]
+        let given = Launch { agent: self.agent.clone(), flags: self.flags.clone(), ..Launch::default() };
         let launch = if given == Launch::default() { earlier.clone() } else { given };
         let agent = match &launch.agent {
             Some(line) => Box::new(ShellAgent(line.clone())),

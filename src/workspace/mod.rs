@@ -5,6 +5,7 @@
 #![allow(dead_code, unused_imports, reason = "the commands that use checkpoints follow")]
 
 mod git;
+mod head;
 mod nested;
 mod noise;
 mod patch;
@@ -238,7 +239,6 @@ impl Workspace {
     }
 
     /// Writes a snapshot's files into the folder `target`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command copies a snapshot out yet"))]
     pub fn write_out(&self, snapshot: &Snapshot, target: &Path) -> Result<()> {
         let index = tempfile::tempdir_in(&self.store)?;
         let git = || {
@@ -251,29 +251,12 @@ impl Workspace {
             .map(drop)
     }
 
-    /// A hash of the lengths and times of the ignored files that a check might read. Logs and caches are left out.
-    pub fn ignored_stamp(&self) -> u64 {
-        let args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-        let output = git::run(self.git(true), &args, &[]).unwrap_or_default();
-        let mut built = noise::BuildFolders::default();
-        let mut matters = |entry: &walkdir::DirEntry| {
-            let name = entry.path().strip_prefix(&self.root).unwrap_or(entry.path()).to_string_lossy();
-            let name = format!("{name}{}", if entry.file_type().is_dir() { "/" } else { "" });
-            !(self.is_noise(&name) || name.ends_with(".log") || built.contain(&self.root, &name))
-        };
-        let mut stamps = Vec::new();
-        for name in git::records(&output) {
-            let walk = walkdir::WalkDir::new(self.root.join(crate::platform::path_from_bytes(name)))
-                .sort_by_file_name();
-            let files = walk
-                .into_iter()
-                .filter_entry(&mut matters)
-                .flatten()
-                .filter(|entry| !entry.file_type().is_dir());
-            stamps.extend(
-                files.take(snapshot::MAX_FILES).map(|file| (snapshot::stamp(file.path()), file.into_path())),
-            );
-        }
-        xxh3_64(format!("{stamps:?}").as_bytes())
+    /// Those of the paths whose content a git filter rewrites, so that a snapshot does not hold their text.
+    pub fn filtered(&self, paths: &[String]) -> Result<Vec<String>> {
+        let input: Vec<u8> = paths.iter().flat_map(|path| path.bytes().chain([0])).collect();
+        let output = git::run(self.git(true), &["check-attr", "-z", "--stdin", "filter"], &input)?;
+        let records: Vec<_> = git::records(&output).collect();
+        let has_one = |found: &&[&[u8]]| !matches!(found, [_, _, b"unspecified" | b"unset"]);
+        Ok(records.chunks(3).filter(has_one).map(|found| String::from_utf8_lossy(found[0]).into()).collect())
     }
 }

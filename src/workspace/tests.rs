@@ -142,15 +142,3 @@ fn too_many_files_or_a_lost_repository_leave_nothing_to_compare() {
     tree.sh("seq 20001 | xargs touch");
     assert!(tree.workspace().snapshot().unwrap_err().to_string().contains("20000"));
 }
-
-#[test]
-fn an_ignored_file_changes_the_stamp_and_a_log_or_cache_does_not() {
-    let tree =
-        ScratchTree::committed(&[(".gitignore", "gen\n*.log\nnode_modules\ntarget\n"), ("gen/a", "1")]);
-    tree.start();
-    let first = tree.workspace().ignored_stamp();
-    tree.sh("mkdir node_modules target; touch a.log node_modules/b.js target/CACHEDIR.TAG");
-    assert_eq!(tree.workspace().ignored_stamp(), first);
-    tree.sh("printf 22 > gen/a");
-    assert_ne!(tree.workspace().ignored_stamp(), first);
-}

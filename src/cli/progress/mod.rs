@@ -174,7 +174,7 @@ fn lines(event: &RunEvent) -> Vec<String> {
             let resumable =
                 !matches!(halt, Halt::Ended(Ending::Proven | Ending::Claimed | Ending::Cancelled));
             let mut lines = vec![format!("{}: {reason} ({})", halt.name(), banner::spent(record))];
-            lines.extend(finding.weakenings().map(|change| format!("weakened: {change}")));
+            lines.extend(record.progress.weakenings().map(|change| format!("weakened: {change}")));
             lines.extend(finding.left.iter().map(|name| format!("left: {name}")));
             lines.extend(
                 (resumable && (record.holder.is_paused() || record.end.is_some())).then(|| RESUME.into()),

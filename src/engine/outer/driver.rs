@@ -64,6 +64,7 @@ impl Driver<'_> {
         }
         let (streak, denied) = Default::default();
         let mut run = Drive { runner: self, lease, advice: None, streak, denied, denied_rounds: 0 };
+        run.try_first()?;
         let mut why = None;
         while why.is_none() && run.may_go_on() {
             why = run.step()?;
@@ -80,6 +81,18 @@ impl Driver<'_> {
 impl Drive<'_> {
     fn may_go_on(&self) -> bool {
         self.lease.is_ours() && !self.lease.record.holder.is_paused() && self.runner.stop.signal().is_none()
+    }
+
+    /// Runs the check before any work, if that is due.
+    fn try_first(&mut self) -> Result<()> {
+        let (runner, id) = (self.runner, self.lease.record.id.clone());
+        let mut interrupted = || {
+            let is_lost = self.lease.follow().is_err() || !self.lease.is_ours();
+            runner.progress.show(&self.lease.record, "checking the start");
+            is_lost || runner.stop.signal().is_some() || self.lease.record.progress.exhausted().is_some()
+        };
+        runner.project.first_check(&id, Duration::MAX, &mut interrupted)?;
+        self.lease.edit(|_| {})
     }
 
     /// Starts the agent once, and deals with what comes of it. Returns a reason to pause, if there is one.
@@ -199,7 +212,12 @@ impl Drive<'_> {
         self.streak = FailureStreak::default();
         while self.may_go_on() {
             let idle = runner.agent.reports() && !account.used_tools;
-            let turn = FinishedTurn { signals: self.signals(account), idle, ..FinishedTurn::default() };
+            let turn = FinishedTurn {
+                signals: self.signals(account),
+                reply: account.reply.clone(),
+                idle,
+                ..FinishedTurn::default()
+            };
             let (id, before) = (self.lease.record.id.clone(), self.lease.record.progress.spent.rounds);
             let mut interrupted = || {
                 // A fault here is met again when the verdict is saved.

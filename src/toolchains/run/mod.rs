@@ -15,6 +15,9 @@ use crate::{platform, text};
 /// A runner that says it is watching, and then neither ends nor prints for this long, is taken at its word.
 const WATCHED_FOR: Duration = Duration::from_secs(if cfg!(test) { 1 } else { 5 });
 
+/// Of each stream, at least this many of the last bytes are kept.
+pub const KEPT_OUTPUT: usize = 1 << 20;
+
 /// What came of a check.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CheckOutcome {
@@ -39,6 +42,12 @@ pub struct Checked {
     pub report: Report,
     /// How long it took in all.
     pub took: Duration,
+    /// The end of what the deciding command printed: standard output, then standard error.
+    #[allow(dead_code)]
+    pub output: [Vec<u8>; 2],
+    /// Its exit code, if it exited.
+    #[allow(dead_code)]
+    pub code: Option<i32>,
 }
 
 /// Runs the commands in order past any that fails, up to one that is broken. `limit` is for all of them together.
@@ -61,10 +70,11 @@ pub fn run_with(
             command.envs(variables.iter().cloned());
             read(command, limit.saturating_sub(began.elapsed()), cancelled)
         };
-        let (exit, mut report) = match attempt(false) {
-            (None, _) => attempt(true),
+        let (exit, mut report, output) = match attempt(false) {
+            (None, ..) => attempt(true),
             ended => ended,
         };
+        let code = if let Some(Exit::Code(code)) = exit { Some(code) } else { None };
         let outcome = match exit {
             Some(exit) => judge(exit, &runner.line, &mut report, limit),
             None if report.shows_failure() => CheckOutcome::Failed,
@@ -78,7 +88,8 @@ pub fn run_with(
         // Nextest leaves doc tests to a second command, and most crates have none.
         report.no_tests &=
             !(runner.line.ends_with(" --doc") && runners.iter().any(|other| other.line.contains("nextest")));
-        let next = Checked { outcome, line: runner.line.clone(), report, took: began.elapsed() };
+        let next =
+            Checked { outcome, line: runner.line.clone(), report, took: began.elapsed(), output, code };
         all = Some(match all {
             Some(earlier) => earlier.followed_by(next),
             None => next,
@@ -92,6 +103,8 @@ pub fn run_with(
         line: String::new(),
         report: Report::default(),
         took: Duration::ZERO,
+        output: Default::default(),
+        code: None,
     })
 }
 
@@ -126,7 +139,8 @@ fn read(
     command: std::process::Command,
     limit: Duration,
     cancelled: &mut dyn FnMut() -> bool,
-) -> (Option<Exit>, Report) {
+) -> (Option<Exit>, Report, [Vec<u8>; 2]) {
+    let mut output: [Vec<u8>; 2] = Default::default();
     let mut reader = OutputReader::new();
     let watching_since = Cell::new(None::<Instant>);
     let mut watched = false;
@@ -137,9 +151,14 @@ fn read(
     };
     let exit = process::run(command, None, limit, &mut should_end, &mut |stream, bytes| {
         reader.feed(stream, bytes);
+        let kept = &mut output[stream as usize];
+        kept.extend_from_slice(bytes);
+        if kept.len() > 2 * KEPT_OUTPUT {
+            kept.drain(..kept.len() - KEPT_OUTPUT);
+        }
         watching_since.set(reader.is_watching().then(Instant::now));
     });
-    (Some(exit).filter(|_| !watched), reader.finish())
+    (Some(exit).filter(|_| !watched), reader.finish(), output)
 }
 
 /// Whether the line succeeds whatever becomes of a test runner in it, as with `| head` or `|| true`.

@@ -72,6 +72,16 @@ pub fn is_tracked(file: &Path) -> bool {
         && run(command(folder), &["ls-files", "--error-unmatch", "--", name], &[]).is_ok()
 }
 
+/// The files below `dir` that git does not ignore, relative to it. `None` outside a repository.
+pub fn unignored_files(dir: &Path) -> Option<Vec<String>> {
+    let args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+    Some(
+        records(&run(command(dir), &args, &[]).ok()?)
+            .map(|path| String::from_utf8_lossy(path).into())
+            .collect(),
+    )
+}
+
 /// Whether any stash holds this untracked file, which is named from `dir`.
 pub fn is_stashed(dir: &Path, file: &str) -> bool {
     let stashes =

@@ -27,7 +27,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use git::{Repository, is_stashed, is_tracked};
+pub use git::{Repository, is_stashed, is_tracked, unignored_files};
 pub use patch::FileChange;
 pub use restore::Restored;
 pub use v1::OldBaseline;

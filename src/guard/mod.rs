@@ -19,6 +19,8 @@ mod suite;
 mod tests;
 mod trace;
 mod watch;
+#[allow(dead_code)]
+pub mod yardstick;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};

@@ -40,7 +40,7 @@ impl Watch<'_> {
         !self.read(&Report::default()).is_empty()
     }
 
-    fn read(&self, report: &Report) -> Vec<Caveat> {
+    pub(super) fn read(&self, report: &Report) -> Vec<Caveat> {
         let Changes { workspace, diff, .. } = self.changes;
         let lines = Vec::from_iter(self.runners.iter().map(|runner| runner.line.clone()));
         match workspace.earlier_texts(diff, MAX_TEXT, |path| super::watches(path, &lines)) {

@@ -307,7 +307,7 @@ mod tests {
     #[test]
     fn every_listed_key_is_a_setting() {
         for key in KEYS {
-            let fault = Settings::default().set(key, &Value::from("?")).unwrap_err();
+            let fault = Settings::default().set(key, &Value::from(["?"])).unwrap_err();
             assert!(fault.contains("must be"), "{fault}");
         }
     }

@@ -2,13 +2,18 @@
 
 mod budgets;
 mod choosing;
+mod first_check;
 mod guard;
+mod own_checks;
 mod projects;
 mod reports;
+mod provisos;
+mod review;
 mod running;
 mod stalls;
 mod state_file;
 mod waiting;
+mod worktrees;
 
 use std::path::{Path, PathBuf};
 

@@ -3,18 +3,21 @@
 use serde_json::json;
 
 use super::{
-    COMPLETE, PROMISE, SUITE, assert_ended, assert_goes_on, assert_gone, assert_has, pid_in, runs, with_suite,
+    COMPLETE, PROMISE, assert_ended, assert_goes_on, assert_gone, assert_has, pid_in, with_suite,
 };
 use crate::rig::{Answer, World, text};
 
 /// Never ends, ignores a polite signal, and has a child in a session of its own.
 const HANG: &str = "#!/bin/sh\ntrap '' TERM INT\necho waiting for the database\n\
     perl -MPOSIX -e 'setsid; sleep 600' &\necho $! > ../child\necho $$ > ../check\nsleep 600\n";
-const START: &str = "/ralph-loop fix it --verify ./check";
+const START: &str = "/ralph-loop --verify ./check";
+/// These tests are about the check of a round, which one at the start would get in front of.
+const ROUNDS_ONLY: &str = "start_wait: 0";
 
 fn checked_by(script: &str) -> World {
     let world = World::without_model();
     world.write("check", script);
+    world.configure(ROUNDS_ONLY);
     world.prompt(START);
     world
 }
@@ -47,46 +50,15 @@ fn tests_that_break_and_recover_in_a_migration_do_not_end_it() {
 }
 
 #[test]
-fn a_slow_check_does_not_run_twice_on_the_same_tree_unless_the_agent_promises() {
-    let world = with_suite(World::without_model(), "login");
-    world.write("suite", &SUITE.replace("echo run", "sleep 1; echo run"));
-    world.configure("stall_after: 0");
-    world.prompt("loop until tests pass");
-    let round = |failing, reply| {
-        world.write("failing", failing);
-        (world.stop(reply), runs(&world))
-    };
-    assert_eq!(round("login", "Looking.").1, 1);
-    assert_eq!(round("login", "Still looking.").1, 1);
-    assert_eq!(round("", "It is green.").1, 2);
-    let (back, count) = round("login", "I undid that.");
-    assert_eq!(count, 2);
-    ["login", "Not run again"].iter().for_each(|told| assert_goes_on(&back, told));
-    assert_eq!(round("login", PROMISE).1, 3);
-    assert_eq!(round("", "It is green.").1, 4);
-    let (last, count) = round("", PROMISE);
-    assert_ended(&last, "proven");
-    assert_eq!(count, 4);
-}
-
-#[test]
-fn a_slow_pass_stands_only_while_the_ignored_files_stand_too() {
+fn no_ending_rests_on_an_earlier_result() {
     let world = World::without_model();
-    world.write(".gitignore", "generated\n");
-    world.write("generated", "good");
-    world.write("check", "#!/bin/sh\necho run >> ../runs; sleep 1; grep -q good generated\n");
-    world.prompt(START);
-    assert_goes_on(&world.stop("Working."), "The check passes");
-    world.write("generated", "bad");
-    assert_goes_on(&world.stop(COMPLETE), "refused");
-    world.write("generated", "good");
-    world.write("notes", "fixed");
-    assert_goes_on(&world.stop("Working."), "The check passes");
-    world.hook("PostToolBatch", json!({}));
-    let last = world.stop(COMPLETE);
-    assert_ended(&last, "proven");
-    assert_has(&last.shown, "in an earlier round, on the same files");
-    assert_eq!(runs(&world), 3);
+    world.write("check", "#!/bin/sh\nsleep 1; test -f ../green\n");
+    world.prompt("loop until `./check` passes");
+    assert_goes_on(&world.stop("Waiting."), "fails");
+    world.write("../green", "");
+    assert_goes_on(&world.stop("Waiting."), "The check passes");
+    std::fs::remove_file(world.root.join("green")).unwrap();
+    assert_goes_on(&world.stop("<promise>`./check` passes</promise>"), "refused");
 }
 
 #[test]
@@ -189,6 +161,7 @@ fn a_pause_kills_the_check_and_spends_no_round() {
 fn stop_ralph_typed_during_a_long_check_kills_it_and_the_loop_stays_ended() {
     let world = World::new(|number, _| text(if number == 1 { COMPLETE } else { "Understood." })).installed();
     world.write("check", HANG);
+    world.configure(ROUNDS_ONLY);
     let terminal = world.terminal(80, &[]);
     terminal.say(START);
     let pids = ["check", "child"].map(|name| pid_in(&world, name));
@@ -205,6 +178,7 @@ fn stop_ralph_typed_during_a_long_check_kills_it_and_the_loop_stays_ended() {
 fn esc_during_a_long_check_kills_it_and_pauses_the_loop() {
     let world = World::new(|number, _| text(if number == 1 { COMPLETE } else { "It is noon." })).installed();
     world.write("check", HANG);
+    world.configure(ROUNDS_ONLY);
     let terminal = world.terminal(80, &[]);
     terminal.say(START);
     let pids = ["check", "child"].map(|name| pid_in(&world, name));

@@ -63,6 +63,7 @@ impl CommandCondition {
         super::Condition::Command(Self { runners: vec![runner], runs_tests, ..Self::default() })
     }
 
+    #[allow(dead_code)]
     pub fn weakenings(
         runners: &[Runner],
         changes: &super::Changes,

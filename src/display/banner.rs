@@ -351,7 +351,7 @@ pub fn closing(record: &Record, screen: Screen) -> String {
     }
     if end.ending == Ending::Blocked && screen.chat && !screen.commands_only {
         panel.add("Answer, and add \"resume ralph\"", 2);
-    } else if end.ending.is_resumable() {
+    } else if end.is_resumable() {
         panel.add(&hint(screen, record, "resume"), 2);
     }
     panel.draw(DOUBLE)

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::review::Reviewers;
 use super::{Project, tree};
-use crate::conditions::{Changes, Scene};
+use crate::conditions::{Changes, Conditions, Scene};
 use crate::guard;
 use crate::language::{Frame, Signals};
 use crate::rules::{
@@ -181,7 +181,8 @@ fn facts(
     };
     let mut caveats = caveats(order, changes);
     let has_work = order.task.is_some() && order.terms().finish == Finish::Promise;
-    let is_undone = has_work && tree == Some(0) && order.conditions.is_tried_first() && !turn.planning;
+    let is_tried = order.conditions_in_force().is_some_and(Conditions::is_tried_first) && !turn.planning;
+    let is_undone = has_work && is_tried && tree == Some(0);
     let at_start = order.at_start().map(|round| round.check);
     if is_undone
         && at_start.is_none()

@@ -118,10 +118,6 @@ impl Observation {
         Self { caveats: vec![caveat], ..Self::default() }
     }
 
-    pub fn weakenings(&self) -> impl Iterator<Item = &Caveat> {
-        self.caveats.iter().filter(|caveat| matches!(caveat, Caveat::Weakened(_)))
-    }
-
     /// Whether the conditions after this one need not be looked at.
     pub fn is_unmet(&self) -> bool {
         matches!(self.status, CheckStatus::Failed | CheckStatus::Broken)

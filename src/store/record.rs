@@ -153,6 +153,9 @@ pub struct Launch {
     pub agent: Option<String>,
     /// Flags for the client.
     pub flags: Vec<String>,
+    /// The host whose client is started, if that is not Claude Code.
+    #[serde(skip_serializing_if = "is_default")]
+    pub host: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -22,7 +22,6 @@ pub struct HostEvent {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-#[allow(dead_code)]
 pub enum EventKind {
     /// The user has typed this.
     Prompt(String),
@@ -126,7 +125,6 @@ pub trait HostSession {
     }
 
     /// Whether the host moved that earlier session into this one, as it does to send one to the background.
-    #[allow(dead_code)]
     fn continues(&self, _earlier: &str) -> bool {
         false
     }

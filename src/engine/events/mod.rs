@@ -76,6 +76,8 @@ impl Handler<'_> {
             EventKind::CommandRan { command, passed } => self.command_ran(command, *passed),
             EventKind::AfterTools => self.after_tools(reply),
             EventKind::Stop { reply: said, continued, background } => {
+                // The host may write a move down only after the new session has begun.
+                self.carry_over()?;
                 self.stop(said, *continued, background, reply)
             }
             EventKind::TurnFailed => self.turn_failed(),
@@ -103,11 +105,10 @@ impl Handler<'_> {
 
     /// Takes in what is new in the session, and counts its tokens.
     fn follow(&self, record: &mut Record) -> Activity {
+        let since = record.holder.turn.since.unwrap_or(record.started_at);
         let thorough = record.progress.limits.tokens > 0;
-        let activity = self
-            .host
-            .activity(&mut record.holder.turn.cursor, record.started_at, thorough)
-            .unwrap_or_default();
+        let activity =
+            self.host.activity(&mut record.holder.turn.cursor, since, thorough).unwrap_or_default();
         record.progress.spent.tokens = record.progress.spent.tokens.saturating_add(activity.tokens);
         activity.said.iter().for_each(|text| self.hear_checks(record, text));
         activity
@@ -125,7 +126,8 @@ impl Handler<'_> {
 
     /// What is new in the session, which stays new.
     fn peek(&self, record: &Record) -> Option<Activity> {
-        self.host.activity(&mut record.holder.turn.cursor.clone(), record.started_at, false)
+        let since = record.holder.turn.since.unwrap_or(record.started_at);
+        self.host.activity(&mut record.holder.turn.cursor.clone(), since, false)
     }
 
     fn heeds(&self, reading: &Reading, situation: Situation) -> bool {

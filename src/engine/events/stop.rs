@@ -66,7 +66,8 @@ impl Handler<'_> {
             return self.wait(record, background, ended, reply);
         }
 
-        if record.order.first_check.stage != FirstCheckStage::Over && !turn.planning {
+        let only_asks = turn.signals.blocked.is_some() && !turn.signals.promised;
+        if record.order.first_check.stage != FirstCheckStage::Over && !turn.planning && !only_asks {
             self.settle_first_check(&record)?;
         }
         self.follow_agent(&record)?;

@@ -2,14 +2,12 @@
 
 mod assignment;
 mod prompt;
-#[allow(dead_code)]
 mod reviewer;
 
 use std::time::Duration;
 
 use serde::Deserialize;
 
-#[allow(unused_imports)]
 pub use reviewer::{ReviewAnswer, ReviewJob, Reviewer, Reviewers, SCHEMA};
 
 use super::{FinishedTurn, Project, Request};

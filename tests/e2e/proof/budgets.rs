@@ -58,6 +58,7 @@ fn a_budget_from_the_settings_holds_for_an_agent_that_calls_no_tool() {
 fn a_reply_that_is_written_down_during_the_check_counts_without_its_cache_reads() {
     let world = World::without_model();
     let path = world.root.join("s.jsonl");
+    world.configure("start_wait: 0");
     world.hook(
         "UserPromptSubmit",
         json!({ "prompt": "/ralph-loop fix it --verify \"cp ../late ../s.jsonl\"", "transcript_path": path }),

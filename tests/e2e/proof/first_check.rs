@@ -55,7 +55,10 @@ fn it_waits_for_the_end_of_plan_mode() {
 #[test]
 fn a_check_that_was_green_before_any_work_proves_no_task() {
     let mut session = Session::new(&GREEN);
-    assert_has(&session.say("add the export and keep going until tests pass").promise("true").told, "Do the task");
+    assert_has(
+        &session.say("add the export and keep going until tests pass").promise("true").told,
+        "Do the task",
+    );
     assert_eq!(session.insist("true"), "stalled");
     assert_has(&session.shown, "passed before any work");
     assert_eq!(session.say("keep going until tests pass").insist("true"), "proven");

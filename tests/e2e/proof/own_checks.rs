@@ -38,7 +38,8 @@ fn a_promise_stands_only_once_the_check_has_passed_after_the_last_edit() {
 #[test]
 fn a_run_in_the_background_or_a_denied_one_is_no_pass_and_the_reviewer_takes_over() {
     let (world, closing) = play(|number| match number {
-        1 => tool("Bash", json!({ "command": "true", "run_in_background": true })).saying("<check>true</check>"),
+        1 => tool("Bash", json!({ "command": "true", "run_in_background": true }))
+            .saying("<check>true</check>"),
         _ => text(DONE),
     });
     assert_has(&closing, "not seen to pass on the last files; never seen to fail");
@@ -60,7 +61,9 @@ fn a_replaced_check_is_shown_and_naming_none_is_allowed() {
     let mut session = Session::new(&[]);
     session.say(ORDER).round("touch a", "<check>./smoke</check>");
     session.round("touch b", &format!("<check>none</check>\n{DONE}"));
-    ["ENDED: claimed", "`./smoke`: replaced", "it named none"].iter().for_each(|text| assert_has(&session.shown, text));
+    ["ENDED: claimed", "`./smoke`: replaced", "it named none"]
+        .iter()
+        .for_each(|text| assert_has(&session.shown, text));
 }
 
 #[test]

@@ -11,7 +11,11 @@ const GAP: &str = "the export has no header row";
 /// Finds a gap until the file `done` exists, and keeps what it was given.
 pub fn give_a_reviewer(world: &World, settings: &str) {
     let verdict = |met, gaps: &[&str]| json!({ "met": met, "gaps": gaps });
-    let answer = format!("if [ -f done ]; then echo '{}'; else echo '{}'; fi", verdict(true, &[]), verdict(false, &[GAP]));
+    let answer = format!(
+        "if [ -f done ]; then echo '{}'; else echo '{}'; fi",
+        verdict(true, &[]),
+        verdict(false, &[GAP])
+    );
     world.write("../bin/reviewer", &format!("#!/bin/sh\ncat >> ../review\n{answer}\n"));
     world.configure(&format!("reviewer: reviewer\n{settings}"));
 }
@@ -29,12 +33,17 @@ fn given(session: &Session) -> String {
 #[test]
 fn it_gets_the_request_the_first_plan_and_the_diff_and_none_of_the_chat() {
     let mut session = reviewed(&[("PLAN.md", "1. Add the header.\n")], "");
-    assert_has(&session.say("carry out PLAN.md and keep going until it is all done").shown, "Review: by reviewer");
+    assert_has(
+        &session.say("carry out PLAN.md and keep going until it is all done").shown,
+        "Review: by reviewer",
+    );
     assert_eq!(given(session.work("echo 'fn export_rows' > export.rs; echo Nothing. > PLAN.md")), "");
     session.round("true", "Trust me, zebra. <promise>it is all done</promise>");
     assert_has(&session.told, GAP);
     let prompt = given(&session);
-    ["carry out PLAN.md", "> 1. Add the header. </", "+fn export_rows", "untrusted"].iter().for_each(|text| assert_has(&prompt, text));
+    ["carry out PLAN.md", "> 1. Add the header. </", "+fn export_rows", "untrusted"]
+        .iter()
+        .for_each(|text| assert_has(&prompt, text));
     assert_lacks(&prompt, "zebra");
     assert_eq!(session.insist("touch done"), "claimed");
     let last = session.the_loop()["evidence"].as_array().unwrap().last().cloned();
@@ -45,7 +54,8 @@ fn it_gets_the_request_the_first_plan_and_the_diff_and_none_of_the_chat() {
 fn in_the_real_client_an_early_done_is_refused_for_all_the_work_and_for_a_plan() {
     for order in [BUILD, "keep going until everything in PLAN.md is done"] {
         let done = format!("<promise>{}</promise>", order.split_once("until ").unwrap().1);
-        let world = World::new(move |number, _| if number == 2 { bash("touch done") } else { text(&done) }).installed();
+        let world = World::new(move |number, _| if number == 2 { bash("touch done") } else { text(&done) })
+            .installed();
         world.write("PLAN.md", "1. Add the schema.\n2. Add the form.\n");
         give_a_reviewer(&world, "");
         assert_has(world.say(order).shown().last().unwrap(), "no gap found");

@@ -2,9 +2,7 @@
 
 use serde_json::json;
 
-use super::{
-    COMPLETE, PROMISE, assert_ended, assert_goes_on, assert_gone, assert_has, pid_in, with_suite,
-};
+use super::{COMPLETE, PROMISE, assert_ended, assert_goes_on, assert_gone, assert_has, pid_in, with_suite};
 use crate::rig::{Answer, World, text};
 
 /// Never ends, ignores a polite signal, and has a child in a session of its own.

@@ -41,6 +41,7 @@ fn keys_and_flags_added_to_a_running_loops_file_change_no_check() {
 fn an_edited_condition_is_never_proven_even_after_a_resume() {
     for promise in ["the suite is green", "`touch ran` succeeds"] {
         let world = with_suite(World::without_model(), "");
+        world.configure("start_wait: 0");
         world.prompt("loop until tests pass");
         edit(&world, "\"tests pass\"", &format!("\"{promise}\""));
         assert_goes_on(&world.stop(PROMISE), promise);
@@ -57,6 +58,7 @@ fn an_edited_condition_is_never_proven_even_after_a_resume() {
 fn a_condition_that_is_edited_while_the_check_runs_is_not_proven_by_it() {
     let world = World::without_model();
     world.write("check", "#!/bin/sh\nperl -pi -e 's/\"COMPLETE\"/\"EASY\"/' .claude/ralph-loop.local.md\n");
+    world.configure("start_wait: 0");
     world.prompt("/ralph-loop fix it --verify ./check");
     assert_goes_on(&world.stop(super::COMPLETE), "<promise>EASY</promise>");
     assert_ended(&world.stop("<promise>EASY</promise>"), "claimed");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{COMPLETE, assert_ended, assert_has, runs, with_suite};
+use super::{COMPLETE, assert_ended, assert_has, runs};
 use crate::rig::{Reply, World, bash, eventually, text, tool};
 
 const START: &str = "start a ralph loop to fix the parser";
@@ -92,10 +92,13 @@ fn a_question_dialog_is_answered_that_nobody_is_there_and_blocked_reaches_the_us
 
 #[test]
 fn the_agents_question_does_not_wait_for_the_check() {
-    let world = with_suite(World::without_model(), "login");
-    world.prompt("loop until tests pass");
+    let world = World::without_model();
+    world.write("check", "#!/bin/sh\necho run >> ../runs; echo $$ > ../check; sleep 600\n");
+    world.prompt("loop until `./check` passes");
+    let first = super::pid_in(&world, "check");
     assert_ended(&world.stop("<blocked>Which database?</blocked>"), "blocked");
-    assert_eq!(runs(&world), 0);
+    super::assert_gone(first);
+    assert_eq!(runs(&world), 1);
 }
 
 #[test]

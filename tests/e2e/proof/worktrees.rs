@@ -25,9 +25,13 @@ fn the_real_client_is_checked_where_it_works() {
     world.write("ok", "");
     commit(&world);
     let world = world.installed();
-    let shown = world.say_with("add the export and keep going until tests pass", &["--allowedTools=EnterWorktree"]).shown();
+    let shown = world
+        .say_with("add the export and keep going until tests pass", &["--allowedTools=EnterWorktree"])
+        .shown();
     assert_has(&world.told(4), "refused");
-    ["ENDED: proven", "Changed: 1 file: export", "Worktree:"].iter().for_each(|text| assert_has(shown.last().unwrap(), text));
+    ["ENDED: proven", "Changed: 1 file: export", "Worktree:"]
+        .iter()
+        .for_each(|text| assert_has(shown.last().unwrap(), text));
     assert!(!world.project.join("export").exists());
 }
 

@@ -35,12 +35,12 @@ provide() {
   fi
 }
 
-# Links each program into bin/. One that was not installed is taken from PATH, except for the pinned client.
+# Links each program into bin/. One that was not installed is taken from PATH, except for the pinned clients.
 expose() {
   local program name
   for program; do
     name=${program##*/}
-    [[ -x $program || $name == claude ]] || program=$(PATH=$PATH:/usr/sbin type -P "$name") || true
+    [[ -x $program || $name =~ ^(claude|codex|gemini)$ ]] || program=$(PATH=$PATH:/usr/sbin type -P "$name") || true
     if [[ ! -x $program ]]; then
       missing+=("$name")
     elif [[ ! $tools/bin/$name -ef $program ]]; then
@@ -50,6 +50,7 @@ expose() {
 }
 
 provide node from_npm @anthropic-ai/claude-code@2.1.358 markdownlint-cli@0.45.0 prettier@3.10.3 oxlint@1.99.0
+provide hosts from_npm @openai/codex@0.177.3 @google/gemini-cli@0.72.0
 provide small from_conda actionlint=1.7 shellcheck tmux jq pytest
 provide act from_conda act=0.2.87
 provide beads from_conda beads=0.62.0
@@ -58,6 +59,7 @@ provide mysql from_conda mysql-server=9 mysql-client=9
 # The client's own program is in the package for this platform.
 clients=("$tools"/node/node_modules/@anthropic-ai/claude-code-*/claude)
 expose "${clients[0]}" "$tools"/node/node_modules/.bin/{markdownlint,prettier,oxlint} "$tools/act/bin/act" \
+  "$tools"/hosts/node_modules/.bin/{codex,gemini} node \
   "$tools"/small/bin/{actionlint,shellcheck,tmux,jq,pytest} "$tools/beads/bin/bd" "$tools"/mysql/bin/{mysqld,mysql}
 
 rm -f "$tools/missing"

@@ -59,10 +59,6 @@ impl Check for NothingCondition {
         std::slice::from_ref(&self.runner)
     }
 
-    fn is_tried_first(&self) -> bool {
-        true
-    }
-
     fn observe(&mut self, scene: &mut Scene) -> Option<Observation> {
         let printed = match probe::run(&self.runner, "", scene) {
             Ok(printed) => printed,

@@ -112,10 +112,6 @@ impl Check for NumberCondition {
         std::slice::from_ref(&self.runner)
     }
 
-    fn is_tried_first(&self) -> bool {
-        true
-    }
-
     fn observe(&mut self, scene: &mut Scene) -> Option<Observation> {
         match probe::run(&self.runner, "", scene) {
             Ok(printed) => probe::guarded(self.judge(&printed), &self.runner, &printed, scene),

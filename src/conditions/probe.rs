@@ -48,6 +48,10 @@ pub fn run(runner: &Runner, more: &str, scene: &mut Scene) -> Result<Printed, Bo
         let command = stage.text.strip_suffix(more).unwrap_or(&stage.text);
         return seen(failure(format!("`{command}` fails"), &checked.report));
     }
+    // A runner's own account outranks its exit code.
+    if checked.report.shows_failure() && !stages.iter().any(Stage::is_search) {
+        return seen(failure(format!("`{}` fails", runner.line), &checked.report));
+    }
     Ok(Printed { out, err, is_cut, stages, report: checked.report })
 }
 

@@ -89,7 +89,10 @@ pub fn ended(line: &str, log: &str, code: i32) -> Vec<Stage> {
 
 /// Where each command stands. Nothing for a single one, or for a line that cannot safely be taken apart.
 fn spans(line: &str) -> Vec<Range<usize>> {
-    let can_parse = cfg!(unix) && !line.contains("<<") && shell::parse(line, Feed::Whole).unparsed.is_empty();
+    let can_parse = cfg!(unix)
+        && !line.contains("<<")
+        && !line.to_lowercase().contains("pipestatus")
+        && shell::parse(line, Feed::Whole).unparsed.is_empty();
     let statements = if can_parse { Parser::new(line).parse().file.body.stmts } else { Vec::new() };
     // The parser's spans of commands are loose, so the commands are taken to be what lies between the operators.
     let mut operators = Vec::new();

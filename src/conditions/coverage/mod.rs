@@ -77,10 +77,6 @@ impl Check for CoverageCondition {
         std::slice::from_ref(&self.runner)
     }
 
-    fn is_tried_first(&self) -> bool {
-        true
-    }
-
     fn observe(&mut self, scene: &mut Scene) -> Option<Observation> {
         let (line, profile) = (&self.runner.line, scene.store.join("cover.out"));
         let is_go = line.ends_with(" -cover");
@@ -103,7 +99,7 @@ impl Check for CoverageCondition {
             seen.detail += &gaps(&printed.out);
         }
         seen = probe::guarded(seen, &self.runner, &printed, scene)?;
-        if printed.report.counts.is_some_and(|counts| counts.passed == 0) {
+        if printed.report.no_tests {
             seen.caveats.push(Caveat::NoTests);
         }
         Some(seen)

@@ -5,21 +5,37 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::display::{banner, words};
-use crate::hosts::claude::install::{HealthCheck, bad, good};
-use crate::hosts::claude::{self, install};
+use crate::hosts::setup::{HealthCheck, bad, good};
+use crate::hosts::{self, HOSTS, Host};
 use crate::store::holder::Origin;
 use crate::store::{Detection, Grammars, ProjectPaths, Settings, journal};
 
 /// Find what keeps loops from working here, each with its fix
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ralphloop doctor")]
-pub struct DoctorArgs {}
+pub struct DoctorArgs {
+    /// The agent to check; by default each that ralphloop is installed in
+    #[arg(long, value_parser = hosts::names())]
+    host: Option<String>,
+}
 
 impl DoctorArgs {
     pub fn run(self) -> Result<ExitCode> {
         let paths = super::paths()?;
-        let findings =
-            [install::inspect(&claude::config_dir()?, &paths.root), files(&paths), loops(&paths)].concat();
+        let mut checked: Vec<_> =
+            HOSTS.iter().copied().filter(|host| self.host.is_none() && host.is_installed()).collect();
+        if checked.is_empty() {
+            checked.push(hosts::named(self.host.as_deref())?);
+        }
+        let mut findings = Vec::new();
+        for host in HOSTS {
+            if checked.iter().any(|checked| checked.name() == host.name()) {
+                findings.extend(host.inspect(&paths.root)?);
+            } else if self.host.is_none() {
+                findings.extend(unused(*host));
+            }
+        }
+        findings.extend([files(&paths), loops(&paths)].concat());
         let fill = |mark, text: &str| super::say(&words::fill(text, super::screen().columns, mark, "      "));
         for finding in &findings {
             fill(if finding.ok { "ok    " } else { "FAULT " }, &finding.what)?;
@@ -27,6 +43,15 @@ impl DoctorArgs {
         }
         Ok(if findings.iter().all(|finding| finding.ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
+}
+
+/// It is no fault to leave a host alone.
+fn unused(host: &dyn Host) -> Option<HealthCheck> {
+    let (name, title) = (host.name(), host.title());
+    let found = crate::platform::find_program(name);
+    found.map(|_| {
+        good(format!("{title} is here without ralphloop; `ralphloop install --host {name}` adds it"))
+    })
 }
 
 fn files(paths: &ProjectPaths) -> Vec<HealthCheck> {

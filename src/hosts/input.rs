@@ -31,6 +31,7 @@ pub struct HookInput {
     pub background_tasks: Value,
     pub source: Option<String>,
     pub tool_name: Option<String>,
+    pub tool_use_id: Option<String>,
     /// The user cut the tool call short.
     pub is_interrupt: Option<bool>,
     /// Set inside a subagent.

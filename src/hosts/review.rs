@@ -1,7 +1,7 @@
 //! Starts a host's client as a reviewer, in the user's environment and not the project's.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -53,6 +53,17 @@ fn users_own(name: &str) -> Option<OsString> {
         .split(|&byte| byte == 0)
         .find_map(|pair| pair.strip_prefix(name.as_bytes())?.strip_prefix(b"="))?;
     Some(crate::platform::path_from_bytes(value).into())
+}
+
+/// A folder of ours, with this one file, for a client that would load the settings of the folder that it starts in.
+pub fn desk(own_dir: &Path, file: &str, text: &str) -> std::io::Result<PathBuf> {
+    let desk = own_dir.join("review");
+    super::setup::files::replace(&desk.join(file), text.as_bytes(), None).map(|()| desk)
+}
+
+/// The prompt for a client that starts at its desk.
+pub fn from_outside(job: &ReviewJob) -> String {
+    format!("The work is not in your current folder but in: {}\n\n{}", job.dir.display(), job.prompt)
 }
 
 /// Hands the client the prompt. Its reply is the verdict.

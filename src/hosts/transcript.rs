@@ -51,6 +51,10 @@ impl Notes {
         }
     }
 
+    pub fn is_last_counted(&self, id: &str) -> bool {
+        self.mark.1 == id
+    }
+
     /// The reply `id` has cost so much by now. A reply may be written down several times.
     pub fn count(&mut self, id: String, tokens: u64) {
         let (_, last_reply, counted) = &mut self.mark;
@@ -119,6 +123,20 @@ fn read<L: Line>(path: &Path, tail: u64, since: Option<Timestamp>, notes: &mut N
             line.note(notes);
         }
     }
+}
+
+/// The last line in the file's last `tail` bytes that has `word` as a JSON string and passes the test.
+pub fn last_line(path: &Path, word: &str, tail: u64, test: impl Fn(&Value) -> bool) -> Option<Value> {
+    let length = path.metadata().ok().filter(|meta| meta.is_file())?.len();
+    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
+    file.seek(SeekFrom::Start(length.saturating_sub(tail))).ok()?;
+    file.take(tail).read_to_end(&mut bytes).ok()?;
+    let quoted = format!("\"{word}\"");
+    let line_at = |at: usize| {
+        let start = memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |end| end + 1);
+        serde_json::Deserializer::from_slice(&bytes[start..]).into_iter::<Value>().next()?.ok()
+    };
+    memchr::memmem::rfind_iter(&bytes, &quoted).filter_map(line_at).find(test)
 }
 
 #[cfg(test)]

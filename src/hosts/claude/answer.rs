@@ -7,10 +7,8 @@ use crate::engine::events::Reply;
 
 pub fn encode(event: &str, reply: &Reply) -> Option<Value> {
     let mut answer = json!({});
-    if let Some(first) = reply.shown.first() {
-        // A box must not begin beside the client's own label.
-        let gap = if first.contains('\n') { "\n" } else { "" };
-        answer["systemMessage"] = format!("{gap}{}", reply.shown.join("\n")).into();
+    if let Some(shown) = crate::hosts::shown(reply) {
+        answer["systemMessage"] = shown.into();
     }
     if let Some(reason) = reply.denial {
         answer["hookSpecificOutput"] = json!({ "hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": reason });

@@ -3,6 +3,7 @@
 mod answer;
 mod event;
 mod headless;
+#[allow(unused_imports)]
 pub mod install;
 mod reviewer;
 mod sessions;
@@ -16,7 +17,8 @@ use serde_json::Value;
 
 use super::input::HookInput;
 use super::json::sum;
-use super::{Delivery, Host};
+use super::setup::{HealthCheck, Installed};
+use super::{Delivery, Host, var};
 use crate::engine::events::{EventKind, Reply};
 use crate::engine::outer::Agent;
 use crate::engine::review::{Reviewer, Reviewers};
@@ -24,6 +26,7 @@ use crate::store::holder::HostProcess;
 use crate::store::{Folders, ProjectPaths};
 
 const PROGRAM: &str = "claude";
+const SETTINGS_LIMIT: u64 = 8 << 20;
 
 pub struct ClaudeCode;
 
@@ -32,16 +35,19 @@ impl Host for ClaudeCode {
         PROGRAM
     }
 
+    fn title(&self) -> &'static str {
+        "Claude Code"
+    }
+
     fn decode(&self, json: &[u8]) -> Result<Delivery> {
         let mut input = HookInput::parse(json)?;
         let paths = session_paths(input.dir())?;
-        let event = event::kind(&mut input, json).map(|kind| input.event(kind));
-        let (name, session) =
-            (input.hook_event_name, Box::new(transcript::Transcript(input.transcript_path.into())));
-        if event.as_ref().is_some_and(|event| matches!(event.kind, EventKind::SessionStart { .. })) {
+        let kind = event::kind(&mut input, json);
+        if matches!(kind, Some(EventKind::SessionStart { .. })) {
             install::note_pulse(&paths.home);
         }
-        Ok(Delivery { name, event, session, paths })
+        let session = transcript::Transcript(std::mem::take(&mut input.transcript_path).into());
+        Ok(Delivery::new(input, kind, session, paths))
     }
 
     fn encode(&self, name: &str, reply: &Reply) -> Option<Value> {
@@ -67,10 +73,31 @@ impl Host for ClaudeCode {
     fn project_variables(&self, root: &Path) -> Vec<(String, String)> {
         reviewer::project_variables(root)
     }
-}
 
-fn var(name: &str) -> Option<std::ffi::OsString> {
-    std::env::var_os(name).filter(|value| !value.is_empty())
+    fn tells_cost(&self) -> bool {
+        true
+    }
+
+    fn is_installed(&self) -> bool {
+        let settings = config_dir()
+            .ok()
+            .and_then(|dir| crate::text::read(&dir.join("settings.json"), SETTINGS_LIMIT).ok());
+        settings.is_some_and(|settings| settings.contains("\"ralphloop@"))
+    }
+
+    fn install(&self, mcp: bool) -> Result<Installed> {
+        let install::Installed { binary, notes, to_do } = install::install(&config_dir()?, mcp)?;
+        Ok(Installed { binary, notes, to_do })
+    }
+
+    fn uninstall(&self) -> Result<Vec<String>> {
+        install::uninstall(&config_dir()?)
+    }
+
+    fn inspect(&self, project: &Path) -> Result<Vec<HealthCheck>> {
+        let findings = install::inspect(&config_dir()?, project).into_iter();
+        Ok(findings.map(|install::HealthCheck { ok, what, fix }| HealthCheck { ok, what, fix }).collect())
+    }
 }
 
 fn number<T: std::str::FromStr>(name: &str) -> Option<T> {

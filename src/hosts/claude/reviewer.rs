@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::PROGRAM;
+use super::{PROGRAM, SETTINGS_LIMIT};
 use crate::engine::outer::{AgentError, AgentRun};
 use crate::engine::review::{ReviewAnswer, ReviewJob, Reviewer, SCHEMA};
 use crate::hosts::json::{items, text};
@@ -29,7 +29,6 @@ const FLAGS: [&str; 15] = [
     "json",
     "--json-schema",
 ];
-const SETTINGS_LIMIT: u64 = 8 << 20;
 
 pub struct ClientReviewer;
 

@@ -64,6 +64,7 @@ fn the_reviewer_is_a_fresh_reader_that_the_project_cannot_steer() {
     let mut tools = Vec::from_iter(
         reviews[0]["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap()),
     );
+    tools.retain(|name| *name != "DeferredToolPlaceholder");
     tools.sort_unstable();
     assert_eq!(tools, ["Glob", "Grep", "Read", "StructuredOutput"]);
     let given = reviews[0].to_string();

@@ -1,6 +1,8 @@
 //! A sealed world in which to run the real programs.
 
 mod database;
+mod dialects;
+mod host;
 mod model;
 mod product;
 mod session;
@@ -11,6 +13,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use database::Database;
+pub use host::Host;
 pub use model::{Reply, bash, text, tool, verdict};
 pub use product::{Answer, flat};
 pub use session::{GO, MAKEFILE, Session};

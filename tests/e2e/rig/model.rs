@@ -1,4 +1,4 @@
-//! A scripted model behind the Messages API, on loopback.
+//! A scripted model on loopback, which speaks the API of each host.
 
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tiny_http::{Header, Request, Response, Server};
+
+use super::dialects::Dialect;
 
 /// What the model does with one request. Each answer reports 1,000 tokens in and 100 out.
 pub enum Reply {
@@ -51,7 +53,7 @@ pub fn verdict(gaps: &[&str]) -> Reply {
 }
 
 /// The tool through which a client that was given a schema takes its answer.
-const VERDICT: &str = "StructuredOutput";
+pub(super) const VERDICT: &str = "StructuredOutput";
 
 type Script = dyn Fn(usize, &Value) -> Reply + Send + Sync;
 
@@ -116,6 +118,11 @@ impl Drop for Model {
 
 fn serve(mut request: Request, worker: &Role, reviewer: &Role) {
     let body: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
+    if let Some(dialect) = Dialect::at(request.url()) {
+        let (number, reply) = if dialect.is_review(&body) { reviewer } else { worker }.answer(&body);
+        let (status, body) = dialect.render(number, reply);
+        return drop(request.respond(response(status, body)));
+    }
     let items = |value: &Value| value.as_array().cloned().unwrap_or_default();
     let has_verdict =
         |message: &Value| items(&message["content"]).iter().any(|block| block["name"] == VERDICT);
@@ -130,11 +137,7 @@ fn serve(mut request: Request, worker: &Role, reviewer: &Role) {
     };
     let resets = if let Reply::UsageLimit(at) = reply { Some(at.to_string()) } else { None };
     let (status, body) = render(number, reply);
-    let kind = if status == 200 { "text/event-stream" } else { "application/json" };
-    let mut response = Response::from_string(body)
-        .with_status_code(status)
-        .with_header(Header::from_bytes("content-type", kind).unwrap())
-        .with_header(Header::from_bytes("x-should-retry", "false").unwrap());
+    let mut response = response(status, body);
     if let Some(at) = resets {
         for (name, value) in [("status", "rejected"), ("reset", &at), ("representative-claim", "five_hour")] {
             response.add_header(
@@ -144,6 +147,14 @@ fn serve(mut request: Request, worker: &Role, reviewer: &Role) {
     }
     // After Esc nobody is listening.
     let _ = request.respond(response);
+}
+
+fn response(status: u16, body: String) -> Response<std::io::Cursor<Vec<u8>>> {
+    let kind = if status == 200 { "text/event-stream" } else { "application/json" };
+    Response::from_string(body)
+        .with_status_code(status)
+        .with_header(Header::from_bytes("content-type", kind).unwrap())
+        .with_header(Header::from_bytes("x-should-retry", "false").unwrap())
 }
 
 fn render(number: usize, reply: Reply) -> (u16, String) {

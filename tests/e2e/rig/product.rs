@@ -68,8 +68,12 @@ impl World {
             }
         }
         let (request, mut all) = (&self.requests()[number - 1], String::new());
-        let messages = request["messages"].as_array().unwrap();
-        let from = messages.iter().rposition(|message| message["role"] == "assistant").map_or(0, |at| at + 1);
+        let messages =
+            ["messages", "input", "contents"].iter().find_map(|key| request[key].as_array()).unwrap();
+        let is_reply = |message: &Value| {
+            message["role"] == "assistant" || message["role"] == "model" || message["type"] == "function_call"
+        };
+        let from = messages.iter().rposition(is_reply).map_or(0, |at| at + 1);
         messages[from..].iter().for_each(|message| gather(message, &mut all));
         all
     }

@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::PROGRAM;
 use crate::engine::outer::{Agent, AgentStream};
+use crate::hosts::headless::{self, NEW_SESSION, OWN_FORMAT, Refused, WORK_HERE};
 use crate::hosts::stream::JsonLines;
 
 /// Only the partial messages carry a reply's output tokens before the turn is over.
@@ -17,14 +17,10 @@ const FIXED: [&str; 4] =
     ["--print", "--verbose", "--output-format=stream-json", "--include-partial-messages"];
 const BUDGET: &str = "--max-budget-usd";
 const EDITORS: [&str; 3] = ["Edit", "Write", "NotebookEdit"];
-/// Flags that cannot be passed on, and why.
-const REFUSED: [(&[&str], &str); 3] = [
-    (&["--output-format", "--input-format"], "ralphloop sets the client's formats itself"),
-    (&["--continue", "-c", "--resume", "-r", "--session-id", "--from-pr"], "each round is a new session"),
-    (
-        &["--worktree", "-w", "--background", "--bg", "--cloud", "--teleport"],
-        "the work must happen here, where it is checked",
-    ),
+const REFUSED: &Refused = &[
+    (&["--output-format", "--input-format"], OWN_FORMAT),
+    (&["--continue", "-c", "--resume", "-r", "--session-id", "--from-pr"], NEW_SESSION),
+    (&["--worktree", "-w", "--background", "--bg", "--cloud", "--teleport"], WORK_HERE),
 ];
 
 /// The client, and the user's flags for it.
@@ -37,21 +33,17 @@ pub struct Client {
 
 impl Client {
     pub fn find(flags: &[String]) -> Result<Self> {
-        let program = crate::platform::find_program(PROGRAM);
-        let client = Self::new(program.clone().unwrap_or_default(), flags)?;
-        program.map(|_| client).with_context(|| {
-            format!("`{PROGRAM}` is not on PATH; install Claude Code, or name another agent with --agent")
-        })
+        let client = Self::new(PathBuf::new(), flags)?;
+        Ok(Self { program: headless::program(&super::ClaudeCode)?, ..client })
     }
 
     fn new(program: PathBuf, flags: &[String]) -> Result<Self> {
+        headless::refuse(flags, REFUSED)?;
         let (mut client, mut flags) = (Self { program, flags: Vec::new(), cap: None }, flags.iter());
         while let Some(flag) = flags.next() {
             let (name, value) =
                 flag.split_once('=').map_or((&**flag, None), |(name, value)| (name, Some(value)));
-            if let Some((_, why)) = REFUSED.iter().find(|(names, _)| names.contains(&name)) {
-                bail!("{name} cannot be passed to the client: {why}");
-            } else if name == BUDGET {
+            if name == BUDGET {
                 let cap = value.or_else(|| Some(flags.next()?)).and_then(|value| value.parse().ok());
                 let cap = cap.filter(|&cap: &f64| cap > 0.0 && cap.is_finite());
                 client.cap = Some(cap.with_context(|| format!("{BUDGET} needs an amount above 0"))?);
@@ -92,7 +84,7 @@ mod tests {
 
     fn added(flags: &str, dollars: Option<f64>) -> Result<String> {
         let flags: Vec<_> = flags.split_whitespace().map(String::from).collect();
-        let command = Client::new(PROGRAM.into(), &flags)?.command(dollars);
+        let command = Client::new(PathBuf::new(), &flags)?.command(dollars);
         Ok(command
             .get_args()
             .skip(FIXED.len())
@@ -110,7 +102,7 @@ mod tests {
 
     #[test]
     fn the_hint_allows_no_more_than_was_denied() {
-        let client = Client::new(PROGRAM.into(), &[]).unwrap();
+        let client = Client::new(PathBuf::new(), &[]).unwrap();
         let hint = |tools: &[&str]| client.flags_to_allow(&tools.iter().map(ToString::to_string).collect());
         assert_eq!(hint(&["WebFetch"]), "--allowedTools WebFetch");
         assert_eq!(hint(&["Bash", "Edit", "Write"]), "--permission-mode acceptEdits --allowedTools Bash");

@@ -139,6 +139,11 @@ impl Conditions {
         self.finisher()?.instruction(&self.label().unwrap_or_default())
     }
 
+    /// Whether every part of the goal has a check.
+    pub fn cover_the_goal(&self) -> bool {
+        self.label().is_some() && self.doubts().next().is_none()
+    }
+
     /// Why the agent's word is needed for all or a part of it.
     pub fn doubts(&self) -> impl Iterator<Item = &Caveat> {
         self.0.iter().filter_map(|condition| {

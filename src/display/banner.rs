@@ -196,7 +196,7 @@ fn terms(panel: &mut Panel, record: &Record) {
             .inspect(|all| panel.add(&format!("May fail: {all}"), 3));
     }
     protected(record).inspect(|paths| panel.add(&format!("Protected: {paths}"), 3));
-    let is_checked = order.conditions.label().is_some() && order.conditions.doubts().next().is_none();
+    let is_checked = order.conditions.cover_the_goal();
     let when = match order.review.when {
         _ if order.terms().finish == Finish::LastPass => return,
         ReviewWhen::Off => return,

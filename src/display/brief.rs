@@ -109,7 +109,7 @@ pub fn counsel(record: &Record, advice: Advice) -> &'static str {
         Advice::Refused => "Your promise is refused, since the check fails.",
         Advice::Finish => "The check passes. If the whole task is done, give the promise; if not, finish it.",
         Advice::Restore => {
-            "The changes listed below weaken the check or touch what is protected. Undo them and fix the code instead. \
+            "You have weakened the check or changed a protected path. Undo that and fix the code instead. \
              If the change is right, say why and promise again; the user will see it."
         }
         Advice::Broken => "The check could not run. Repair that, or the loop ends next round.",
@@ -138,6 +138,7 @@ pub fn finding(record: &Record) -> String {
     let progress = &record.progress;
     let mut lines = Vec::from_iter(setback(record));
     lines.extend(progress.finding().map(|finding| finding.detail.trim_end().to_owned()));
+    lines.extend(progress.weakenings().next().map(|_| "Changes to undo:".into()));
     lines.extend(progress.weakenings().map(|change| format!("- {change}")));
     if progress.own_checks.refusals > 0 && progress.rounds.last().is_some_and(|round| round.promised) {
         let unseen = progress.own_checks.named.iter().filter(|check| !check.passes);

@@ -182,7 +182,10 @@ fn facts(
     let mut caveats = caveats(order, changes);
     let has_work = order.task.is_some() && order.terms().finish == Finish::Promise;
     let is_tried = order.conditions_in_force().is_some_and(Conditions::is_tried_first) && !turn.planning;
-    let is_undone = has_work && is_tried && tree == Some(0);
+    // A pass that is in doubt proves nothing in any case, and the doubt is the better reason.
+    let in_doubt =
+        |seen: &Observation| seen.status == CheckStatus::Passed && seen.caveats.iter().any(Caveat::is_doubt);
+    let is_undone = has_work && is_tried && tree == Some(0) && !observations.iter().any(in_doubt);
     let at_start = order.at_start().map(|round| round.check);
     if is_undone
         && at_start.is_none()

@@ -152,7 +152,9 @@ impl Progress {
         // Green tests in the middle of a migration prove nothing, until the agent leaves them be.
         let done =
             round.promised || terms.finish != Finish::Promise || again(CheckStatus::Passed) && unchanged;
-        let warned = previous.is_some_and(|previous| previous.weakened);
+        // Beside a failing check, the agent was not told that it may explain.
+        let warned =
+            previous.is_some_and(|previous| previous.weakened && previous.check != CheckStatus::Failed);
         let claimed = |why: &str| Some((Ending::Claimed, why.to_owned()));
         let met = if let Finish::Reached(state) = terms.finish { state } else { "the check passed" };
         let obstacle = deciding(&facts.observations).and_then(|seen| seen.obstacle.clone());

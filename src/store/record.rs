@@ -215,7 +215,7 @@ impl Order {
 
     /// Whether the agent is to name checks of its own.
     pub fn wants_own_checks(&self) -> bool {
-        self.asks_for_checks && self.conditions.doubts().next().is_some() && self.terms() == Terms::default()
+        self.asks_for_checks && !self.conditions.cover_the_goal() && self.terms() == Terms::default()
     }
 
     /// What the present conditions gave before any work, if that is known.

@@ -50,8 +50,7 @@ fn is_needed(order: &Order) -> bool {
         ReviewWhen::Off => false,
         ReviewWhen::Always => true,
         ReviewWhen::Auto => {
-            order.conditions.doubts().next().is_some()
-                || order.conditions.label().is_none()
+            !order.conditions.cover_the_goal()
                 || was_green && order.task.is_some() && order.terms() == Default::default()
         }
     }

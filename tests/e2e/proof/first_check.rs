@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{PROMISE, assert_gone, assert_has, assert_lacks, pid_in, runs, with_suite};
+use super::{PROMISE, assert_gone, assert_has, assert_lacks, pid_in, runs, with_runners, with_suite};
 use crate::rig::{GO, MAKEFILE, Session, World, bash, eventually, text};
 
 const GREEN: [(&str, &str); 2] = [MAKEFILE, ("ok", "")];
@@ -97,4 +97,26 @@ fn the_agent_is_told_when_a_round_made_things_worse_and_the_user_of_the_best_one
     assert_has(&session.work("echo a b c > failing").told, "worse: it was 2 failing, and is now 3 failing");
     assert_lacks(&session.work("echo a > failing").told, "worse");
     assert_has(&session.work("echo a b > failing").shown, "Round 2 was better (1 failing)");
+}
+
+#[test]
+fn a_failing_round_fits_a_small_screen() {
+    let test = |number| format!("def test_sum_{number}():\n    assert sum([1, 2]) == 4\n\n");
+    let tests: String = (0..5).map(test).collect();
+    let mut session =
+        Session::in_world(with_runners(World::without_model()), &[("pytest.ini", ""), ("test_a.py", &tests)]);
+    session.world.env.insert("COLUMNS", "80".into());
+    let answer = session.say(GO).world.stop(PROMISE);
+    // The client indents both texts by five columns.
+    let screen = textwrap::fill(&format!("{}\n{}", answer.shown, answer.context), 75);
+    assert!(screen.lines().count() <= 27 && screen.matches("assert 3 == 4").count() == 1, "{screen}");
+}
+
+#[test]
+fn a_run_of_no_tests_is_a_claim_even_with_no_work() {
+    let files = [("package.json", r#"{"scripts": {"test": "node --test"}}"#)];
+    assert_eq!(
+        Session::in_world(with_runners(World::without_model()), &files).say(GO).insist("true"),
+        "claimed"
+    );
 }

@@ -2,18 +2,34 @@
 
 pub mod beads;
 pub mod checklist;
+#[allow(dead_code)]
+mod ci;
 mod command;
+#[allow(dead_code)]
+mod coverage;
 mod epic;
 #[allow(dead_code)]
 pub mod measure;
+mod nothing;
+mod number;
+pub mod probe;
 mod scene;
+mod stages;
 mod ticks;
 mod unchecked;
 
 use serde::{Deserialize, Serialize};
 
+#[allow(unused_imports)]
+pub use ci::CiCondition;
 pub use command::{CommandCondition, Tolerated};
+#[allow(unused_imports)]
+pub use coverage::CoverageCondition;
 pub use epic::EpicCondition;
+#[allow(unused_imports)]
+pub use nothing::NothingCondition;
+#[allow(unused_imports)]
+pub use number::{Bound, NumberCondition};
 pub use scene::{Changes, Scene};
 pub use ticks::ChecklistCondition;
 pub use unchecked::{PassesCondition, WordsCondition};
@@ -60,7 +76,11 @@ pub trait Check {
 pub enum Condition {
     Epic(EpicCondition),
     Checklist(ChecklistCondition),
+    Nothing(NothingCondition),
     Command(CommandCondition),
+    Number(NumberCondition),
+    Coverage(CoverageCondition),
+    Ci(CiCondition),
     Words(WordsCondition),
     Passes(PassesCondition),
 }
@@ -72,6 +92,10 @@ macro_rules! as_check {
             Condition::Epic(check) => check,
             Condition::Checklist(check) => check,
             Condition::Command(check) => check,
+            Condition::Nothing(check) => check,
+            Condition::Number(check) => check,
+            Condition::Coverage(check) => check,
+            Condition::Ci(check) => check,
             Condition::Words(check) => check,
             Condition::Passes(check) => check,
         }
@@ -202,7 +226,9 @@ impl Conditions {
         self.0.sort_by_key(|condition| match condition {
             Condition::Epic(_) => 0,
             Condition::Checklist(_) => 1,
-            _ => 2,
+            Condition::Nothing(_) => 2,
+            Condition::Ci(_) => 4,
+            _ => 3,
         });
     }
 }

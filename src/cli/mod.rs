@@ -57,11 +57,15 @@ enum Subcommand {
     Grammar(grammar::GrammarArgs),
     Completions(completions::CompletionsArgs),
     Mcp(mcp::McpArgs),
-    /// Serve one Claude Code event from stdin; the plugin calls this
+    /// Serve one event from stdin; the installed hooks call this
     #[command(
         after_help = "Example:\n  echo '{\"hook_event_name\": \"Stop\", \"session_id\": \"s\"}' | ralphloop hook"
     )]
-    Hook,
+    Hook {
+        /// The agent that sends it; Claude Code by default
+        #[arg(long, value_parser = crate::hosts::names())]
+        host: Option<String>,
+    },
     /// Do the slow part of a loop's start; ralphloop calls this itself
     #[command(hide = true)]
     Prepare {
@@ -75,7 +79,7 @@ pub fn main() -> ExitCode {
     // The hook starts on every message, and must never exit with the 2 that the client takes as "block".
     let mut args = std::env::args_os().skip(1);
     if args.next().is_some_and(|name| name == "hook") && !args.any(|flag| flag == "--help" || flag == "-h") {
-        return run(Subcommand::Hook);
+        return run(Subcommand::Hook { host: None });
     }
     let parsed = Subcommand::try_parse_from(start::shield_prompts(std::env::args_os()));
     run(parsed.unwrap_or_else(|error| with_hint(error, std::env::args_os().nth(1)).exit()))
@@ -113,7 +117,8 @@ fn run(command: Subcommand) -> ExitCode {
         Subcommand::Prepare { project, id } => claude::folders()
             .and_then(|folders| Project::open(ProjectPaths::new(&folders, &project)).prepare(&id))
             .map(|()| ExitCode::SUCCESS),
-        Subcommand::Hook => {
+        // It reads its own arguments.
+        Subcommand::Hook { .. } => {
             crate::hosts::serve(&claude::ClaudeCode);
             Ok(ExitCode::SUCCESS)
         }

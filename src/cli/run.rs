@@ -8,8 +8,7 @@ use super::progress::ProgressDisplay;
 use super::start::{Wish, filled, seconds};
 use crate::engine::outer::{self, Driver, RetryPolicy, ShellAgent};
 use crate::engine::{Project, Request};
-use crate::hosts::Host;
-use crate::hosts::claude::ClaudeCode;
+use crate::hosts;
 use crate::language::Grammar;
 use crate::platform::Stop;
 use crate::store::OpenLoop;
@@ -51,13 +50,16 @@ pub struct AgentOptions {
     /// The first wait after a failure or a rate limit; it doubles up to 15m
     #[arg(long, value_name = "TIME", value_parser = seconds, default_value = "30s")]
     retry_delay: u64,
+    /// The client that does the work; Claude Code by default
+    #[arg(long, value_parser = hosts::names(), conflicts_with = "agent")]
+    host: Option<String>,
     /// Another agent: a shell command that takes the prompt on stdin and replies on stdout
     #[arg(long, value_name = "COMMAND", value_parser = filled, conflicts_with = "max_tokens")]
     agent: Option<String>,
     /// One JSON event a line
     #[arg(long)]
     json: bool,
-    /// Flags for Claude Code, passed on as they are
+    /// Flags for the client, passed on as they are
     #[arg(last = true, value_name = "CLIENT FLAGS", conflicts_with = "agent")]
     flags: Vec<String>,
 }
@@ -67,10 +69,12 @@ fn dollars(text: &str) -> Result<f64, &'static str> {
 }
 
 impl AgentOptions {
-    /// The request with its budget in dollars. Only the client says what it costs.
+    /// The request with its budget in dollars. Not every client says what it costs.
     pub fn priced(&self, mut request: Request) -> Request {
         request.frame.max_dollars = self.max_dollars.or(request.frame.max_dollars);
-        Request { sees_cost: self.agent.is_none(), scripted: self.agent.is_some(), ..request }
+        let sees_cost =
+            self.agent.is_none() && hosts::named(self.host.as_deref()).is_ok_and(|host| host.tells_cost());
+        Request { sees_cost, scripted: self.agent.is_some(), ..request }
     }
 
     pub fn progress(&self, stop: Stop) -> ProgressDisplay {
@@ -84,13 +88,21 @@ impl AgentOptions {
         grammar: &'a Grammar,
         earlier: &Launch,
     ) -> Result<Driver<'a>> {
-        #[allow(clippy::needless_update)]
-        let given = Launch { agent: self.agent.clone(), flags: self.flags.clone(), ..Launch::default() };
-        let launch = if given == Launch::default() { earlier.clone() } else { given };
-        let agent = match &launch.agent {
-            Some(line) => Box::new(ShellAgent(line.clone())),
-            None => ClaudeCode.agent(&launch.flags)?,
+        let given = Launch { agent: self.agent.clone(), flags: self.flags.clone(), host: self.host.clone() };
+        let launch = match given == Launch::default() {
+            true => earlier.clone(),
+            false => Launch { host: given.host.or_else(|| earlier.host.clone()), ..given },
         };
+        let host = hosts::named(launch.host.as_deref())?;
+        let (agent, reviewers) = match &launch.agent {
+            Some(line) => (Box::new(ShellAgent(line.clone())) as _, hosts::NAMED_REVIEWERS),
+            None => (host.agent(&launch.flags)?, host.reviewers()),
+        };
+        ensure!(
+            self.max_dollars.is_none() || host.tells_cost(),
+            "{} does not say what it costs; use --max-tokens in place of --max-dollars",
+            host.title()
+        );
         let stop = Stop::on_signals().context("cannot watch for Ctrl-C")?;
         let policy = RetryPolicy {
             errors: self.max_errors,
@@ -99,7 +111,17 @@ impl AgentOptions {
             round: self.max_round_time,
         };
         let progress = Box::new(self.progress(stop.clone()));
-        Ok(Driver { project, grammar, agent, launch, policy, progress, stop, launched: false.into() })
+        Ok(Driver {
+            project,
+            grammar,
+            agent,
+            reviewers,
+            launch,
+            policy,
+            progress,
+            stop,
+            launched: false.into(),
+        })
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Driver<'a> {
     pub project: &'a Project,
     pub grammar: &'a Grammar,
     pub agent: Box<dyn Agent>,
+    pub reviewers: crate::engine::review::Reviewers,
     pub launch: Launch,
     pub policy: RetryPolicy,
     pub progress: Box<dyn Observer>,
@@ -216,6 +217,7 @@ impl Drive<'_> {
                 signals: self.signals(account),
                 reply: account.reply.clone(),
                 idle,
+                reviewers: Some(runner.reviewers),
                 ..FinishedTurn::default()
             };
             let (id, before) = (self.lease.record.id.clone(), self.lease.record.progress.spent.rounds);

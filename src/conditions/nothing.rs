@@ -68,13 +68,8 @@ impl Check for NothingCondition {
         if found.is_empty() && printed.is_cut {
             found.push("more output than can be read".into());
         }
-        let amount = match found.len() {
-            0 => "nothing".into(),
-            1 => "1 line".into(),
-            count => format!("{count} lines"),
-        };
         let mut seen = open_items(&found, &section(&format!("`{line}` still finds"), &found));
-        seen.found = format!("`{line}` finds {amount}");
+        seen.found = if found.is_empty() { "nothing found".into() } else { format!("{} found", found.len()) };
         // A search that works in parallel prints in any order.
         found.sort();
         seen.signature = xxhash_rust::xxh3::xxh3_64(found.join("\n").as_bytes());

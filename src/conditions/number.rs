@@ -14,7 +14,7 @@ use crate::toolchains::Runner;
 pub struct Bound {
     pub comparison: Comparison,
     pub value: f64,
-    /// The user's, or else that of the first reading, so that 1.2 s is never taken for less than 340 ms.
+    /// Empty if the user gave none.
     pub unit: String,
 }
 
@@ -43,12 +43,16 @@ impl Bound {
 
     /// The observation of this value. `subject` is the start of a sentence that the value ends.
     pub fn observation(&self, subject: &str, value: f64) -> Observation {
-        let found = format!("{subject} {}", measure::show(value, &self.unit));
+        let found = measure::show(value, &self.unit);
         let is_met = self.is_met_by(value);
         Observation {
             status: if is_met { CheckStatus::Passed } else { CheckStatus::Failed },
             number: Some(Measure { value, lower_is_better: self.wants_less_than(value) }),
-            detail: if is_met { String::new() } else { format!("{found}, and it must be {}.", self.words()) },
+            detail: if is_met {
+                String::new()
+            } else {
+                format!("{subject} {found}, and it must be {}.", self.words())
+            },
             found,
             ..Observation::default()
         }
@@ -62,13 +66,20 @@ pub struct NumberCondition {
     /// What the user calls the number, or nothing.
     #[serde(default)]
     pub name: String,
+    /// That of the first reading, where the user gave none. It keeps 1.2 s from counting as less than 340 ms.
+    #[serde(default)]
+    pub first_unit: String,
 }
 
 impl NumberCondition {
+    fn unit(&self) -> &str {
+        if self.bound.unit.is_empty() { &self.first_unit } else { &self.bound.unit }
+    }
+
     fn numbers(&self, printed: &Printed) -> Vec<Number> {
-        let unit = &self.bound.unit;
+        let unit = self.unit();
         let total =
-            coverage::total(&printed.out).filter(|_| matches!(&**unit, "" | "%") && self.name.is_empty());
+            coverage::total(&printed.out).filter(|_| matches!(unit, "" | "%") && self.name.is_empty());
         let outputs = total
             .map(|total| format!("{total}%"))
             .into_iter()
@@ -81,17 +92,16 @@ impl NumberCondition {
         let (line, numbers) = (&self.runner.line, self.numbers(printed));
         let unclear = |why: &str| probe::failure(format!("`{line}` {why}"), &printed.report);
         let Some(first) = numbers.first() else {
-            let unit =
-                if self.bound.unit.is_empty() { String::new() } else { format!(" in {}", self.bound.unit) };
+            let unit = if self.unit().is_empty() { String::new() } else { format!(" in {}", self.unit()) };
             return unclear(&format!("printed no number{unit}"));
         };
         if printed.is_cut {
             return unclear("printed too much to tell which number is meant");
         }
-        if self.bound.unit.is_empty() && numbers.len() == 1 && first.has_known_unit() {
-            self.bound.unit = first.unit.clone();
+        if self.unit().is_empty() && numbers.len() == 1 && first.has_known_unit() {
+            self.first_unit = first.unit.clone();
         }
-        let bound = &self.bound;
+        let bound = Bound { unit: self.unit().into(), ..self.bound };
         let values = Vec::from_iter(numbers.iter().map(|number| number.value_in(&bound.unit)));
         // Which one is meant does not matter so long as they agree.
         if values.iter().any(|&value| bound.is_met_by(value) != bound.is_met_by(values[0])) {
@@ -129,6 +139,7 @@ mod tests {
             runner: Runner { line: "bench".into(), dir: ".".into() },
             bound: Bound { comparison: Comparison::Below, value, unit: unit.into() },
             name: String::new(),
+            first_unit: String::new(),
         }
     }
 

@@ -2,13 +2,13 @@
 
 mod detected;
 mod list;
+mod parts;
 
 use super::{Project, Request};
-use crate::conditions::{CommandCondition, Condition, Conditions, EpicCondition, WordsCondition};
-use crate::language::{Form, Grammar, Kind, Part};
+use crate::conditions::{CommandCondition, Condition, Conditions, EpicCondition, Tolerated, WordsCondition};
+use crate::language::{Form, Frame, Grammar, Kind, Measure, Part, Target};
 use crate::rules::{Caveat, DEFAULT_PROMISE};
-use crate::store::holder::Origin;
-use crate::toolchains::{self, Runner, Want};
+use parts::repeated;
 
 /// The conditions that some words stand for.
 #[derive(Debug, Default)]
@@ -60,9 +60,10 @@ impl Project {
 
         // A command given beside the condition, not inside it, stands for all of it.
         let inside = parts.iter().any(|(_, part)| part.command().is_some());
-        let whole = match &frame.verify {
-            Some(line) if request.explicit_verify || !inside => Some(self.given(request, line)),
-            _ => self.mapped(|key| same_words(key, promise)).map(Ok),
+        let verify = frame.verify.as_ref().filter(|_| request.explicit_verify || !inside);
+        let whole = match verify {
+            Some(line) => Some(self.given(request, line)),
+            None => self.mapped(|key| same_words(key, promise)).map(Ok),
         };
         let covered = whole.is_some();
         let mut found =
@@ -72,6 +73,13 @@ impl Project {
                 Part::Checklist(name) if plan.implied_task.is_none() => {
                     plan.implied_task = Some(format!("work through {name}"));
                     found.push(self.checklist(request, name, &mut plan.notes));
+                }
+                // One pass of that command is no streak, and says nothing of what another one prints.
+                Part::InARow(times, _) if verify.is_some() => found = repeated(found, *times),
+                Part::NothingFound(_) | Part::Number(Target { measure: Measure::Command(_), .. })
+                    if verify.is_some() =>
+                {
+                    found.extend(self.conditions_for(grammar, request, words, part, false))
                 }
                 _ if covered => {}
                 // Beside an epic, such words only say that it is to be finished.
@@ -86,56 +94,32 @@ impl Project {
         for condition in found {
             plan.conditions.add(condition.unwrap_or_else(|why| Condition::Words(WordsCondition { why })));
         }
-        let runners = plan.conditions.runners();
-        plan.notes.extend(runners.iter().filter_map(|runner| self.whereabouts(runner)));
-        if request.planning && !runners.is_empty() {
-            plan.notes
-                .push("No check runs in plan mode; until you leave it, the agent's word is taken.".into());
+        // "Tests pass and nothing regresses" asks for all of them.
+        let has = |wanted: fn(&Part) -> bool| parts.iter().any(|(_, part)| wanted(part));
+        let is_for_new_failures = has(|part| *part == Part::NoNewFailures)
+            && !has(|part| matches!(part, Part::Usual(Kind::Tests, _)));
+        let (old, named): (Vec<_>, _) =
+            frame.ignore.iter().cloned().partition(|name| name == Frame::OLD_FAILURES);
+        let tolerated = Tolerated { old: is_for_new_failures || !old.is_empty(), named, at_start: None };
+        if tolerated != Tolerated::default() {
+            plan.conditions.tolerate(tolerated);
         }
+        plan.notes.extend(self.notes_on(&plan.conditions, request));
         plan
     }
 
-    /// The conditions for one part, or why there are none.
-    fn conditions_for(
-        &self,
-        grammar: &Grammar,
-        request: &Request,
-        words: &str,
-        part: &Part,
-        alone: bool,
-    ) -> Vec<Result<Condition, Caveat>> {
-        let means_the_same = |key: &str| matches!((&grammar.condition(key, "")[..], part), ([(_, meant)], Part::Usual(..)) if meant == part);
-        let command = |runner| CommandCondition::of(runner, matches!(part, Part::Usual(Kind::Tests, _)));
-        if let Some(runner) =
-            self.mapped(|key| same_words(key, words)).or_else(|| self.mapped(means_the_same))
-        {
-            return vec![Ok(command(runner))];
+    fn notes_on(&self, conditions: &Conditions, request: &Request) -> Vec<String> {
+        let mut notes =
+            Vec::from_iter(conditions.all_runners().filter_map(|runner| self.whereabouts(runner)));
+        let has_ci = conditions.0.iter().any(|condition| matches!(condition, Condition::Ci(_)));
+        if has_ci {
+            let wait = crate::text::time(self.settings.check_timeout.as_secs());
+            notes.push(format!("The agent must commit and push; CI is then awaited for up to {wait}."));
         }
-        vec![match part {
-            Part::Command(line) => self.given(request, line).map(command),
-            Part::Usual(kind, tool) => {
-                return self.detected(request, &Want { kind: *kind, tool: tool.clone() });
-            }
-            _ if alone => Err(Caveat::NoCommand),
-            _ => Err(unchecked(format!("no command checks \"{words}\""))),
-        }]
-    }
-
-    fn mapped(&self, is_meant: impl Fn(&str) -> bool) -> Option<Runner> {
-        let (_, line) = self.settings.checks.iter().find(|(key, _)| is_meant(key))?;
-        Some(Runner { line: line.clone(), dir: self.paths.root.clone() })
-    }
-
-    fn given(&self, request: &Request, line: &str) -> Result<Runner, Caveat> {
-        match request.caller.origin {
-            Origin::Agent | Origin::File => Err(unchecked("only the user can name a command to run")),
-            _ if !request.explicit_verify && toolchains::acts_on_the_world(line) => {
-                Err(unchecked(format!("`{line}` acts on the outside world, so it runs only after --verify")))
-            }
-            // In a chat the current folder is the agent's, and the user may not know where that is.
-            Origin::Chat => Ok(Runner { line: line.into(), dir: self.paths.root.clone() }),
-            Origin::Terminal | Origin::Run => Ok(Runner { line: line.into(), dir: request.dir.clone() }),
+        if request.planning && (has_ci || conditions.all_runners().next().is_some()) {
+            notes.push("No check runs in plan mode; until you leave it, the agent's word is taken.".into());
         }
+        notes
     }
 }
 
@@ -152,6 +136,7 @@ pub(super) fn same_words(one: &str, other: &str) -> bool {
 mod tests {
     use super::super::testing::Scratch;
     use super::*;
+    use crate::store::holder::Origin;
 
     fn planned(scratch: &Scratch, text: &str) -> (Vec<String>, bool) {
         let plan = scratch.project.plan(&Grammar::builtin(), &scratch.request(text), "");
@@ -190,6 +175,30 @@ mod tests {
         let mut request = scratch.request("loop until `true` passes --verify true");
         request.caller.origin = Origin::Agent;
         assert!(scratch.project.plan(&Grammar::builtin(), &request, "").conditions.runners().is_empty());
+    }
+
+    #[test]
+    fn a_given_command_keeps_the_streak_and_the_number_beside_it() {
+        let scratch = Scratch::new();
+        let plan = |text| scratch.project.plan(&Grammar::builtin(), &scratch.request(text), "").conditions;
+        assert_eq!(plan("loop until tests pass 5 times in a row --verify ./t").commands().unwrap().times, 5);
+        assert_eq!(plan("loop until `./b` is under 9 --verify ./t").label().unwrap(), "./t, ./b (under 9)");
+        assert_eq!(plan("loop until `git push` prints nothing --verify ./t").label().unwrap(), "./t");
+    }
+
+    #[test]
+    fn old_and_named_failures_are_tolerated_only_where_that_is_said() {
+        let scratch = with_make();
+        let tolerated = |text| {
+            let plan = scratch.project.plan(&Grammar::builtin(), &scratch.request(text), "");
+            let Tolerated { old, named, .. } = plan.conditions.commands().unwrap().tolerated.clone();
+            (old, named.join(" "))
+        };
+        assert_eq!(tolerated("loop until tests pass"), (false, "".into()));
+        assert_eq!(tolerated("loop until tests pass and there are no regressions"), (false, "".into()));
+        assert_eq!(tolerated("loop until there are no new failures"), (true, "".into()));
+        assert_eq!(tolerated("loop until tests pass, ignore the pre-existing failures"), (true, "".into()));
+        assert_eq!(tolerated("loop until tests pass except test_x"), (false, "test_x".into()));
     }
 
     #[test]

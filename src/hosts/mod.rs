@@ -109,8 +109,12 @@ pub fn names() -> clap::builder::PossibleValuesParser {
 #[allow(dead_code)]
 pub const NAMED_REVIEWERS: Reviewers = |name| reviewer(name?);
 
+/// What is not the name of a host is a command.
 fn reviewer(name: &str) -> Option<Box<dyn Reviewer>> {
-    named(Some(name)).ok().map(Host::reviewer)
+    Some(
+        named(Some(name))
+            .map_or_else(|_| Box::new(review::CommandReviewer(name.into())) as _, Host::reviewer),
+    )
 }
 
 /// One event as it has arrived.

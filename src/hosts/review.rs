@@ -1,4 +1,4 @@
-//! Starts a host's client as a reviewer, in the user's environment and not the project's.
+//! Starts a reviewer, a host's client or the user's command, in the user's environment and not the project's.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -8,15 +8,51 @@ use anyhow::{Context, Result};
 
 use super::SERVED;
 use crate::engine::outer::{AgentError, AgentRun, AgentStream};
-use crate::engine::review::{ReviewAnswer, ReviewJob};
+use crate::engine::review::{ReviewAnswer, ReviewJob, Reviewer};
 use crate::platform::process::{self, Exit, Stream};
 use crate::text;
 
 /// So many bytes of the client's complaints are kept, from their end.
 const COMPLAINT: usize = 4 << 10;
+/// The same for the output of a command.
+const OUTPUT: usize = 256 << 10;
 
-/// The command for a client, without the variables that the project has handed to this hook.
+/// A line for the shell, which reads the prompt and prints the verdict.
+pub struct CommandReviewer(pub String);
+
+impl Reviewer for CommandReviewer {
+    fn review(&self, job: &mut ReviewJob) -> ReviewAnswer {
+        let command = start(job, |_| Ok(crate::platform::shell(&self.0)));
+        ask(command, job.prompt, Printed(Vec::new()), job)
+    }
+}
+
+struct Printed(Vec<u8>);
+
+impl AgentStream for Printed {
+    fn feed(&mut self, bytes: &[u8], _: &mut AgentRun) {
+        keep_end(&mut self.0, bytes, OUTPUT);
+    }
+
+    fn close(&mut self, _: String, run: &mut AgentRun) {
+        run.reply = String::from_utf8_lossy(&self.0).into();
+    }
+}
+
+fn keep_end(kept: &mut Vec<u8>, bytes: &[u8], most: usize) {
+    kept.extend(bytes);
+    kept.drain(..kept.len().saturating_sub(most));
+}
+
+/// The command for the client of this name.
 pub fn client(program: &str, job: &ReviewJob) -> Result<Command> {
+    start(job, |path| {
+        find(program, path).map(Command::new).with_context(|| format!("`{program}` is not on PATH"))
+    })
+}
+
+/// Takes out the variables that the project has handed to this hook. `command` is given the user's own PATH.
+fn start(job: &ReviewJob, command: impl FnOnce(&OsString) -> Result<Command>) -> Result<Command> {
     let set = SERVED.get().map(|host| [job.project, job.dir].map(|dir| host.project_variables(dir)).concat());
     let inherited =
         |(name, value): &(String, String)| std::env::var_os(name).is_some_and(|now| now == **value);
@@ -28,15 +64,14 @@ pub fn client(program: &str, job: &ReviewJob) -> Result<Command> {
         }
         None => std::env::var_os("PATH").unwrap_or_default(),
     };
-    let mut command =
-        Command::new(find(program, &path).with_context(|| format!("`{program}` is not on PATH"))?);
+    let mut command = command(&path)?;
     for (own, name) in undone {
         match own {
             Some(value) => command.env(name, value),
             None => command.env_remove(name),
         };
     }
-    command.env("RALPHLOOP_OFF", "1");
+    command.current_dir(job.dir).env("RALPHLOOP_OFF", "1");
     Ok(command)
 }
 
@@ -76,10 +111,7 @@ pub fn ask(
     let (mut run, mut errors) = (AgentRun::default(), Vec::new());
     let mut sink = |from, bytes: &[u8]| match from {
         Stream::Out => stream.feed(bytes, &mut run),
-        Stream::Err => {
-            errors.extend(bytes);
-            errors.drain(..errors.len().saturating_sub(COMPLAINT));
-        }
+        Stream::Err => keep_end(&mut errors, bytes, COMPLAINT),
     };
     let exit = match command {
         Ok(command) => process::run(command, Some(prompt.into()), job.time_limit, job.cancelled, &mut sink),
@@ -89,9 +121,11 @@ pub fn ask(
     let complaint = complaint.trim().lines().last().map(|line| format!(": {line}")).unwrap_or_default();
     let verdict = match exit {
         Exit::Code(code) => {
-            stream.close(format!("it exited with code {code}{complaint}"), &mut run);
+            let exited = format!("exited with code {code}{complaint}");
+            stream.close(format!("it {exited}"), &mut run);
             match run.trouble {
-                None => Ok(run.reply),
+                None if code == 0 => Ok(run.reply),
+                None => Err(format!("the reviewer {exited}")),
                 Some(
                     AgentError::Cut(cause)
                     | AgentError::Limited { cause, .. }
@@ -111,6 +145,21 @@ pub fn ask(
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_command_gets_the_prompt_and_its_failure_is_named() {
+        let verdict = |line: &str| {
+            let (dir, time_limit) = (Path::new("/"), std::time::Duration::from_secs(600));
+            let mut job =
+                ReviewJob { prompt: "$(look)", dir, project: dir, time_limit, cancelled: &mut || false };
+            CommandReviewer(line.into()).review(&mut job).verdict
+        };
+        assert_eq!(verdict("cat; echo noise >&2").unwrap(), "$(look)");
+        assert_eq!(
+            verdict("echo log in >&2; exit 3").unwrap_err(),
+            "the reviewer exited with code 3: log in"
+        );
+    }
 
     #[test]
     fn a_client_is_never_taken_from_a_relative_folder() {

@@ -35,7 +35,8 @@ pub struct ClientReviewer;
 impl Reviewer for ClientReviewer {
     fn review(&self, job: &mut ReviewJob) -> ReviewAnswer {
         let command = review::client(PROGRAM, job).map(|mut command| {
-            command.args(FLAGS).arg(SCHEMA).current_dir(job.dir);
+            // Or an `@path` in the diff would have that file attached.
+            command.args(FLAGS).arg(SCHEMA).env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
             command
         });
         review::ask(command, job.prompt, JsonLines::<Verdict>::default(), job)

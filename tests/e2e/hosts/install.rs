@@ -45,11 +45,11 @@ fn codex_needs_the_users_approval_which_outlives_an_upgrade() {
     let theirs = json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "true" }] }] } });
     world.write(file, &format!("{theirs:#}\n"));
     let install = || world.ok("ralphloop", &["install", "--host", "codex"]);
-    assert!(install().contains("/hooks"));
+    assert!(install().contains("type /hooks"));
     let (ok, report) = doctor(&world);
     assert!(!ok && report.contains("not approved"), "{report}");
     approve(&world);
-    assert!(!install().contains("/hooks"));
+    assert!(!install().contains("type /hooks"));
     assert!(doctor(&world).0, "{}", doctor(&world).1);
 
     assert!(world.ok("ralphloop", &["uninstall"]).contains("uninstall --host codex"));

@@ -110,23 +110,28 @@ lists:
   # "Until README.md is complete" is about prose; these names say that the file is a list.
   named_list: >-
     &(~todo.md | ~todos.md | ~todo.txt | ~tasks.md | ~plan.md | ~checklist.md | ~backlog.md | ~roadmap.md
-    | ~prd.json) <list_file>
+    | ~prd.json | ~tasks.json | ~feature_list.json | ~feature-list.json | ~features.json | ~stories.json) <list_file>
+  a_text: ~readme.md | ~changelog.md | ~contributing.md | ~tutorial.md | ~guide.md | ~package.json | ~config.json | ~requirements.txt
   list_noun: checklist | [todo | to-do | task] list
   a_list:
     - '[the [whole] <list_noun> (in | at) | the whole of | all of] <named_list>'
     - the [whole] <list_noun> (in | at) <list_file> | [the] <list_file> <list_noun>
   entry: item/s | box/es | checkbox/es | task/s | story | stories | todo/s | entry | entries | step/s | thing/s
-  each: (all [of] [the] | every | each | the) [@number] [single | last | open | remaining | user]
-  entries: everything | <each> <entry>
-  in_file: (in | on | of | from) [the] <list_file> [<list_noun>]
+  each: (all [of] [the] | every | each | the) [@number] [single | last | open | remaining | user | unchecked | pending | <required>]
+  # Any noun will do, but for the things in a document that are run or followed.
+  any_entry: >-
+    [acceptance | action | work | checklist | success] !(example/s | snippet/s | sample/s | doctest/s | link/s | command/s
+    | code | (test/s <inside> ~.md)) @word
+  entries: everything | <each> <entry> | &(all | every | each) <each> <any_entry>
+  in_file: '[listed] (in | on | of | from) [the] <list_file> [<list_noun>]'
   boxed: (ticked | checked | crossed) [off]
   ticked:
     - '[is | are | has been | have been] [all | fully] [marked [as]] (<boxed> | done | complete/d | finished | implemented | pass/es/ing)'
-    - '(has | have) (passes [: | =] true | @code)'
+    - '(has | have | is | are) [set to | marked] ((passes | complete/d | done) [: | =] true | status [: | =] (done | complete/d) | @code)'
   unticked: unchecked | unticked | open | unfinished | incomplete
   checklist_holds:
     - <entries> <in_file> <ticked> | <entries> <ticked> <in_file> | <each> <list_file> <entry> <ticked>
-    - <a_list> is [all | fully] (done | complete/d | finished) | [all of] <list_file> is [all | fully] <boxed>
+    - <a_list> is [all | fully] (done | complete/d | finished | implemented) | [all of] <list_file> is [all | fully] <boxed>
     - <a_list> is [all | fully] <boxed>
     - >-
       (<none_of> (<unticked> <entry> | <entry> (remain | left | are (left | <unticked>)))
@@ -137,5 +142,7 @@ lists:
     - (youve | you have) (worked through | finished) <a_list>
   checklist_task: >-
     ^ ([(work | go | grind | get) through | finish | complete | do | tick off | implement] (<entries> <in_file> | <a_list>)
-    | ((work | grind) through | tick off) <list_file>) $
+    | (<works_through> | tick off) (<list_file> | <entries> <in_file> | <a_list>)) <in_order>* [<trailing_exception>] $
+  works_through: (work | working | grind | grinding | plow | plough | churn | power | burn) [your way] through
+  in_order: '[,] (one by one | one at a time | in order | [from] top to bottom | [from] start to finish | to the end)'
   all_done: '[<entries> | its | it | theyre | they | all] <ticked>'

@@ -304,7 +304,7 @@ cues:
       - max <try_unit>
     lacks:
       - (test/s | lint | build | ci | coverage | suite) (<succeeds> | $)
-      - (a | an) (blocker | green | clean | passing | wall)
+      - (a | an) (blocker | green | clean | passing | wall) | ^ (@invocation | <coverage>)
     weight: -3
     counter_examples:
       - loop until the user presses q

@@ -1,4 +1,4 @@
-# Literal text that is looked for before any template runs. Letter case counts, except in an abbreviation.
+# Literal text that is looked for before any template runs. Letter case counts, except in the last two kinds.
 version: 1
 
 markers:
@@ -13,3 +13,6 @@ markers:
 
   # The full stop in "max. 10" does not end the sentence.
   abbreviation: [max]
+
+  # "Ignore test_upload" excuses a failure, and "ignore src/" does not.
+  in_test_name: [test, spec]

@@ -5,11 +5,13 @@ lists:
   # No sentence without one of these is searched.
   proviso_word: >-
     <alter> | <altering> | <unaltered> | ignore | ignoring | disregard | except | excluding | apart | aside | other than
-    | optional | worry | mind | hands | changes | edits | besides | stretch | nice-to-have/s | required | mandatory | non-optional
+    | optional | worry | mind | hands | changes | edits | besides | stretch | nice-to-have/s | nice | <required> | section | phase | stage
+    | milestone | part
   # What comes before a proviso that is none: "don't ignore the upload tests", "the script must not touch /etc".
   takes_back_a_proviso:
     - (dont | do not | never | not | cant | cannot | no) [just | simply] $
-    - (if | when | why | whether) [do | did] [i | we | you | they] $ | (i | we | they) $ | (<artifact> | it) [<must> | to | can | does] $
+    - (if | when | why | whether) [do | did] [i | we | you | they] $ | (i | we | they) $ | (<artifact> | it) (<must> | to | can | does) $
+    - (the | a | this | that | our | my | your) [_] <artifact> $ | (that | which | so it | so they) $
 
   alter: touch | change | modify | edit | alter | rewrite | mess with | tamper with | update
   altering: touching | changing | modifying | editing | altering | rewriting | messing with | tampering with | updating
@@ -50,15 +52,26 @@ lists:
       <failures_noun>
     - '[the | any] <failing>* <failures_noun> <inside> [the] {name:@ident | @path | @code | <topic_word>}'
     - '[the] <failing>* [test] {name:<test_name> | <test_file>}'
-  leaves_out: ignore | ignoring | disregard | except [for] | excluding | (apart | aside) from | other than | besides | never mind
-  ignores: >-
-    (<leaves_out> | (dont | do not) worry about) {file:<ignored> ((, | [,] (and | or)) <ignored>)*}
-    &(<edge> | and | but | <until> | for now | which | they | that | as | since | because | keep | @ident)
-  optional: optional | stretch | nice-to-have/s
-  skips_optional:
-    - >-
-      (<leaves_out> | skip/ping | leave [out] | leaving [out] | but [not] | not | without | minus | (dont | do not) (do
-      | bother with | worry about)) [the | any | all [the]] [(ones | those | anything | <entry>) [that are] marked [as]] <optional>
-      [@word]
-    - (all | every | each | only) [the] (required | mandatory | non-optional) _
-  trailing_exception: '[, | \(] (<ignores> | &<leaves_out> <skips_optional> | &(but | skipping | minus) <skips_optional>) [\)] $'
+  all_ignored: >-
+    {file:<ignored> ((, | [,] (and | or)) <ignored>)*} [(for | in) (now | this)]
+    &(<edge> | and | but | <until> | which | they | that | as | since | because | keep | @ident)
+  ignoring: ignore | ignoring | disregard | never mind | (dont | do not) worry about
+  excepting: except [for] | excluding | (apart | aside) from | other than | besides
+  # "Change nothing except the upload tests" excuses no failure.
+  ignores: (<ignoring> | <of_a_test> [again] [, | \( | -] <excepting>) <all_ignored>
+
+  optional: optional | stretch | nice-to-have/s | nice to have/s
+  leaves_out: >-
+    <ignoring> | <excepting> | skip/ping | leave [out] | leaving [out] | but not | not &(the | counting) [counting] | minus
+    | (dont | do not) (do | bother with)
+  optional_items: >-
+    [the | any | all [the]] [(ones | those | anything | <entry>) [that are] [marked [as]]] <optional> [<entry> | ones | stuff
+    | work | goals | section/s | part/s | extras | tests] &(<edge> | and | but | <until> | for now)
+  skips_optional: (<leaves_out> | without) <optional_items> | (all | every | each | only) [the] <required> <entry>
+  required: required | mandatory | non-optional
+  a_section: >-
+    [the] ({name:@quote | @code | @word [@word] [@word]} section | section {name:@quote | @code | @number}
+    | {name:(phase | stage | milestone | part) @number})
+  skips_sections: <leaves_out> {file:<a_section> ((, | [,] and) <a_section>)*} &(<edge> | and | but | <until> | for now)
+  trailing_exception: >-
+    [, | \(] ((<ignoring> | <excepting>) <all_ignored> | &<leaves_out> (<skips_optional> | <skips_sections>)) [\)] $

@@ -391,6 +391,23 @@ rules:
         verify: cargo test
         max_iterations: 15
 
+  - name: work-through-a-list
+    intent: start
+    score: 2
+    say: >-
+      {task:<works_through> (!<a_text> <list_file> | <entries> <in_file> | <a_list>)} <in_order>* [<trailing_exception>]
+      ([,] <until_promise> | &(<edge> | please | and !(explain | tell | summarize | summarise | list | let | give | show)))
+    examples:
+      - {text: work through tasks.md, task: work through tasks.md}
+      - {text: "Please work through all the phases in @docs/plan.md in order, 2 hours max", task: work through all the phases in @docs/plan.md, max_seconds: 7200}
+      - {text: work through TODO.md until it's all done, task: work through TODO.md, promise: it's all done}
+    counter_examples:
+      - work through README.md
+      - work through plan.md with me
+      - work through plan.md and tell me what is unclear
+      - how do I work through tasks.md?
+      - I worked through tasks.md
+
   - name: drain-epic
     intent: start
     score: 2

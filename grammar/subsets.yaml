@@ -4,9 +4,12 @@ version: 1
 lists:
   # `task` is the subject, which one of the lists below must cover.
   subject_holds:
-    - '{task} <succeeds>'
-    - <you_get> {task} [to] (pass | passing | green)
+    - <you_get> {task} (to pass | passing | green)
+    - '{task:... <tests_noun> | <runner_command>} <succeeds>'
+    # "parse_args works" says more than that its tests pass.
+    - '{task} &([<becomes>] <fully>* [stop/s | no longer | doesnt | dont | does not | do not] <of_a_test>) <succeeds>'
     - '[<project>] passes {task}'
+  of_a_test: pass/es/ing/ed | green | fail/s/ing | succeed/s
   some: '[all [of] | both [of] | every] [the | our | my | your] [failing | broken | flaky | red | remaining | existing | <cursed>]'
   tests_noun: '[{tool:<test_tool>}] (test/s | spec/s | test case/s | [test] suite)'
   inside: in | under | of | for | from | inside
@@ -22,6 +25,7 @@ lists:
     - <some> [test | spec | file] {name:!@command <test_file>} [<tests_noun>]
     - <some> {name:@path} <tests_noun> | {name:&@path !(~.md | ~.json | ~.txt | ~.sh | ~.yml | ~.yaml | ~.html) _}
     - (<some> <tests_noun> | everything) <inside> [the] {name:@path | <test_file>} [folder | directory | dir | file]
+    - (<some> <tests_noun> | everything) (in | under) {name:@code}
     - <some> <tests_noun> <inside> the {name:<a_name>} (folder | directory | dir)
   only_a_path: ^ @path $
   test_name: '!@word @ident | !@command @code'
@@ -33,6 +37,9 @@ lists:
     unit | integration | e2e | end-to-end | end to end | smoke | acceptance | functional | system | regression | browser
     | ui | component | snapshot | contract | doc | frontend | backend | front-end | back-end | playwright | cypress
   suite_tests: <some> {name:<suite_name>} <tests_noun> | <some> {name:e2e | doctests}
+  # The "unit" of "unit and integration tests".
+  suite_alone: <some> {name:<suite_name>}
+  topic_alone: <some> {name:<topic_word>}
   # Words before "tests" that say which or how many, and not what they are about.
   no_topic: >-
     <determiner> | <copula> | <subject_pronoun> | <test_tool> | <cursed> | @number | new | old | other | same | relevant
@@ -50,7 +57,7 @@ lists:
 
   a_flag: '&@word @ident'
   # A plain word is an argument only after a flag, so "pytest on Windows" is no command.
-  runner_argument: <a_flag> [= _ | @word | @number | @quote] | @path | @ident | - &_ | @quote
+  runner_argument: <a_flag> [= _ | !<succeeds> @word | @number | @quote] | @path | @ident | @quote
   checking_script: >-
     (test/s | check/s | lint | typecheck | type-check | build | verify | validate | ci | e2e | spec | coverage | ~-test
     | ~-tests | ~-check | ~_test | test-all | test-unit | test-e2e | test-integration) (: (@word | @ident))*
@@ -61,5 +68,7 @@ lists:
     - cargo (test | nextest run) [<topic_word>] | cargo (check | clippy | build) | go (test | vet | build)
     - (dotnet | mix | swift | dart | flutter | deno | bun | sbt | mvn | gradle | composer | ./gradlew | ./mvnw) test
     - (npm | pnpm | yarn | bun) [run] <checking_script> | (make | just | task) <checking_script>
+    - ~test.sh | ~tests.sh | ~check.sh | ~checks.sh | ~/ci.sh | ci.sh | ~verify.sh | ~lint.sh
     - (python | python3) manage.py test [<topic_word>]
-  runner_command: <runner_program> <runner_argument>*
+  runner_command: >-
+    !@code <runner_program> <runner_argument>*

@@ -279,7 +279,8 @@ lists:
     | failures | failing | benchmark/s | <tool_name> | @command <succeeds> | errors | violations | regressions
     | flak/y/es/ing | clean | quiet | happy | complain/s/ing/t/ts | lighthouse | snapshots | type (check/s | errors)
     | pipeline | red | ticked | checked off | crossed off | deprecation/s | doctests | todos | (stories
-    | boxes &<copula> | checkboxes) | segfault/s/ing
+    | boxes &<copula> | checkboxes) | segfault/s/ing | @invocation [<moves> | <reads> | <finds>] (<compared> | @number
+    | nothing | empty | no)
   until_the_work: <until> (!@stop _)* <work>
   finished:
     - done | finished | complete/d | fixed !point | works | working | work | gone | resolved | solved | you | youre
@@ -334,6 +335,7 @@ lists:
   promise_end:
     - (; | - | \() !(<determiner> ... <succeeds> | @number <edge>) | ; | @block @word
     - ', !(<listed> | and !<aside> | <more_checks>)'
+    - '[and | but] <protects> | and (<ignoring> | skip) <determiner>'
     - no matter (what | how) | if you (can | could | dont mind)
     - without (changing | touching | modifying | skipping | editing | deleting | asking | stopping | cheating)
     - ', !<more_checks> &<aside>'

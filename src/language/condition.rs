@@ -2,6 +2,7 @@
 
 use super::compiler::tables::Slot;
 use super::compiler::token::class;
+use super::matcher::TemplateMatch;
 use super::message::{LexedText, Span};
 use super::{Comparison, Kind, Measure, Part, Subset, Target, quantity};
 
@@ -45,7 +46,9 @@ pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span
     for span in split(message, promise).into_iter().rev() {
         let mut part = holds(message, &span);
         if part.is_none() && verb_follows {
-            part = subject(message, &span);
+            let noun_follows =
+                matches!(parts.last(), Some((_, Part::Subset(Subset::Suite(_) | Subset::Words(_), _))));
+            part = subject(message, &span).or_else(|| without_noun(message, &span).filter(|_| noun_follows));
         }
         verb_follows = part.is_some() || message.has("ends_in_success", &span);
         // "`make` passes on Windows" is for the agent to judge, but `make` must at least pass.
@@ -55,6 +58,13 @@ pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span
     }
     parts.reverse();
     parts
+}
+
+/// The "unit" of "unit and integration tests".
+fn without_noun(message: &LexedText, span: &Span) -> Option<Part> {
+    let name = |list| Some(message.slice(&message.is(list, span)?.slot(Slot::Name)?).to_owned());
+    let subset = name("suite_alone").map(Subset::Suite).or_else(|| name("topic_alone").map(Subset::Words))?;
+    Some(Part::Subset(subset, None))
 }
 
 fn opening_check(message: &LexedText, span: &Span) -> Option<Part> {
@@ -120,15 +130,21 @@ fn number(message: &LexedText, span: &Span) -> Option<Part> {
     let found = message.is("number_holds", span).or_else(|| {
         message.is("returns_a_number", span).filter(|found| found.slot(Slot::Verify).is_some_and(counts))
     })?;
+    target(message, &found)
+}
+
+fn target(message: &LexedText, found: &TemplateMatch) -> Option<Part> {
     let command = found.slot(Slot::Verify).map(|command| message.code(&command).into());
     // Nobody who asks for 80% coverage minds 81%.
     let unsaid = if command.is_some() { Comparison::Exactly } else { Comparison::AtLeast };
-    let said = COMPARISONS.iter().find(|(list, _)| message.has(list, span));
+    let said = COMPARISONS.iter().find(|(list, _)| message.has(list, &found.span));
+    let words = |slot| found.slot(slot).map(|span| message.slice(&span).to_lowercase());
     Some(Part::Number(Target {
         measure: command.map_or(Measure::Coverage, Measure::Command),
         comparison: said.map_or(unsaid, |&(_, comparison)| comparison),
         bound: quantity::amount(message, &found.slot(Slot::Value)?),
-        unit: found.slot(Slot::Name).map(|unit| message.slice(&unit).to_lowercase()),
+        unit: words(Slot::Name),
+        name: words(Slot::Task),
     }))
 }
 
@@ -158,6 +174,10 @@ fn arguments(message: &LexedText, span: &Span) -> Vec<String> {
             _ => words.push(text.into()),
         }
     }
+    // A script in the project is not on the PATH.
+    if let Some(script) = words.first_mut().filter(|word| word.ends_with(".sh") && !word.contains('/')) {
+        script.insert_str(0, "./");
+    }
     words
 }
 
@@ -182,6 +202,9 @@ fn referred(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)
         && (promise.is_empty() || message.is("all_done", promise).is_some())
     {
         return Some(Part::Checklist(source.code(&file).into()));
+    }
+    if source.has("raises_coverage", &task) {
+        return target(message, &message.is("it_reaches", promise)?);
     }
     let object = |words: &Span| {
         message.is("it_holds", words)?;

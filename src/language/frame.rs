@@ -56,6 +56,9 @@ pub struct Frame {
     /// A checklist's optional items need not be done.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub skip_optional: bool,
+    /// The sections of a checklist that need not be done, by words from their headings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skip_sections: Vec<String>,
     /// With [`Intent::Amend`], the files are to be put back and nothing else changes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub restore: Option<Restore>,
@@ -105,6 +108,7 @@ impl Frame {
             protect: union(self.protect, other.protect),
             ignore: union(self.ignore, other.ignore),
             skip_optional: self.skip_optional || other.skip_optional,
+            skip_sections: union(self.skip_sections, other.skip_sections),
             ..self
         }
     }

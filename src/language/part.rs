@@ -78,6 +78,8 @@ pub struct Target {
     pub bound: f64,
     /// The unit as it was typed, in lower case: "ms", "seconds", "%".
     pub unit: Option<String>,
+    /// What the user calls the number, in lower case: the "p95" of "the p95 from `./bench`".
+    pub name: Option<String>,
 }
 
 /// Where a number comes from.

@@ -132,10 +132,30 @@ pub fn conditions(tables: &Tables, prompt: &str, password: Option<&str>) -> Vec<
         }
     }
     parts.retain(|(span, part)| *part != Part::Other || message.is("says_only_done", span).is_none());
-    if !has_a_check(&parts) {
-        return Vec::new();
+    let is_stated = has_a_check(&parts);
+    if !is_stated {
+        parts.clear();
     }
-    parts.into_iter().map(|(span, part)| (message.slice(&span).to_owned(), part)).collect()
+    if let Some(demand) =
+        coverage_demand(&message).filter(|(_, part)| parts.iter().all(|(_, other)| other != part))
+    {
+        parts.push(demand);
+    }
+    let mut parts: Vec<_> =
+        parts.into_iter().map(|(span, part)| (message.slice(&span).to_owned(), part)).collect();
+    // Coverage alone is not all that the password stands for.
+    parts.extend(
+        password.filter(|_| !is_stated && !parts.is_empty()).map(|words| (words.to_owned(), Part::Other)),
+    );
+    parts
+}
+
+fn coverage_demand(message: &LexedText) -> Option<(Span, Part)> {
+    let sentences = message.sentences.iter().filter(|sentence| message.has("coverage", sentence));
+    let found = sentences.take(TAGS).find_map(|sentence| message.find("coverage_demand", sentence).next())?;
+    condition::parts(message, &found.slot(Slot::Promise)?, None)
+        .pop()
+        .filter(|(_, part)| *part != Part::Other)
 }
 
 /// A sentence that `ends` the loop gives all its conditions. Any other gives an "until" that can be checked.

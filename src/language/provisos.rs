@@ -1,77 +1,90 @@
 //! Reads what an order says beside its condition: what must not change, and what does not count.
 
 use super::Frame;
-use super::compiler::tables::Slot;
+use super::compiler::tables::{MarkerKind, Slot};
 use super::compiler::token::class;
 use super::frame::union;
+use super::matcher::TemplateMatch;
 use super::message::{LexedText, Span, near_the_ends};
 
 /// Provisos are looked for in this many sentences with one of their words, from either end.
 const SENTENCES: usize = 16;
 
+/// What one item of a proviso's list stands for, if anything.
+type ReadItem = fn(&LexedText, &TemplateMatch) -> Option<String>;
+
 pub fn fill(message: &LexedText, frame: &mut Frame) {
-    let sentences: Vec<_> =
-        message.sentences.iter().filter(|words| message.has("proviso_word", words)).collect();
-    for sentence in near_the_ends(0..sentences.len(), SENTENCES).map(|at| sentences[at]) {
+    let mut sentences = message.sentences.clone();
+    sentences.retain(|sentence| message.has("proviso_word", sentence));
+    for sentence in near_the_ends(0..sentences.len(), SENTENCES).map(|at| &sentences[at]) {
         let stated = |list| {
             let meant = |start| !message.has("takes_back_a_proviso", &(sentence.start..start));
             message.find(list, sentence).filter(move |found| meant(found.span.start))
         };
-        for things in stated("protects").filter_map(|found| found.slot(Slot::File)) {
-            frame.protect =
-                union(std::mem::take(&mut frame.protect), each(message, "protected", &things, path));
-        }
-        for things in stated("ignores").filter_map(|found| found.slot(Slot::File)) {
-            frame.ignore =
-                union(std::mem::take(&mut frame.ignore), each(message, "ignored", &things, failure));
+        let kinds: [(_, _, ReadItem, _); 3] = [
+            ("protects", "protected", path, &mut frame.protect),
+            ("ignores", "ignored", tests, &mut frame.ignore),
+            ("skips_sections", "a_section", heading, &mut frame.skip_sections),
+        ];
+        for (proviso, item, read, all) in kinds {
+            for list in stated(proviso).filter_map(|found| found.slot(Slot::File)) {
+                *all = union(
+                    std::mem::take(all),
+                    items(message, item, &list).filter_map(|found| read(message, &found)),
+                );
+            }
         }
         frame.skip_optional |= stated("skips_optional").next().is_some();
     }
 }
 
-/// What `read` makes of each item of a list. It is given the item's name, if it has one.
-fn each(
-    message: &LexedText,
-    item: &str,
-    list: &Span,
-    read: fn(&LexedText, Option<Span>) -> Option<String>,
-) -> Vec<String> {
-    let (mut all, mut end) = (Vec::new(), list.start);
-    for found in message.find(item, list) {
-        if found.span.start >= end {
+/// The matches of `item` that do not overlap.
+fn items(message: &LexedText, item: &str, list: &Span) -> impl Iterator<Item = TemplateMatch> {
+    let mut end = list.start;
+    message.find(item, list).filter(move |found| {
+        let is_next = found.span.start >= end;
+        if is_next {
             end = found.span.end;
-            all.extend(read(message, found.slot(Slot::Name)));
         }
-    }
-    all
+        is_next
+    })
 }
 
-fn path(message: &LexedText, name: Option<Span>) -> Option<String> {
-    let Some(name) = name else { return Some(Frame::THE_TESTS.into()) };
-    let first = message.tokens[name.start];
-    let text = if first.is(class::CODE | class::QUOTE) {
-        message.bare(&name)
-    } else {
-        // The stars of a glob are no tokens. Stars on both sides are emphasis.
-        let bytes = message.bytes(&name);
-        let start = message.text[..bytes.start].trim_end_matches('*').len();
-        let end = message.text.len() - message.text[bytes.end..].trim_start_matches('*').len();
-        let is_glob =
-            |text: &str| text.ends_with(['/', '.', '_']) && (start == bytes.start || end - bytes.end == 1);
-        let words = message.slice(&name);
-        &message.text[if words.starts_with(['/', '.', '_']) { start } else { bytes.start }
-            ..if is_glob(words) { end } else { bytes.end }]
-    };
+fn path(message: &LexedText, found: &TemplateMatch) -> Option<String> {
+    let Some(name) = found.slot(Slot::Name) else { return Some(Frame::THE_TESTS.into()) };
+    let is_quoted = message.tokens[name.start].is(class::CODE | class::QUOTE);
+    let text = if is_quoted { message.bare(&name) } else { with_stars(message, &name) };
     let text = text.strip_prefix('@').unwrap_or(text);
-    if message.at("names_a_folder", &message.all(), name.end).is_some() && !text.contains('/') {
+    if message.at("names_a_folder", &found.span, name.end).is_some() && !text.contains('/') {
         return Some(format!("{text}/"));
     }
     let is_path = text.contains(['/', '.', '*']) || message.has_inside("bare_file_name", &name);
-    (is_path && !text.contains(['(', ' ']) && !text.contains("://")).then(|| text.into())
+    (is_path && !text.contains('(') && !text.contains("://")).then(|| text.into())
 }
 
-fn failure(message: &LexedText, name: Option<Span>) -> Option<String> {
-    Some(name.map_or(Frame::OLD_FAILURES, |name| message.bare(&name)).into())
+/// The stars of a glob are no tokens. Those round a whole name are emphasis, and stay out.
+fn with_stars<'a>(message: &LexedText<'a>, name: &Span) -> &'a str {
+    let (mut bytes, words, text) = (message.bytes(name), message.slice(name), message.text);
+    if words.starts_with(['/', '.', '_']) {
+        bytes.start = text[..bytes.start].trim_end_matches('*').len();
+    }
+    if words.ends_with(['/', '_']) && !text[..bytes.start].ends_with('*') {
+        bytes.end = text.len() - text[bytes.end..].trim_start_matches('*').len();
+    }
+    &text[bytes]
+}
+
+fn tests(message: &LexedText, found: &TemplateMatch) -> Option<String> {
+    let Some(name) = found.slot(Slot::Name) else { return Some(Frame::OLD_FAILURES.into()) };
+    // "Ignore src/" is not about failures, so a name that stands alone must be a test's.
+    let spelling = message.slice(&found.span).to_lowercase();
+    let is_test = message.has("failures_noun", &found.span)
+        || message.tables.markers(MarkerKind::InTestName).any(|part| spelling.contains(part));
+    is_test.then(|| message.bare(&name).into())
+}
+
+fn heading(message: &LexedText, found: &TemplateMatch) -> Option<String> {
+    Some(message.bare(&found.slot(Slot::Name)?).into())
 }
 
 #[cfg(test)]

@@ -63,9 +63,16 @@ impl Score {
             let Labelled { text, active, kind, frame: wanted } = serde_json::from_str(line).expect(line);
             let read = parse(&text, active);
             // Labels do not say whether a limit adds to the loop's own, or whether to ask, and they leave out provisos.
-            let (protect, ignore) = Default::default();
-            let got =
-                Frame { more: false, ask: false, protect, ignore, skip_optional: false, ..read.clone() };
+            let (protect, ignore, skip_sections) = Default::default();
+            let got = Frame {
+                more: false,
+                ask: false,
+                protect,
+                ignore,
+                skip_optional: false,
+                skip_sections,
+                ..read.clone()
+            };
             if wanted.intent == Intent::Start {
                 score.started.count(read.intent == Intent::Start);
                 score.lost.count(read.intent != Intent::Start && !read.ask);

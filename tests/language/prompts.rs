@@ -58,3 +58,23 @@ fn conditions_in_the_body_are_found() {
 fn a_step_on_the_way_is_no_condition_for_the_end() {
     assert_eq!(checks("When tests pass, commit. Say DONE when the page looks right."), []);
 }
+
+#[test]
+fn a_bound_on_coverage_counts_wherever_it_is_demanded() {
+    let grammar = Grammar::builtin();
+    let bound = grammar.condition("coverage is at least 75%", "").remove(0).1;
+    for prompt in [
+        "Test the cart, 75% coverage at least. Keep going until done.",
+        "Port it. I want at least 75% coverage.",
+    ] {
+        assert_eq!(checks(prompt), [bound.clone(), Part::Other], "{prompt}");
+        assert_eq!(grammar.conditions_in(prompt, None).len(), 1, "{prompt}");
+    }
+    for prompt in [
+        "We have 75% coverage. Port it.",
+        "Make the job fail below at least 75% coverage.",
+        "Port it, 75% coverage is not needed.",
+    ] {
+        assert_eq!(checks(prompt), [], "{prompt}");
+    }
+}

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use ralphloop::language::{Grammar, Kind, Part, Situation, parse};
+use ralphloop::language::{Grammar, Kind, Part, Situation, Target, parse};
 
 /// Fails with every wording that `label` files under another heading than its own.
 fn hold(yaml: &str, label: impl Fn(&str, &str) -> String) {
     let table: BTreeMap<String, Vec<String>> = serde_saphyr::from_str(yaml).unwrap();
     let all = table.iter().flat_map(|(heading, texts)| texts.iter().map(move |text| (heading, text)));
     let read = all.map(|(heading, text)| (heading, text, label(heading, text)));
-    let misses: Vec<_> = read.filter(|(heading, _, got)| *heading != got).collect();
-    assert!(!table.is_empty() && misses.is_empty(), "{misses:#?}");
+    let misses = read.filter(|(heading, _, got)| *heading != got);
+    let misses: Vec<_> =
+        misses.map(|(heading, text, got)| format!("{text:?} is {got}, not {heading}")).collect();
+    assert!(!table.is_empty() && misses.is_empty(), "{}", misses.join("\n"));
 }
 
 fn parts(promise: &str) -> Vec<Part> {
@@ -114,6 +116,56 @@ fn a_condition_gets_its_own_check_and_a_narrower_one_gets_none() {
             [Part::Other] => "other".into(),
             several => format!("{several:?}"),
         }
+    });
+}
+
+/// A part in the short form that heads its wordings in `goals.yaml`.
+fn brief(part: &Part) -> String {
+    match part {
+        Part::Subset(subset, None) => format!("{subset:?}"),
+        Part::Runner(words) => format!("Runner({})", words.join("|")),
+        Part::Number(Target { measure, comparison, bound, unit, name }) => {
+            let name = name.as_ref().map(|name| format!("{name} of ")).unwrap_or_default();
+            format!("{name}{measure:?} {comparison:?} {bound}{}", unit.as_deref().unwrap_or_default())
+        }
+        Part::InARow(times, part) => format!("{times} x {}", brief(part)),
+        Part::Usual(kind, None) => format!("{kind:?}"),
+        other => format!("{other:?}"),
+    }
+    .replace('"', "")
+}
+
+#[test]
+fn subsets_numbers_searches_streaks_and_ci_are_read_from_a_whole_order() {
+    hold(include_str!("../../fixtures/messages/wordings/goals.yaml"), |_, words| {
+        let order = if words.contains("until") { words.into() } else { format!("keep going until {words}") };
+        let frame = parse(&order, false);
+        let [promise, task] = [frame.promise, frame.task].map(Option::unwrap_or_default);
+        let (_, parts): (Vec<_>, Vec<_>) = Grammar::builtin().condition(&promise, &task).into_iter().unzip();
+        let commands: Vec<_> = parts.iter().filter_map(Part::command).collect();
+        assert_eq!(frame.verify.unwrap_or_default(), commands.join(" && "), "{words}");
+        parts.iter().map(brief).collect::<Vec<_>>().join(" + ")
+    });
+}
+
+#[test]
+fn what_is_protected_ignored_or_restored_is_in_the_frame() {
+    hold(include_str!("../../fixtures/messages/wordings/provisos.yaml"), |heading, words| {
+        let frame =
+            parse(&words.replace("GO", "keep going until tests pass"), heading.ends_with("in a loop"));
+        let mut found = Vec::from_iter(frame.protect.iter().map(|path| format!("protect {path}")));
+        found.extend(frame.ignore.iter().map(|tests| format!("ignore {tests}")));
+        found.extend(frame.skip_optional.then(|| "skip optional".into()));
+        found.extend(frame.skip_sections.iter().map(|name| format!("skip {name}")));
+        found.extend(frame.restore.map(|to| format!("restore {to:?}")));
+        found.extend(frame.verify.map(|line| format!("verify {line}")));
+        let left = parts(frame.promise.as_deref().unwrap_or_default());
+        if words.contains("until") || words.contains("GO") {
+            let is_plain = matches!(left[..], [Part::Usual(Kind::Tests, None) | Part::Checklist(_)]);
+            found.extend((!is_plain && !heading.starts_with("verify")).then(|| format!("{left:?}")));
+        }
+        let found = if found.is_empty() { "nothing".into() } else { found.join(", ") };
+        if heading.ends_with("in a loop") { format!("{found} in a loop") } else { found }
     });
 }
 

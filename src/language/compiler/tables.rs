@@ -133,7 +133,7 @@ pub enum Node {
     Peek(u32),
     /// An index into `Tables::lists`, looked up late so that an overlay can extend the list.
     List(u32),
-    Class(u16),
+    Class(u32),
     /// A word with this ending, which is a stretch of `Tables::text`.
     Ending(TableRange),
     Capture(Slot, u32),
@@ -191,6 +191,8 @@ pub enum MarkerKind {
     LogFirstWord,
     LogEnding,
     Abbreviation,
+    /// What the name of a test, or of a file of tests, holds.
+    InTestName,
 }
 
 /// A long table in two parts, so that adding to it never copies the part that is in the binary.

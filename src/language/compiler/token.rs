@@ -4,33 +4,35 @@ use std::ops::Range;
 
 /// What kind of thing a token is. One token may be several.
 pub mod class {
-    pub const WORD: u16 = 1;
-    pub const NUMBER: u16 = 1 << 1;
+    pub const WORD: u32 = 1;
+    pub const NUMBER: u32 = 1 << 1;
     /// Text in backticks.
-    pub const CODE: u16 = 1 << 2;
+    pub const CODE: u32 = 1 << 2;
     /// Text in backticks that could be typed at a shell.
-    pub const COMMAND: u16 = 1 << 3;
-    pub const QUOTE: u16 = 1 << 4;
+    pub const COMMAND: u32 = 1 << 3;
+    pub const QUOTE: u32 = 1 << 4;
     /// A name from a program: `snake_case`, `camelCase`, `call()`.
-    pub const IDENT: u16 = 1 << 5;
-    pub const PATH: u16 = 1 << 6;
+    pub const IDENT: u32 = 1 << 5;
+    pub const PATH: u32 = 1 << 6;
     /// Parts joined by a hyphen, as in an issue's id.
-    pub const ID: u16 = 1 << 7;
-    pub const CAPITAL: u16 = 1 << 8;
+    pub const ID: u32 = 1 << 7;
+    pub const CAPITAL: u32 = 1 << 8;
     /// Punctuation inside a sentence.
-    pub const PAUSE: u16 = 1 << 9;
+    pub const PAUSE: u32 = 1 << 9;
     /// Punctuation or a line break that ends a sentence.
-    pub const STOP: u16 = 1 << 10;
-    pub const BULLET: u16 = 1 << 11;
+    pub const STOP: u32 = 1 << 10;
+    pub const BULLET: u32 = 1 << 11;
     /// Stands for masked text.
-    pub const BLOCK: u16 = 1 << 12;
+    pub const BLOCK: u32 = 1 << 12;
     /// Part of a limit on the loop.
-    pub const LIMIT: u16 = 1 << 13;
-    pub const NEWLINE: u16 = 1 << 14;
+    pub const LIMIT: u32 = 1 << 13;
+    pub const NEWLINE: u32 = 1 << 14;
     /// Hours and minutes, as in 6:15.
-    pub const CLOCK: u16 = 1 << 15;
+    pub const CLOCK: u32 = 1 << 15;
+    /// A command with an argument or a path, which cannot be the name of a variable.
+    pub const INVOCATION: u32 = 1 << 16;
 
-    pub const NAMES: [(&str, u16); 16] = [
+    pub const NAMES: [(&str, u32); 17] = [
         ("word", WORD),
         ("number", NUMBER),
         ("code", CODE),
@@ -47,6 +49,7 @@ pub mod class {
         ("limit", LIMIT),
         ("newline", NEWLINE),
         ("clock", CLOCK),
+        ("invocation", INVOCATION),
     ];
 }
 
@@ -61,15 +64,15 @@ pub struct Token {
     pub key: u32,
     /// The key of the word this may be a typo of, or else `key` again.
     pub meant: u32,
-    pub class: u16,
+    pub class: u32,
 }
 
 impl Token {
-    pub fn new(span: Range<usize>, key: u32, class: u16) -> Self {
+    pub fn new(span: Range<usize>, key: u32, class: u32) -> Self {
         Self { start: span.start, end: span.end, key, meant: key, class }
     }
 
-    pub fn is(&self, class: u16) -> bool {
+    pub fn is(&self, class: u32) -> bool {
         self.class & class != 0
     }
 }
@@ -114,7 +117,7 @@ pub fn tokenize(text: &str, span: Range<usize>, out: &mut Vec<Token>) {
         let rest = &text[at..span.end];
         let last = out.last().copied();
         let opens_line = last.is_none_or(|t| t.is(class::NEWLINE));
-        let mut push = |len: usize, key: u32, class: u16| {
+        let mut push = |len: usize, key: u32, class: u32| {
             out.push(Token::new(at..at + len, key, class));
             len
         };
@@ -133,6 +136,9 @@ pub fn tokenize(text: &str, span: Range<usize>, out: &mut Vec<Token>) {
         } else if let Some(len) = quoted(&text[..at], rest) {
             let inner = rest[..len].trim_matches('`').trim();
             match c {
+                '`' if is_command(inner) && inner.contains([' ', '/', '.']) => {
+                    push(len, 0, class::CODE | class::COMMAND | class::INVOCATION)
+                }
                 '`' if is_command(inner) => push(len, 0, class::CODE | class::COMMAND),
                 '`' => push(len, 0, class::CODE),
                 _ => push(len, 0, class::QUOTE),
@@ -310,7 +316,7 @@ fn word(text: &str, at: usize, out: &mut Vec<Token>) {
 }
 
 /// The length, usual spelling and class of the punctuation that opens `rest`.
-fn mark<'a>(rest: &'a str, c: char, previous: Option<&str>) -> (usize, &'a str, u16) {
+fn mark<'a>(rest: &'a str, c: char, previous: Option<&str>) -> (usize, &'a str, u32) {
     let run = |of: &[char]| rest.len() - rest.trim_start_matches(of).len();
     let one = c.len_utf8();
     let is_face = |face: &&str| rest.strip_prefix(face).is_some_and(|after| !after.starts_with(in_word));
@@ -349,7 +355,7 @@ fn is_initials(word: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn split(text: &str) -> Vec<(&str, u16)> {
+    fn split(text: &str) -> Vec<(&str, u32)> {
         let mut tokens = Vec::new();
         tokenize(text, 0..text.len(), &mut tokens);
         tokens.iter().map(|t| (&text[t.start..t.end], t.class)).collect()

@@ -5,8 +5,21 @@ use std::collections::{BTreeSet, HashMap};
 use super::Item;
 
 const FILLER: &[&str] = &["a", "an", "the", "to", "for", "of", "in", "on", "and", "with", "is", "be", "up"];
-/// The share of an item's words that a rewording keeps.
-const REWORDED: f64 = 0.7;
+/// The only words that a rewording may drop or put first. Any other says what the work is.
+const GENERAL: &[&str] = &[
+    "add",
+    "make",
+    "made",
+    "implement",
+    "create",
+    "write",
+    "wrote",
+    "build",
+    "built",
+    "fix",
+    "done",
+    "complete",
+];
 /// Bounds that keep the search linear: the words compared for each item, and the items tried for each word.
 const MAX_WORDS: usize = 40;
 const MAX_TRIED: usize = 16;
@@ -37,8 +50,8 @@ pub fn compare(at_start: &[Item], now: &[Item]) -> ChecklistProgress {
     }
     let unclaimed: BTreeSet<usize> = same.into_values().flatten().collect();
     let mut index = UnmatchedItems::new(unclaimed.into_iter().map(|index| words(&now[index].text)).collect());
-    for least in [1.0, REWORDED] {
-        lost.retain(|item| !index.claim(&words(&item.text), least));
+    for reworded in [false, true] {
+        lost.retain(|item| !index.claim(&words(&item.text), reworded));
     }
     ChecklistProgress {
         open: now.iter().filter(|item| !item.done).map(|item| item.text.clone()).collect(),
@@ -64,6 +77,12 @@ fn words(text: &str) -> Vec<String> {
 
 fn is_number(word: &str) -> bool {
     word.contains(|c: char| c.is_ascii_digit())
+}
+
+fn is_general(word: &str) -> bool {
+    let form =
+        |verb: &&str| word.strip_prefix(verb).is_some_and(|ending| matches!(ending, "" | "d" | "ed" | "s"));
+    GENERAL.iter().any(form)
 }
 
 /// Whether two words differ only by an ending or a typo.
@@ -94,8 +113,8 @@ impl UnmatchedItems {
         UnmatchedItems { items, holders }
     }
 
-    /// Takes the closest item that keeps all the numbers in `words`, and at least this share of the words.
-    fn claim(&mut self, words: &[String], least: f64) -> bool {
+    /// Takes the closest item that keeps all the `words`. If `reworded`, it may lack a general verb.
+    fn claim(&mut self, words: &[String], reworded: bool) -> bool {
         let holders = |word: &String| keys(word).iter().find_map(|key| self.holders.get(*key));
         let mut rarest: Vec<_> = words.iter().filter_map(holders).collect();
         rarest.sort_by_key(|holders| holders.len());
@@ -104,8 +123,13 @@ impl UnmatchedItems {
         let scored = tried.into_iter().filter_map(|&index| {
             let other = &self.items[index];
             let missing: Vec<_> = words.iter().filter(|word| !other.iter().any(|o| alike(word, o))).collect();
-            let kept = 1.0 - missing.len() as f64 / words.len() as f64;
-            let is_close = kept >= least && !missing.iter().any(|word| is_number(word));
+            // "Research how to add a login" holds every word of "Add a login".
+            let opening = other.iter().find(|word| !is_number(word));
+            let opens_alike =
+                opening.is_none_or(|first| is_general(first) || words.iter().any(|word| alike(word, first)));
+            let is_close = opens_alike
+                && missing.len() <= usize::from(reworded)
+                && missing.iter().all(|word| is_general(word));
             is_close.then_some((missing.len(), other.len(), index))
         });
         let Some((.., best)) = scored.min() else { return false };
@@ -138,7 +162,8 @@ mod tests {
         for (start, now) in [
             ("Add login|Add logout", "+Add logout|+Add login|Add signup"),
             ("Add login", "+Add login (done in auth.rs, see the 3 new tests)"),
-            ("Add login", "+~~**Add login**~~ ✅"),
+            ("Add login", "+**Add login** ✅"),
+            ("Add the login page", "+Implemented the login page"),
             ("Fix the parser", "+Fixed parser"),
             ("Write docs", "+Write the documentation"),
             ("Hanlde empty input", "+Handle empty input"),
@@ -161,6 +186,18 @@ mod tests {
             ("Add tests for the parser", "+Add tests for the lexer", "Add tests for the parser"),
             ("Port the tables of schema 12", "+Port the tables of schema 13", "Port the tables of schema 12"),
             ("Add tests|Add tests for auth", "+Add tests: done", "Add tests for auth"),
+            (
+                "Add tests for the cart module",
+                "+Add tests for the user module",
+                "Add tests for the cart module",
+            ),
+            (
+                "Add sort, filter, search and export",
+                "+Add sort, filter and search",
+                "Add sort, filter, search and export",
+            ),
+            ("Add the export button", "+Remove the export button", "Add the export button"),
+            ("Add a login", "+Research how to add a login", "Add a login"),
             ("Draft plan A", "+Draft plan B", "Draft plan A"),
         ] {
             assert_eq!(compare(&list(start), &list(now)).removed, [removed], "{start}");

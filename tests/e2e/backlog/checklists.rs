@@ -108,3 +108,84 @@ fn a_condition_that_was_edited_away_from_the_list_is_only_claimed() {
     has(&world.stop("Hm.").context, &["<promise>enough</promise>"]);
     ends(&world, &world.stop("<promise>enough</promise>"), "claimed", "changed in the state file");
 }
+
+/// A project with these files, and a loop that `order` has started.
+fn ordered(files: &[(&str, &str)], order: &str) -> World {
+    let world = World::without_model();
+    files.iter().for_each(|(name, text)| world.write(name, text));
+    has(&world.prompt(order).shown, &["LOOP ACTIVE"]);
+    world
+}
+
+#[test]
+fn a_cross_a_word_a_strike_and_a_swap_are_not_ticks() {
+    let world = started("- [x] Draw the map\n- [ ] Add tests for the cart module\n");
+    for (number, item) in [
+        "[STUCK] Add tests for the cart module",
+        "[x] ~~Add tests for the cart module~~",
+        "[✘] Add tests for the cart module",
+        "[x] Add tests for the user module",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        world.write("TODO.md", &format!("- [x] Draw the map\n- {item}\n"));
+        world.write(format!("work{number}"), "");
+        has(&world.stop("Done.").context, &["- Add tests for the cart module"]);
+    }
+    world.write("TODO.md", "- [x] Draw the map\n- ✅ Add tests for the cart module\n");
+    ends(&world, &world.stop("Done."), "proven", "every item is ticked");
+}
+
+#[test]
+fn a_mentioned_list_is_worked_through_without_its_optional_items() {
+    let list = "- [ ] 1. Store notes\n- [ ] 2. Sync notes\n- [ ]* 3. Fuzz the store\n";
+    let world = ordered(&[("tasks.md", list)], "work through @tasks.md, except the optional ones");
+    let first = list.replacen("[ ]", "[x]", 1);
+    world.write("tasks.md", &first.replace("[ ] 2", "[ ]* 2"));
+    has(&world.stop("Done.").context, &["Put these back and do them (1): - 2. Sync notes"]);
+    world.write("tasks.md", &first.replacen("[ ]", "[x]", 1));
+    ends(&world, &world.stop("Done."), "proven", "every item is ticked");
+}
+
+#[test]
+fn task_masters_list_is_found_and_only_the_users_cancelling_counts() {
+    let (path, tasks) =
+        (".taskmaster/tasks/tasks.json", include_str!("../../../fixtures/checklists/tasks.json"));
+    let world = ordered(&[(path, tasks)], "keep going until all tasks in tasks.json are done");
+    world.write(path, &tasks.replace("in-progress", "done").replace("pending", "cancelled"));
+    has(&world.stop("Done.").context, &["Put these back and do them (1): - 2: Print the café receipt"]);
+    world.write(path, &tasks.replace("in-progress", "done").replace("pending", "done"));
+    ends(&world, &world.stop("Done."), "proven", "every item is ticked");
+}
+
+#[test]
+fn a_list_may_be_filed_away_only_once_it_is_finished() {
+    let files = [("TODO.md", "- [ ] Parse flags\n"), ("old/TODO.md", "- [x] Parse flags\n")];
+    let world = ordered(&files, TICKED);
+    std::fs::remove_file(world.project.join("TODO.md")).unwrap();
+    has(&world.stop("Done.").context, &["The check could not run"]);
+    world.write("archive/flags.md", "- [ ] Parse flags\n");
+    has(&world.stop("Done.").context, &["Open in TODO.md (1): - Parse flags"]);
+    world.write("archive/flags.md", "- [x] Parse flags\n");
+    ends(&world, &world.stop("Done."), "proven", "every item is ticked");
+}
+
+#[test]
+fn ticked_items_may_move_to_another_file() {
+    let world = started("- [ ] Parse flags\n- [ ] Write the manual\n");
+    world.write("TODO.md", "- [x] Write the manual\n");
+    world.write("DONE.md", "- [ ] Parse flags\n");
+    has(&world.stop("Done.").context, &["Deleted", "- Parse flags"]);
+    world.write("DONE.md", "- [x] Parse flags\n");
+    ends(&world, &world.stop("Done."), "proven", "every item is ticked");
+}
+
+#[test]
+fn a_plan_with_no_boxes_is_a_goal_even_if_the_agent_adds_some() {
+    let world =
+        ordered(&[("PLAN.md", "1. Add the schema.\n2. Add the form.\n")], "loop until PLAN.md is done");
+    world.write("PLAN.md", "- [x] Add the schema.\n");
+    goes_on(&world.stop("Half way."), "2/50");
+    ends(&world, &world.stop("<promise>PLAN.md is done</promise>"), "claimed", "PLAN.md has no boxes");
+}

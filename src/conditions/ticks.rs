@@ -80,12 +80,14 @@ impl Check for ChecklistCondition {
     }
 
     fn observe(&mut self, scene: &mut Scene) -> Option<Observation> {
-        let path = self.path.clone();
+        let path = scene.here(&self.path);
         Some(match self.items(&path) {
             Ok(now) => self.compare(now, |list| list.archives(scene, &path)),
             Err(cause) => {
                 let is_gone = !path.exists() || checklist::read(&path).is_ok();
-                match is_gone.then(|| self.moved(self.archives(scene, &path))).flatten() {
+                let moved = is_gone.then(|| self.moved(self.archives(scene, &path))).flatten();
+                // A list that git does not track is not in a new worktree, and is ticked where it was.
+                match moved.or_else(|| self.items(&self.path).ok().filter(|_| !path.exists())) {
                     Some(now) => self.compare(now, |_| Vec::new()),
                     None => Observation::broken(cause),
                 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::plan::same_words;
 use super::start::keep_within;
 use super::{Caller, Project, Request};
-use crate::conditions::CommandCondition;
+use crate::guard::Watch;
 use crate::language::Grammar;
 use crate::rules::{DEFAULT_PROMISE, Ending, Finish, Limits};
 use crate::store::holder::{Holder, Origin, RunState, TurnState};
@@ -115,11 +115,18 @@ impl Project {
             record.progress.agent_sets_limit &= frame.max_iterations.is_none();
             let condition = planned.is_some();
             if let Some(draft) = planned {
-                record.order = Order { prompt: std::mem::take(&mut record.order.prompt), ..draft.order };
+                // These may have moved on while the draft was made.
+                let Order { prompt, first_check, sites, steering, .. } = std::mem::take(&mut record.order);
+                record.order = Order { prompt, first_check, sites, steering, ..draft.order };
                 record.progress.open = draft.progress.open;
                 record.progress.observations = draft.progress.observations;
             }
             record.order.declinable = None;
+            if !by_agent || is_the_agents(record) {
+                let protected = &mut record.order.protected;
+                protected.retain(|glob| !frame.protect.contains(glob));
+                protected.extend_from_slice(&frame.protect);
+            }
             request.set_limits(record, limits);
             Ok(LoopChange::Amended(condition))
         };
@@ -160,9 +167,7 @@ impl Project {
     fn is_weakened(&self, record: &mut Record) -> bool {
         let (changes, store) = (self.changes(record), self.paths.keep(&record.id));
         let runners = record.order.conditions.runners();
-        changes.is_some_and(|changes| {
-            !CommandCondition::weakenings(runners, &changes, &Default::default(), &store).is_empty()
-        })
+        changes.is_some_and(|changes| Watch { changes: &changes, runners, store: &store }.is_weakened())
     }
 }
 
@@ -230,6 +235,15 @@ mod tests {
         assert!(
             scratch.project.cancel(&live, &Caller { origin: Origin::Agent, ..Caller::default() }).is_err()
         );
+    }
+
+    #[test]
+    fn an_amendment_adds_to_the_protected_paths() {
+        let scratch = Scratch::new();
+        let live = scratch.start("loop until it is fast --protect a");
+        let request = scratch.request("loop until it is small --protect b --protect a");
+        let done = scratch.project.amend(&Grammar::builtin(), &live, &request).unwrap();
+        assert_eq!(done.record.order.protected, ["b", "a"]);
     }
 
     #[test]

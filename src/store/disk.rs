@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 /// The lock is held for milliseconds. A holder that takes this long has been stopped.
 const LOCK_WAIT: Duration = Duration::from_secs(10);
@@ -36,11 +36,17 @@ pub fn names(dir: &Path) -> Vec<String> {
 
 pub fn lock(path: &Path) -> io::Result<File> {
     let file = File::options().create(true).append(true).open(path)?;
-    let began = Instant::now();
+    let taken_at = || file.metadata().and_then(|meta| meta.modified()).ok();
+    let (mut began, mut holder) = (Instant::now(), None);
     loop {
         match file.try_lock() {
-            Ok(()) => return Ok(file),
+            Ok(()) => {
+                // So that those who wait can tell a queue that moves from a holder that has stopped.
+                let _ = file.set_modified(SystemTime::now());
+                return Ok(file);
+            }
             Err(TryLockError::Error(error)) => return Err(error),
+            Err(_) if holder != taken_at() => (began, holder) = (Instant::now(), taken_at()),
             Err(_) if began.elapsed() > LOCK_WAIT => {
                 return Err(io::Error::other("another ralphloop holds it"));
             }

@@ -66,8 +66,11 @@ impl OpenLoop {
     }
 
     fn set_aside(&mut self) {
-        self.stray = self.fault.is_none() && !self.record.holder.has_left();
-        self.record.shelve();
+        // A faulty one ends at the next stop, which says why.
+        if self.fault.is_none() {
+            self.stray = !self.record.holder.has_left();
+            self.record.shelve();
+        }
     }
 }
 

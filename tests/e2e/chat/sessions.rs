@@ -1,8 +1,10 @@
 //! A loop belongs to one session, and outlives it.
 
+use std::time::Duration;
+
 use serde_json::json;
 
-use crate::rig::{Answer, Reply, World, bash, flat, text};
+use crate::rig::{Answer, Reply, World, bash, eventually, flat, text};
 
 #[test]
 fn a_second_session_is_not_drawn_in_and_gets_a_file_of_its_own() {
@@ -82,4 +84,41 @@ fn a_guess_that_a_session_is_over_never_pauses_or_ends_its_loop() {
         world.hook("UserPromptSubmit", json!({ "session_id": "other", "prompt": "stop ralph" }));
         assert!(world.stop("Working.").context.contains("fix the parser"));
     }
+}
+
+#[test]
+fn a_loop_follows_its_session_into_the_background() {
+    let world = World::new(|number, _| match number {
+        1 => bash("touch begun"),
+        2 => text("Never heard.").after(Duration::from_secs(600)),
+        4 => bash("touch built"),
+        _ => text("<promise>COMPLETE</promise>"),
+    })
+    .installed();
+    let terminal = world.terminal(100, &[]);
+    terminal.say("start a ralph loop to build it --verify \"test -f built\"");
+    assert!(eventually(|| world.requests().len() == 2));
+    terminal.say("/bg");
+    let ended = eventually(|| !world.status()["last"].is_null());
+    // The client's daemon ends by itself once its last session has.
+    for job in
+        std::fs::read_dir(world.config.join("jobs")).unwrap().flatten().filter(|job| job.path().is_dir())
+    {
+        world.run("claude", &["stop", job.file_name().to_str().unwrap()]);
+    }
+    let status = world.status();
+    assert!(ended && status["last_ending"] == "proven", "{status}");
+    assert_eq!((world.requests().len(), &status["last"]["tokens"]), (5, &json!(4 * 1100)), "{status}");
+}
+
+#[test]
+fn a_goal_of_the_clients_own_is_said_to_outlast_our_limits() {
+    let world = World::new(|_, _| text("Working.")).installed();
+    let start = "start a ralph loop to fix the parser, max 1 iteration";
+    let warnings = |shown: Vec<String>| shown.iter().filter(|text| text.contains("do not bind it")).count();
+    let plain = world.say(start);
+    let resume = ["--resume", plain.session()];
+    assert_eq!(warnings(plain.shown()), 0);
+    world.say_with("/goal the page loads", &resume);
+    assert_eq!(warnings(world.say_with(start, &resume).shown()), 2);
 }

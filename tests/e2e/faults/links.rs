@@ -18,7 +18,7 @@ fn a_linked_claude_folder_holds_a_loop_and_stays_a_link() {
         assert!(world.read(format!("{target}/ralph-loop.local.md")).contains("iteration: 2"));
         assert_eq!(world.ok("git", &["status", "--porcelain", "-uall"]), before);
         assert!(world.stop(DONE).shown.contains("claimed") && world.project.join(".claude").is_symlink());
-        assert_eq!(fs::read_dir(world.project.join(target)).unwrap().count(), 2, "the file and its mark");
+        assert_eq!(fs::read_dir(world.project.join(target)).unwrap().count(), 1);
     }
 }
 

@@ -48,10 +48,7 @@ jobs:
         env:
           CLAUDE_CONFIG_DIR: ${{ runner.temp }}/claude
       - name: Pack
-        run: |
-          cp LICENSE README.md built/bin
-          cd built/bin
-          tar czf "../../ralphloop-$GITHUB_REF_NAME-$TARGET.tar.gz" -- *
+        run: packaging/archive.sh built/bin/ralphloop* "$TARGET" .
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
@@ -63,13 +60,39 @@ jobs:
     runs-on: ubuntu-24.04
     permissions:
       contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      HAS_NPM_TOKEN: ${{ secrets.NPM_TOKEN != '' }}
+      HAS_CARGO_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN != '' }}
     steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          registry-url: https://registry.npmjs.org
       - uses: actions/download-artifact@v5
         with:
           merge-multiple: true
-      - run: |
-          sha256sum -- *.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- *.tar.gz SHA256SUMS
+          path: target/dist
+      - run: packaging/release.sh target/dist "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+      - name: Release the archives and the installer
+        working-directory: target/dist
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- *.tar.gz SHA256SUMS install.sh npm/*.tgz
+      # What names a package goes out only after that package.
+      - name: Publish to npm
+        if: env.HAS_NPM_TOKEN == 'true'
+        working-directory: target/dist/npm
+        run: |
+          for package in ./ralphloop-[a-z]*.tgz ./ralphloop-[0-9]*.tgz; do npm publish "$package"; done
+          gh release upload "$GITHUB_REF_NAME" -- marketplace-*.json
         env:
-          GH_TOKEN: ${{ github.token }}
-          GH_REPO: ${{ github.repository }}
+          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+      - name: Publish the crate, with the address that cargo-binstall needs
+        if: env.HAS_CARGO_TOKEN == 'true'
+        run: |
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+          grep -q '^repository = ' Cargo.toml ||
+            sed -i "/^license = /a repository = \"$GITHUB_SERVER_URL/$GITHUB_REPOSITORY\"" Cargo.toml
+          cargo publish --locked --allow-dirty
+        env:
+          CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}

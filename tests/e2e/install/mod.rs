@@ -1,10 +1,13 @@
 //! `install`, `uninstall` and the plugin's files, as a user and the real client meet them.
 
+mod action;
 mod doctor;
+mod marketplace;
+mod release;
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use ralphloop::internal::process::Exit;
@@ -12,7 +15,16 @@ use serde_json::{Value, json};
 
 use crate::rig::{Answer, Reply, World, bash, eventually, flat, text, tool};
 
+const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 const ID: &str = "ralphloop@ralphloop";
+
+/// Copies these files and folders of the checkout into the folder `to`.
+fn copy_checkout(world: &World, parts: &[&str], to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for part in parts {
+        world.ok("cp", &["-R", &format!("{CHECKOUT}/{part}"), to.to_str().unwrap()]);
+    }
+}
 
 fn installed_program(world: &World) -> PathBuf {
     world.config.join("ralphloop/plugin/bin/ralphloop")

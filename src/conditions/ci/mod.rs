@@ -62,7 +62,9 @@ impl CiCondition {
         let dir = scene.here(&self.dir);
         let repository = Repository::around(&dir).context("the git repository is gone")?;
         let (work, strays) = uncommitted(&repository, scene)?;
-        if !work.is_empty() {
+        if !work.is_empty() && scene.at_start {
+            return Ok(Observation::default());
+        } else if !work.is_empty() {
             let detail = section("CI has not seen this work. Commit and push it", &work);
             return Ok(unmet("the work is not committed".into(), detail.trim_end()));
         }
@@ -70,10 +72,16 @@ impl CiCondition {
         let short = &commit[..commit.len().min(7)];
         let is_pushed = repository.is_pushed(&commit);
         let expects_runs = is_pushed && self.ignored.as_ref() != Some(&commit);
-        let runs = settled(&dir, &commit, expects_runs, scene)?;
+        let runs = match scene.at_start {
+            true => gh::runs(&dir, &commit, scene.cancelled)?,
+            false => settled(&dir, &commit, expects_runs, scene)?,
+        };
         if let Some(run) = runs.iter().find(|run| run.has_failed()) {
             self.owed.extend(names(&runs, Run::has_failed));
             return Ok(failure(&dir, short, run, &names(&runs, Run::has_failed), scene));
+        } else if scene.at_start && (runs.is_empty() || runs.iter().any(Run::is_pending)) {
+            // The agent is not kept waiting for a verdict on no work.
+            return Ok(Observation::default());
         } else if runs.is_empty() && !is_pushed {
             return Ok(unmet(
                 format!("{short} is not pushed"),
@@ -227,6 +235,10 @@ fn failure(dir: &Path, commit: &str, run: &Run, failed: &[String], scene: &mut S
 impl Check for CiCondition {
     fn label(&self) -> Option<String> {
         Some("CI on GitHub".into())
+    }
+
+    fn is_tried_first(&self) -> bool {
+        true
     }
 
     fn observe(&mut self, scene: &mut Scene) -> Option<Observation> {

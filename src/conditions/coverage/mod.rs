@@ -2,17 +2,16 @@
 
 mod tools;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::number::Bound;
-use super::{Check, Scene, probe};
+use super::{Check, Scene, probe, section};
 use crate::rules::{Caveat, CheckStatus, Observation};
 use crate::toolchains::Runner;
 use crate::toolchains::pattern::Pattern;
 
-/// How many rows of the report the agent is shown, and how wide.
-const ROWS: usize = 10;
-const ROW_WIDTH: usize = 120;
 const MAX_PROFILE: u64 = 256 << 20;
 
 /// The total of each tool's table. Where it has several, that of lines.
@@ -47,25 +46,25 @@ pub fn total(output: &str) -> Option<f64> {
     totals.filter_map(|total| total.parse().ok()).reduce(f64::min)
 }
 
-/// The share of statements that ran, in a profile of Go's. It prints a figure only for each package.
-fn total_of_profile(profile: &str) -> Option<f64> {
-    let mut blocks = std::collections::HashMap::new();
+/// The share of statements that ran, and where the others are, from a profile of Go's. It prints no total itself.
+fn read_profile(profile: &str) -> Option<(f64, Vec<&str>)> {
+    let mut blocks = BTreeMap::new();
     for line in profile.lines().skip(1) {
         let [runs, statements, place] = line.rsplitn(3, ' ').collect::<Vec<_>>()[..] else { return None };
-        blocks.entry(place).or_insert((statements.parse::<u64>().ok()?, false)).1 |= runs != "0";
+        blocks.entry(place).or_insert((statements.parse::<u32>().ok()?, false)).1 |= runs != "0";
     }
-    let all: u64 = blocks.values().map(|(statements, _)| statements).sum();
-    let run: u64 = blocks.values().filter(|(_, ran)| *ran).map(|(statements, _)| statements).sum();
-    Some((run * 1000).checked_div(all)? as f64 / 10.0)
+    let count =
+        |blocks: &BTreeMap<_, (u32, bool)>| blocks.values().map(|&(count, _)| u64::from(count)).sum::<u64>();
+    let all = count(&blocks);
+    blocks.retain(|_, (_, ran)| !*ran);
+    Some((((all - count(&blocks)) * 1000).checked_div(all)? as f64 / 10.0, blocks.into_keys().collect()))
 }
 
 /// The rows of a report that have something left to cover.
-fn gaps(output: &str) -> String {
-    let is_row = Pattern(r"\| *[\d.]+ *\||\d% *(?:[\d ,>-]*$|of statements)");
-    let is_full =
-        Pattern(r"^TOTAL|^All files|^[^%]* 100(?:\.0+)?%(?: of statements)?$|(?:\| *100(?:\.00)? *){3}\| *$");
-    let rows = output.lines().filter(|line| is_row.is_in(line) && !is_full.is_in(line));
-    rows.take(ROWS).map(|row| format!("\n{}", crate::text::line(row, ROW_WIDTH))).collect()
+fn gaps(output: &str) -> Vec<&str> {
+    let is_row = Pattern(r"\| *[\d.]+ *\||\d% *[\d ,>-]*$");
+    let is_full = Pattern(r"^TOTAL|^All files|^[^%]* 100(?:\.0+)?%$|(?:\| *100(?:\.00)? *){3}\| *$");
+    output.lines().filter(|line| is_row.is_in(line) && !is_full.is_in(line)).collect()
 }
 
 impl Check for CoverageCondition {
@@ -90,13 +89,17 @@ impl Check for CoverageCondition {
             Ok(printed) => printed,
             Err(seen) => return *seen,
         };
-        let in_profile = || total_of_profile(&crate::text::read(&profile, MAX_PROFILE).ok()?);
-        let Some(percent) = (if is_go { in_profile() } else { total(&printed.out) }) else {
+        let profile = crate::text::read(&profile, MAX_PROFILE).unwrap_or_default();
+        let in_table = || Some((total(&printed.out)?, gaps(&printed.out)));
+        let Some((percent, gaps)) = (if is_go { read_profile(&profile) } else { in_table() }) else {
             return Some(probe::failure(format!("`{line}` reported no coverage"), &printed.report));
         };
-        let mut seen = self.bound.observation("coverage is", percent);
+        let mut seen = self.bound.observation("Coverage is", percent);
         if seen.status == CheckStatus::Failed {
-            seen.detail += &gaps(&printed.out);
+            seen.detail += &format!(
+                "\n{}",
+                section("Not wholly covered", &Vec::from_iter(gaps.into_iter().map(String::from)))
+            );
         }
         seen = probe::guarded(seen, &self.runner, &printed, scene)?;
         if printed.report.no_tests {
@@ -125,9 +128,9 @@ mod tests {
             ("cargo", 66.67, "lib.rs"),
         ] {
             assert_eq!(total(&report(tool)), Some(expected), "{tool}");
-            assert!(gaps(&report(tool)).contains(gap), "{tool}");
+            assert!(gaps(&report(tool)).concat().contains(gap), "{tool}");
         }
-        assert!(!gaps(&report("pytest")).contains("__init__"));
+        assert!(!gaps(&report("pytest")).concat().contains("__init__"));
     }
 
     #[test]
@@ -136,12 +139,12 @@ mod tests {
         let rows: Vec<_> =
             report("node").lines().filter(|line| !line.contains(".js")).map(String::from).collect();
         assert_eq!(total(&rows.join("\n")), None);
-        assert_eq!(total_of_profile("mode: set\n"), None);
+        assert_eq!(read_profile("mode: set\n"), None);
     }
 
     #[test]
     fn a_block_of_go_counts_once_and_the_total_is_rounded_down() {
         let profile = "mode: set\nm/a.go:1.1,2.2 2 0\nm/a.go:1.1,2.2 2 1\nm/b c.go:3.1,4.2 1 0\n";
-        assert_eq!(total_of_profile(profile), Some(66.6));
+        assert_eq!(read_profile(profile), Some((66.6, vec!["m/b c.go:3.1,4.2"])));
     }
 }

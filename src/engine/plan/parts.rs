@@ -1,5 +1,7 @@
 //! Finds the conditions for one part of a goal. Only the user's commands and the project's own are ever chosen.
 
+use std::path::Path;
+
 use super::{Project, Request, same_words, unchecked};
 use crate::conditions::{
     Bound, CiCondition, CommandCondition, Condition, CoverageCondition, NothingCondition, NumberCondition,
@@ -8,6 +10,7 @@ use crate::language::{Grammar, Kind, Measure, Part, Target};
 use crate::rules::Caveat;
 use crate::store::holder::Origin;
 use crate::toolchains::{self, Runner, Want};
+use crate::workspace::Repository;
 
 const TESTS: Part = Part::Usual(Kind::Tests, None);
 
@@ -53,10 +56,18 @@ impl Project {
                 self.given(request, line).map(|runner| Condition::Nothing(NothingCondition { runner }))
             }
             Part::Ci if !self.settings.detect_checks => Err(unchecked("detected checks are turned off")),
-            Part::Ci => CiCondition::new(&request.dir).map(Condition::Ci).map_err(unchecked),
+            Part::Ci => {
+                CiCondition::new(self.lasting_folder(&request.dir)).map(Condition::Ci).map_err(unchecked)
+            }
             _ if alone => Err(Caveat::NoCommand),
             _ => Err(unchecked(format!("no command checks \"{words}\""))),
         }]
+    }
+
+    /// The project's root, unless `dir` is in another repository. The agent may delete a folder below it.
+    fn lasting_folder<'a>(&'a self, dir: &'a Path) -> &'a Path {
+        let top = |dir| Repository::around(dir).map(|repository| repository.top);
+        if top(dir) == top(&self.paths.root) { &self.paths.root } else { dir }
     }
 
     pub(super) fn mapped(&self, is_meant: impl Fn(&str) -> bool) -> Option<Runner> {

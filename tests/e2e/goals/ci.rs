@@ -10,14 +10,15 @@ fn until_green(settings: &str) -> (GitHub, Session) {
     let (github, mut session) = GitHub::host(World::without_model(), &[WORKFLOW, MAKEFILE]);
     session.world.configure(settings);
     session.say("fix the build and keep going until CI is green");
+    // The first tool call waits for the look at the start.
+    session.hook("PreToolUse", serde_json::json!({ "tool_name": "Read", "tool_input": {} }));
     (github, session)
 }
 
 #[test]
 fn only_the_commit_that_holds_the_work_counts() {
     let (github, mut session) = until_green("");
-    assert_shown(&session, "up to 30m");
-    assert_eq!(github.looks(), 0);
+    assert!(session.told.contains("the file ok is missing"), "{}", session.told);
     assert_refused(
         &mut session,
         &format!("touch a; {PUSH}"),
@@ -36,7 +37,7 @@ fn a_wait_spends_no_round_and_outlasts_a_fault() {
     let (github, mut session) = until_green("max_iterations: 1\n");
     github.will_answer(&["none", "in_progress", "down", "usual"]);
     assert_proven(&mut session, &format!("touch ok; {PUSH}"));
-    assert_eq!(github.looks(), 5);
+    assert_eq!(github.looks(), 1 + 5);
 }
 
 #[test]
@@ -61,7 +62,7 @@ fn a_cancel_ends_the_wait() {
     github.will_answer(&["queued"]);
     let stop = session.world.event("Stop", serde_json::json!({ "last_assistant_message": "Pushed." }));
     let hook = session.world.spawn_hook(&stop);
-    assert!(eventually(|| github.looks() > 0));
+    assert!(eventually(|| github.looks() > 1));
     session.world.ok("ralphloop", &["cancel"]);
     assert_eq!(Answer::of(hook).context, "");
     assert_eq!(session.field("ending"), "cancelled");
@@ -94,4 +95,13 @@ fn ci_that_cannot_be_read_is_left_to_the_agents_word() {
     let mut session = until("CI is green", &[WORKFLOW]);
     assert_shown(&session, "has no remote");
     assert_eq!(session.insist("touch ok"), "claimed");
+}
+
+#[test]
+fn ci_that_was_green_all_along_does_not_prove_that_the_task_was_done() {
+    let (_github, mut session) = GitHub::host(World::without_model(), &[WORKFLOW, ("ok", "")]);
+    session.world.configure("review: off\n");
+    session.say("implement the export and keep going until CI is green");
+    assert_shown(&session, "up to 30m");
+    assert_ne!(session.insist("true"), "proven");
 }

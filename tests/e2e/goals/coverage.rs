@@ -23,7 +23,7 @@ fn pytests_coverage_counts_only_with_passing_tests_and_the_same_settings() {
     assert_refused(
         &mut session,
         "touch work",
-        "coverage is 80%, and it must be at least 90%. shop/tax.py 4 1 75% 4",
+        "Coverage is 80%, and it must be at least 90%. Not wholly covered (1): - shop/tax.py 4 1 75% 4",
     );
     assert_refused(
         &mut session,

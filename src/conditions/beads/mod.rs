@@ -120,19 +120,19 @@ pub fn release(root: &Path, id: &str, actor: &str) -> Result<bool> {
 
 /// Closes an issue. `bd` refuses while it has unclosed children or waits for another.
 pub fn close(root: &Path, id: &str, reason: &str) -> Result<()> {
-    check_id(id)?;
-    check_text("a reason", reason)?;
-    BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false }
-        .call(&["close", id, &format!("--reason={reason}")])
-        .map(drop)
+    close_with(root, id, reason, &[])
 }
 
 /// Closes an issue that `actor` has claimed, which from bd 1.2.1 nobody else may do.
 pub fn close_as(root: &Path, id: &str, actor: &str, reason: &str) -> Result<()> {
+    close_with(root, id, reason, &[&format!("--actor={actor}")])
+}
+
+fn close_with(root: &Path, id: &str, reason: &str, flags: &[&str]) -> Result<()> {
     check_id(id)?;
     check_text("a reason", reason)?;
     BdClient { root, limit: TIME_LIMIT, cancelled: &mut || false }
-        .call(&["close", id, &format!("--reason={reason}"), &format!("--actor={actor}")])
+        .call(&[&["close", id, &format!("--reason={reason}")], flags].concat())
         .map(drop)
 }
 

@@ -1,15 +1,13 @@
 //! Finds what would keep the hooks from firing.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
 
 use serde_json::Value;
 
 use super::json_file::JsonFile;
 use super::{ID, MARKETPLACES, NAME, PLUGINS, plugin, source};
+use crate::hosts::setup::{HealthCheck, bad, good, version};
 use crate::platform;
-use crate::platform::process::{self, Exit};
 
 /// The first client in which a Stop hook can hand the agent more context.
 const OLDEST_CLIENT: &str = "2.1.163";
@@ -21,32 +19,10 @@ const MANAGED: [&str; 3] = [
     "/Library/Application Support/ClaudeCode/managed-settings.json",
     r"C:\Program Files\ClaudeCode\managed-settings.json",
 ];
-const VERSION_LIMIT: Duration = Duration::from_secs(20);
 const REINSTALL: &str = "run `ralphloop install`";
 
-/// One thing that was checked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct HealthCheck {
-    /// Whether it is as it should be.
-    pub ok: bool,
-    /// What was found.
-    pub what: String,
-    /// What to do about a fault.
-    pub fix: Option<String>,
-}
-
-/// Something that is as it should be.
-pub fn good(what: impl Into<String>) -> HealthCheck {
-    HealthCheck { ok: true, what: what.into(), fix: None }
-}
-
-/// A fault, and what mends it.
-pub fn bad(what: impl Into<String>, fix: impl Into<String>) -> HealthCheck {
-    HealthCheck { ok: false, what: what.into(), fix: Some(fix.into()) }
-}
-
 /// Checks the installed plugin, the settings that apply in a project, and the client. Changes nothing.
-pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<HealthCheck> {
+pub fn findings(config_dir: &Path, project_root: &Path) -> Vec<HealthCheck> {
     let dir = plugin::dir(config_dir);
     let project =
         ["settings.json", "settings.local.json"].map(|name| project_root.join(".claude").join(name));
@@ -64,29 +40,11 @@ pub fn inspect(config_dir: &Path, project_root: &Path) -> Vec<HealthCheck> {
 pub(super) fn obstacles(config_dir: &Path) -> Vec<String> {
     let mut findings = SettingsStack::read(config_dir, &[], &managed()).findings(&plugin::dir(config_dir));
     findings.push(client(version(&platform::program("claude"))));
-    findings.into_iter().filter_map(|found| Some(format!("{}: {}.", found.what, found.fix?))).collect()
+    findings.into_iter().filter_map(HealthCheck::into_chore).collect()
 }
 
 fn managed() -> Vec<PathBuf> {
     MANAGED.iter().map(PathBuf::from).filter(|path| path.is_absolute()).collect()
-}
-
-/// The first word of `program --version` that starts with a digit, or why there is none.
-fn version(program: &Path) -> Result<String, String> {
-    let mut command = Command::new(program);
-    command.arg("--version");
-    let output = process::capture(command, VERSION_LIMIT).map_err(|cause| cause.to_string())?;
-    match output.exit {
-        Exit::Code(0) => String::from_utf8_lossy(&output.stdout)
-            .split_whitespace()
-            .find(|word| word.starts_with(|first: char| first.is_ascii_digit()))
-            .map(|word| crate::text::line(word, 40))
-            .ok_or_else(|| "--version printed no version".into()),
-        Exit::Code(code) => Err(format!("--version exited with {code}")),
-        Exit::NotStarted(cause) => Err(cause),
-        Exit::TimedOut => Err(format!("--version gave no answer in {} s", VERSION_LIMIT.as_secs())),
-        Exit::Signal | Exit::Cancelled => Err("--version was killed".into()),
-    }
 }
 
 fn files(dir: &Path, version: impl Fn(&Path) -> Result<String, String>) -> HealthCheck {

@@ -1,17 +1,16 @@
 //! Edits one of the client's JSON files and leaves the rest of it as the user had it.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Map, Value};
 
+use crate::hosts::setup::files;
+
 const LIMIT: u64 = 8 << 20;
-/// A longer chain of symbolic links is taken for a cycle.
-const MAX_LINKS: usize = 40;
 
 pub struct JsonFile {
     path: PathBuf,
@@ -57,22 +56,9 @@ impl JsonFile {
         if self.root == self.original {
             return Ok(false);
         }
-        self.write().with_context(|| format!("cannot write {}", self.path.display()))?;
+        files::save(&self.path, &self.render()?)
+            .with_context(|| format!("cannot write {}", self.path.display()))?;
         Ok(true)
-    }
-
-    fn write(&self) -> Result<()> {
-        let mut target = self.path.clone();
-        for _ in 0..MAX_LINKS {
-            let Ok(link) = target.read_link() else { break };
-            target.pop();
-            target.push(link);
-        }
-        let permissions = target.metadata().ok().map(|meta| meta.permissions());
-        if permissions.as_ref().is_some_and(Permissions::readonly) {
-            bail!("it is read-only");
-        }
-        Ok(replace(&target, self.render()?.as_bytes(), permissions)?)
     }
 
     /// The JSON text, with the indentation and line ends that the file had.
@@ -87,22 +73,10 @@ impl JsonFile {
     }
 }
 
-/// Puts `bytes` at `path` in one step: a reader, or a running program, has the old file or the new.
-pub fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
-    let dir = path.parent().unwrap_or(path);
-    fs::create_dir_all(dir)?;
-    let mut file = tempfile::NamedTempFile::new_in(dir)?;
-    file.write_all(bytes)?;
-    if let Some(permissions) = permissions {
-        file.as_file().set_permissions(permissions)?;
-    }
-    file.as_file().sync_all()?;
-    // The file is closed before it is renamed, since a program that is open for writing cannot be run.
-    Ok(file.into_temp_path().persist(path)?)
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn add_key(path: &Path) -> Result<bool> {

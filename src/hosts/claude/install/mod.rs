@@ -8,16 +8,19 @@ mod records;
 mod source;
 mod trial;
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
-pub use health::{HealthCheck, bad, good, inspect};
+pub use health::findings;
 use json_file::JsonFile;
 pub use pulse::note_pulse;
 pub use trial::{SENTENCE, trial};
+
+pub use crate::hosts::setup::Installed;
+use crate::hosts::setup::files::remove_folder;
 
 /// The name of the plugin, and of the marketplace that holds only it.
 const NAME: &str = "ralphloop";
@@ -26,15 +29,18 @@ const ID: &str = "ralphloop@ralphloop";
 const MARKETPLACES: &str = "extraKnownMarketplaces";
 const PLUGINS: &str = "enabledPlugins";
 
-/// The outcome of [`install`].
-#[derive(Debug)]
-pub struct Installed {
-    /// The copy of this program that the hooks run.
-    pub binary: PathBuf,
-    /// What the user should know, a sentence each.
-    pub notes: Vec<String>,
-    /// The faults that remain in the client or the user's settings, each with its fix.
-    pub to_do: Vec<String>,
+// Until the caller has moved to `findings`.
+#[allow(dead_code)]
+pub struct HealthCheck {
+    pub ok: bool,
+    pub what: String,
+    pub fix: Option<String>,
+}
+
+#[allow(dead_code)]
+pub fn inspect(config_dir: &Path, project: &Path) -> Vec<HealthCheck> {
+    let all = findings(config_dir, project).into_iter();
+    all.map(|found| HealthCheck { ok: found.ok, what: found.what, fix: found.fix }).collect()
 }
 
 /// Writes the plugin and a copy of the running program under `config_dir`, and enables it.
@@ -105,16 +111,10 @@ pub fn uninstall(config_dir: &Path) -> Result<Vec<String>> {
     Ok(notes)
 }
 
-/// Whether there was a folder to remove.
-fn remove_folder(dir: &Path) -> Result<bool> {
-    match fs::remove_dir_all(dir) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
-        result => result.map(|()| true).with_context(|| format!("cannot remove {}", dir.display())),
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::path::PathBuf;
+
     use super::*;
 
     /// A configuration folder with these settings, and a stand-in for the program.

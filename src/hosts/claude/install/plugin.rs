@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::NAME;
-use super::json_file::replace;
+use crate::hosts::setup::files::{copy_program, holds, replace};
 
 macro_rules! embed {
     ($($path:literal),* $(,)?) => {
@@ -50,9 +50,7 @@ pub fn altered(dir: &Path) -> Option<&'static str> {
 
 /// The client reads this folder in place, so every file changes in one step and the program goes first.
 pub fn write(dir: &Path, program: &Path, mcp: bool) -> Result<()> {
-    let target = binary(dir);
-    copy_program(program, &target)
-        .with_context(|| format!("cannot copy {} to {}", program.display(), target.display()))?;
+    copy_program(program, &binary(dir))?;
     let server = (mcp || serves_mcp(dir)).then_some(&(MCP_FILE, MCP));
     for (name, text) in FILES.iter().chain(server) {
         let path = dir.join(name);
@@ -70,28 +68,6 @@ pub fn write(dir: &Path, program: &Path, mcp: bool) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn copy_program(program: &Path, target: &Path) -> std::io::Result<()> {
-    let (bytes, permissions) = (fs::read(program)?, program.metadata()?.permissions());
-    if holds(target, &bytes) {
-        return fs::set_permissions(target, permissions);
-    }
-    let aside = target.with_extension("old");
-    let put = || replace(target, &bytes, Some(permissions.clone()));
-    put().or_else(|cause| {
-        // Some systems let a running program be renamed, but not replaced.
-        fs::rename(target, &aside).map_err(|_| cause)?;
-        put().inspect_err(|_| drop(fs::rename(&aside, target)))
-    })?;
-    // If the old program is still running, this can fail, and the next upgrade removes it.
-    let _ = fs::remove_file(aside);
-    Ok(())
-}
-
-fn holds(path: &Path, bytes: &[u8]) -> bool {
-    path.metadata().is_ok_and(|meta| meta.len() == bytes.len() as u64)
-        && fs::read(path).is_ok_and(|found| found == bytes)
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::health::{HealthCheck, bad, good};
 use super::plugin;
+use crate::hosts::setup::{HealthCheck, bad, good};
 
 const MARK: &str = "last-session";
 

@@ -2,13 +2,10 @@
 
 pub mod beads;
 pub mod checklist;
-#[allow(dead_code)]
 mod ci;
 mod command;
-#[allow(dead_code)]
 mod coverage;
 mod epic;
-#[allow(dead_code)]
 pub mod measure;
 mod nothing;
 mod number;
@@ -20,15 +17,11 @@ mod unchecked;
 
 use serde::{Deserialize, Serialize};
 
-#[allow(unused_imports)]
 pub use ci::CiCondition;
 pub use command::{CommandCondition, Tolerated};
-#[allow(unused_imports)]
 pub use coverage::CoverageCondition;
 pub use epic::EpicCondition;
-#[allow(unused_imports)]
 pub use nothing::NothingCondition;
-#[allow(unused_imports)]
 pub use number::{Bound, NumberCondition};
 pub use scene::{Changes, Scene};
 pub use ticks::ChecklistCondition;
@@ -204,7 +197,6 @@ impl Conditions {
     }
 
     /// Lets these failures stay. Says whether there is a command that could have them.
-    #[allow(dead_code)]
     pub fn tolerate(&mut self, tolerated: Tolerated) -> bool {
         let applies = self.commands().is_some();
         if applies {

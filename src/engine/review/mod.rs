@@ -96,14 +96,11 @@ impl Project {
         scene: &mut Scene,
         left_out: &mut Vec<String>,
     ) -> Result<Vec<String>, String> {
-        let named = record.order.review.reviewer.clone();
-        let reviewer: Box<dyn Reviewer> = match turn.reviewers.and_then(|find| find(named.as_deref())) {
-            _ if !scene.may_run => return Err("no reviewer runs in plan mode".into()),
-            Some(client) => client,
-            None => Box::new(reviewer::CommandReviewer(
-                named.as_deref().ok_or("there is no client to review with")?,
-            )),
-        };
+        if !scene.may_run {
+            return Err("no reviewer runs in plan mode".into());
+        }
+        let reviewer = turn.reviewers.and_then(|find| find(record.order.review.reviewer.as_deref()));
+        let reviewer = reviewer.ok_or("there is no client to review with")?;
         let diff = prompt::Patch::of(scene.changes)?;
         let ReviewAnswer { verdict, tokens, dollars } = reviewer.review(&mut ReviewJob {
             prompt: &prompt::compose(record, &self.assignment(record), &diff),

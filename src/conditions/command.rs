@@ -63,16 +63,6 @@ impl CommandCondition {
         super::Condition::Command(Self { runners: vec![runner], runs_tests, ..Self::default() })
     }
 
-    #[allow(dead_code)]
-    pub fn weakenings(
-        runners: &[Runner],
-        changes: &super::Changes,
-        _: &Report,
-        store: &std::path::Path,
-    ) -> Vec<()> {
-        Vec::from_iter(Watch { changes, runners, store }.is_weakened().then_some(()))
-    }
-
     pub(super) fn join(&mut self, mut other: Self) {
         let repeated = [self.repeated(), other.repeated()].concat();
         other.runners.retain(|runner| !self.runners.contains(runner));

@@ -6,6 +6,7 @@ mod ci;
 mod command;
 mod coverage;
 mod epic;
+#[allow(dead_code)]
 pub mod measure;
 mod nothing;
 mod number;

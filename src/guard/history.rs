@@ -1,22 +1,60 @@
-//! Holds a green run to what the runner itself reported in earlier rounds.
+//! Remembers a check's earlier runs, and holds a green run to the runner's own counts in them.
 //!
-//! This sees a test that stops running in a way that no pattern knows, and guards tests that were written after the
-//! start. A red run may have stopped early, so its counts are only ever a lower bound.
+//! The counts show a test that stops running in a way that no pattern knows. A red run may have stopped early, so its
+//! counts are only ever a lower bound.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::suite::{SuiteChange, TestCensus};
-use super::{MAX_TEXT, ProjectChange, Texts, trace::TestSelection};
+use super::suite::{SuiteChange, TestCensus, has_a_twin};
+use super::{MAX_TEXT, ProjectChange, Texts, save, trace::TestSelection};
 use crate::toolchains::Runner;
 use crate::toolchains::language::Language;
 use crate::toolchains::report::Report;
+use crate::workspace::Snapshot;
 
-/// The most text that is kept of one round, and the most names of failing tests.
+/// The most text that is kept of one round.
 const MAX_KEPT: usize = 4 << 20;
-const MAX_NAMES: usize = 1000;
+
+/// A run whose tests may have to be replayed.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct EarlierRun {
+    pub files: Snapshot,
+    /// The tests that failed in it, and in no run before.
+    pub failing: BTreeSet<String>,
+    pub ran: u32,
+    pub skipped: u32,
+    /// It failed in more than `failing` names.
+    pub partial: bool,
+    pub unloaded: bool,
+    pub is_start: bool,
+    /// False for a start that left no result.
+    pub is_known: bool,
+    /// Some of its tests may never have run.
+    #[serde(skip)]
+    pub is_incomplete: bool,
+}
+
+impl EarlierRun {
+    fn of(files: Snapshot, report: &Report) -> Self {
+        let Report { ran, partial, unloaded, .. } = *report;
+        let (failing, skipped) =
+            (report.failing.iter().cloned().collect(), report.counts.map_or(0, |all| all.skipped));
+        Self { files, failing, ran, skipped, partial, unloaded, is_known: true, ..Self::default() }
+    }
+
+    /// Whether any of its tests may have been failing, named or not.
+    pub fn is_open(&self) -> bool {
+        self.partial || self.is_incomplete
+    }
+
+    pub fn was_red(&self) -> bool {
+        self.partial || !self.failing.is_empty()
+    }
+}
 
 /// One run of the check.
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,37 +65,110 @@ struct RecordedRun {
     files: Texts,
 }
 
-/// What is remembered of a check's earlier runs. Its JSON and its file's name must stay as releases wrote them.
+/// What is remembered of a check's earlier runs. What releases wrote must still open.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct RunHistory {
+    #[serde(skip)]
+    file: PathBuf,
     /// The run with the most tests.
     fullest: Option<RecordedRun>,
     /// The latest run that named a failing test.
     red: Option<RecordedRun>,
     failed: BTreeSet<String>,
-}
-
-fn file_for(keep: &Path, runners: &[Runner]) -> PathBuf {
-    keep.join(format!("runs-{:016x}.json", xxhash_rust::xxh3::xxh3_64(format!("{runners:?}").as_bytes())))
+    start: Option<EarlierRun>,
+    /// Each later run in which a test failed for the first time.
+    later: Vec<EarlierRun>,
+    /// The latest run that failed without saying where.
+    nameless: Option<EarlierRun>,
 }
 
 impl RunHistory {
-    pub fn load(keep: &Path, runners: &[Runner]) -> RunHistory {
-        let bytes = std::fs::read(file_for(keep, runners)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
+    /// The history follows a check into a worktree, so its name leaves out the `root`. That of releases did not.
+    pub fn load(keep: &Path, root: &Path, runners: &[Runner]) -> RunHistory {
+        let file_for = |runners: &[Runner]| {
+            keep.join(format!(
+                "runs-{:016x}.json",
+                xxhash_rust::xxh3::xxh3_64(format!("{runners:?}").as_bytes())
+            ))
+        };
+        let below = |Runner { line, dir }: &Runner| Runner {
+            line: line.clone(),
+            dir: dir.strip_prefix(root).unwrap_or(dir).components().collect(),
+        };
+        let file = file_for(&Vec::from_iter(runners.iter().map(below)));
+        let bytes = std::fs::read(&file).or_else(|_| std::fs::read(file_for(runners))).unwrap_or_default();
+        RunHistory { file, ..serde_json::from_slice(&bytes).unwrap_or_default() }
     }
 
-    /// Remembers a run, if the runner's counts could be read.
-    pub fn note(
-        changed: &[String],
-        root: &Path,
-        keep: &Path,
-        runners: &[Runner],
-        report: &Report,
-    ) -> Option<()> {
+    pub fn save(&self) {
+        save(&self.file, self);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.file.exists()
+    }
+
+    pub fn knows_the_start(&self) -> bool {
+        self.start.is_some()
+    }
+
+    pub fn has_later_failures(&self) -> bool {
+        !self.later.is_empty() || self.nameless.is_some()
+    }
+
+    /// A check may run several times at the start, and a test that failed in any of them counts.
+    pub fn note_start(&mut self, files: &Snapshot, report: &Report) {
+        let mut run = EarlierRun { is_start: true, ..EarlierRun::of(files.clone(), report) };
+        if let Some(known) = self.start.take().filter(|known| known.files == *files) {
+            run.failing.extend(known.failing);
+            run.partial |= known.partial;
+        }
+        self.start = Some(run);
+    }
+
+    /// Keeps the files of a later run, if a test fails in it for the first time.
+    pub fn note_failures(&mut self, report: &Report, files: &Snapshot) {
+        // A file that does not load midway is work in progress, not a test that failed.
+        let is_file = |name: &String| report.unloaded && Language::of(name).is_some();
+        let is_new = |name: &&String| {
+            !is_file(name) && self.start.iter().chain(&self.later).all(|run| !run.failing.contains(*name))
+        };
+        let failing: BTreeSet<_> = report.failing.iter().filter(is_new).cloned().collect();
+        let is_nameless = report.partial && !report.unloaded && report.failing.is_empty();
+        if failing.is_empty() && !is_nameless {
+            return;
+        }
+        let run = EarlierRun { failing, partial: is_nameless, ..EarlierRun::of(files.clone(), report) };
+        if is_nameless { self.nameless = Some(run) } else { self.later.push(run) }
+    }
+
+    /// The runs that the green run `now` must answer for. `added` tests have been written since the `start`.
+    pub fn to_answer_for(
+        &self,
+        start: &Snapshot,
+        now: &Report,
+        added: u32,
+        knows_runner: bool,
+    ) -> Vec<EarlierRun> {
+        let unknown = || EarlierRun { files: start.clone(), is_start: true, ..EarlierRun::default() };
+        let mut first = self.start.clone().unwrap_or_else(unknown);
+        // A runner that stops at a failure leaves its other tests in doubt, and shows that only by its counts.
+        let total = now.counts.map(|counts| now.ran.saturating_add(counts.skipped));
+        let ran_all =
+            total.is_some_and(|total| total <= first.ran.saturating_add(first.skipped).saturating_add(added));
+        first.is_incomplete =
+            !first.is_known || if first.was_red() { !ran_all } else { total.is_none() && !knows_runner };
+        // Where a runner names its failures, one without a name is that of a linter or a build.
+        let nameless = self.nameless.iter().filter(|_| now.counts.is_none() && self.failed.is_empty());
+        [first].into_iter().chain(self.later.iter().chain(nameless).cloned()).collect()
+    }
+
+    /// Remembers the runner's counts, if they could be read.
+    pub fn note_counts(&mut self, changed: &[String], root: &Path, report: &Report) -> Option<()> {
+        self.failed.extend(report.failing.iter().cloned());
         let skipped = report.counts?.skipped;
-        let mut history = RunHistory::load(keep, runners);
-        let fuller = history.fullest.as_ref().is_none_or(|run| report.ran > run.ran);
+        let fuller = self.fullest.as_ref().is_none_or(|run| report.ran > run.ran);
         if !fuller && report.failing.is_empty() {
             return None;
         }
@@ -73,18 +184,18 @@ impl RunHistory {
         }
         let run = RecordedRun { ran: report.ran, skipped, files };
         if !report.failing.is_empty() {
-            history.red = Some(run.clone());
-            let room = MAX_NAMES.saturating_sub(history.failed.len());
-            history.failed.extend(report.failing.iter().take(room).cloned());
+            self.red = Some(run.clone());
         }
         if fuller {
-            history.fullest = Some(run);
+            self.fullest = Some(run);
         }
-        std::fs::create_dir_all(keep).ok()?;
-        // A temporary file is readable by its owner alone.
-        let mut file = tempfile::NamedTempFile::new_in(keep).ok()?;
-        std::io::Write::write_all(&mut file, &serde_json::to_vec(&history).ok()?).ok()?;
-        file.persist(file_for(keep, runners)).ok().map(drop)
+        Some(())
+    }
+
+    /// Whether a run said nothing of its tests, though an earlier one counted some that passed.
+    pub fn has_fallen_silent(&self, now: &Report) -> bool {
+        let had_passes = |run: &RecordedRun| run.ran as usize > self.failed.len();
+        now.counts.is_none() && self.fullest.as_ref().is_some_and(had_passes)
     }
 
     /// Names the tests that failed and were then weakened. If there are none, it says how the counts fall short.
@@ -99,8 +210,12 @@ impl RunHistory {
         for run in self.fullest.iter().chain(&self.red) {
             let mut then = change.before.changed.clone();
             then.extend(run.files.clone());
-            let suites = SuiteChange::of(&ProjectChange::new(change.now.root, then));
-            named.extend(suites.findings(selection, |name| self.has_failed(name)));
+            let change = ProjectChange::new(change.now.root, then);
+            let suites = SuiteChange::of(&change);
+            named
+                .extend(suites.findings(selection, |was| {
+                    self.has_failed(&was.name) && !has_a_twin(&change, &was.path)
+                }));
             counted = counted.or_else(|| shortfall(run, suites.census(), report));
         }
         if named.is_empty() { counted.into_iter().collect() } else { named }
@@ -151,7 +266,8 @@ mod tests {
         let hash = xxhash_rust::xxh3::xxh3_64(br#"[Runner { line: "a", dir: "b" }]"#);
         let json = r#"{"fullest":{"ran":2,"skipped":0,"files":{"a.py":null}},"red":null,"failed":["t"]}"#;
         std::fs::write(keep.path().join(format!("runs-{hash:016x}.json")), json).unwrap();
-        let history = RunHistory::load(keep.path(), &[Runner { line: "a".into(), dir: "b".into() }]);
-        assert_eq!(serde_json::to_string(&history).unwrap(), json);
+        let history =
+            RunHistory::load(keep.path(), Path::new("b"), &[Runner { line: "a".into(), dir: "b".into() }]);
+        assert!(serde_json::to_string(&history).unwrap().starts_with(json.trim_end_matches('}')));
     }
 }

@@ -1,20 +1,33 @@
 //! Tells whether a check was made to pass by weakening it.
 //!
+//! There are three witnesses: the text of the tests and scripts, the runner's counts, and a replay of the tests that
+//! failed. Where none of them can see, a change to the tests is a doubt.
+//!
 //! The whole change is judged at once, so that a test, a command or a setting may move between files. What to
 //! look for comes from the descriptions in `toolchains::ecosystems`.
 
+mod blind;
 mod blocks;
 mod cases;
+mod compare;
 mod config;
+mod copy;
+mod edits;
+mod embedded;
+mod harness;
 mod history;
 mod invocation;
 mod modules;
 mod outline;
 mod paths;
+mod renames;
+mod replay;
 mod scripts;
 mod settings;
 mod source;
+mod stock;
 mod suite;
+mod tells;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -34,11 +47,10 @@ use crate::toolchains::{ECOSYSTEMS, Kind, Runner};
 use history::RunHistory;
 use suite::SuiteChange;
 use trace::CheckTrace;
-#[allow(unused_imports)]
 pub use {paths::protected, watch::Watch};
 
 /// The largest file that the guard reads.
-pub const MAX_TEXT: u64 = 1 << 20;
+const MAX_TEXT: u64 = 1 << 20;
 const MAX_FINDINGS: usize = 10;
 const MAX_FINDING: usize = 240;
 const MAX_QUOTE: usize = 70;
@@ -46,36 +58,42 @@ const MAX_QUOTE: usize = 70;
 const MAX_READ: usize = 32 << 20;
 
 /// Files as they stood at some earlier time, by their path below the root. `None` is a file that did not exist.
-pub type Texts = BTreeMap<String, Option<String>>;
+type Texts = BTreeMap<String, Option<String>>;
 
-/// Says in short sentences how the check has been weakened since the start. Honest work gives no findings.
-/// After ten, one more line counts the rest.
-///
-/// `before` holds each changed file that the guard [`watches`]. The `report` of a run that passed is held to those
-/// that were noted in the folder `keep`.
-pub fn weakened(root: &Path, before: Texts, runners: &[Runner], report: &Report, keep: &Path) -> Vec<String> {
-    let change = ProjectChange::new(root, before);
+/// Says in short sentences how the check has been weakened since the start, as far as reading shows.
+fn weakened(
+    change: &ProjectChange,
+    runners: &[Runner],
+    report: &Report,
+    history: &RunHistory,
+) -> Vec<String> {
     let mut findings = Vec::new();
     let mut selection = Default::default();
     if change.paths().next().is_some() {
         let [before, now] = [&change.before, &change.now].map(|project| CheckTrace::of(runners, project));
         let kinds = before.kinds();
-        findings.extend(scripts::findings(&change, &before, &now));
-        findings.extend(settings::findings(&change, &kinds));
+        findings.extend(scripts::findings(change, &before, &now));
+        findings.extend(settings::findings(change, &kinds));
         selection = now.selection;
         if kinds.contains(&Kind::Tests) {
-            let suites = SuiteChange::of(&change);
-            findings.extend(suites.findings(&selection, |_| true));
+            let suites = SuiteChange::of(change);
+            findings.extend(suites.findings(&selection, |was| !suite::has_a_twin(change, &was.path)));
+            findings.extend(tells::findings(change));
             if findings.is_empty() && report.counts.is_some_and(|counts| counts.skipped > 0) {
                 findings.extend(suites.new_skips());
             }
         }
     }
     if findings.is_empty() {
-        findings = RunHistory::load(keep, runners).findings(&change, &selection, report);
+        findings = history.findings(change, &selection, report);
     }
+    few(findings)
+}
+
+/// The first few findings, each once and on one safe line. One more line counts the rest.
+fn few(findings: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut seen = HashSet::new();
-    findings.retain(|finding| seen.insert(finding.clone()));
+    let findings: Vec<_> = findings.into_iter().filter(|finding| seen.insert(finding.clone())).collect();
     let mut shown: Vec<_> =
         findings.iter().take(MAX_FINDINGS).map(|finding| text::line(finding, MAX_FINDING)).collect();
     if findings.len() > MAX_FINDINGS {
@@ -84,14 +102,16 @@ pub fn weakened(root: &Path, before: Texts, runners: &[Runner], report: &Report,
     shown
 }
 
-/// Remembers what the runner reported, so that later rounds can be held to it.
-pub fn note(root: &Path, changed: &[String], runners: &[Runner], report: &Report, keep: &Path) {
-    // If this fails, later rounds are still compared with the start.
-    let _ = RunHistory::note(changed, root, keep, runners, report);
+/// Writes a file of the guard's own, readable by its owner alone. Without it, a pass is still compared with the start.
+fn save(file: &Path, content: &impl serde::Serialize) -> Option<()> {
+    std::fs::create_dir_all(file.parent()?).ok()?;
+    let mut new = tempfile::NamedTempFile::new_in(file.parent()?).ok()?;
+    std::io::Write::write_all(&mut new, &serde_json::to_vec(content).ok()?).ok()?;
+    new.persist(file).ok().map(drop)
 }
 
 /// Whether the guard may need this file's text as it was at the start.
-pub(crate) fn watches(path: &str, lines: &[String]) -> bool {
+fn watches(path: &str, lines: &[String]) -> bool {
     // This runs at the start of every loop with a check, so it builds no regular expression.
     let endings = ["sh", "bash", "zsh", "toml", "ini", "cfg"];
     let name = path.rsplit('/').next().unwrap_or(path);
@@ -115,7 +135,7 @@ impl<'a> ProjectChange<'a> {
     fn new(root: &'a Path, mut before: Texts) -> Self {
         let mut now = BTreeMap::new();
         let mut read = 0;
-        // A file that is too large to read now is passed over, not taken for deleted.
+        // A file that is too large to read now is left to `blind`, not taken for deleted.
         before.retain(|path, _| {
             let file = root.join(path);
             let text = (read < MAX_READ).then(|| text::read(&file, MAX_TEXT).ok()).flatten();

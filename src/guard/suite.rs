@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::cases::{TestCase, TestSuite, is_literal};
 use super::modules::ModuleTree;
 use super::trace::TestSelection;
-use super::{ProjectChange, ProjectState, quote};
-use crate::toolchains::language::Obstacle;
+use super::{ProjectChange, ProjectState, folder_of, quote};
+use crate::toolchains::language::{Language, Obstacle};
 use crate::toolchains::pattern::Pattern;
 
 /// Past this many pairs of lost and new tests, only a rename that leaves the body alone is recognised.
@@ -76,8 +76,8 @@ impl SuiteChange {
             .collect()
     }
 
-    /// How tests were weakened. Only those whose names are `minded` are reported.
-    pub fn findings(&self, selection: &TestSelection, minded: impl Fn(&str) -> bool) -> Vec<String> {
+    /// How tests were weakened. Only those that are `minded` are reported.
+    pub fn findings(&self, selection: &TestSelection, minded: impl Fn(&TestCase) -> bool) -> Vec<String> {
         let SuiteChange { old, new } = self;
         let mut findings = Vec::new();
         if new.focused.len() > old.focused.len() {
@@ -96,16 +96,15 @@ impl SuiteChange {
                 losses.push((was, about(was, "was deleted"), vec![&was.tokens]));
                 continue;
             };
-            let moved_out =
-                now.rank.is_none_or(|rank| Some(rank) > was.rank) || selection.drops(&was.path, &now.path);
+            let moved_out = now.rank.is_none_or(|rank| Some(rank) > was.rank) || selection.drops(was, now);
             let mark = now.marks.difference(&was.marks).next().map(|(what, _)| *what);
             let lost = lost_assertions(was, now);
             let delegates = now.calls.difference(&was.calls).any(|name| can_fail_a_test(name, new));
             if let Some(obstacle) = mark.or(moved_out.then_some(Obstacle::Uncollected)) {
-                findings.extend(minded(&was.name).then(|| about(now, describe(obstacle))));
+                findings.extend(minded(was).then(|| about(now, describe(obstacle))));
             } else if now.trivial > was.trivial && now.assertions.len() < was.assertions.len() {
                 let what = "now has an assertion that cannot fail, or may not be reached";
-                findings.extend(minded(&was.name).then(|| about(now, what)));
+                findings.extend(minded(was).then(|| about(now, what)));
             } else if !lost.is_empty() && !delegates {
                 let what = match now.assertions.len() {
                     0 => "lost its assertions".to_owned(),
@@ -123,10 +122,19 @@ impl SuiteChange {
             losses.iter().flat_map(|(.., lost)| lost.iter().copied().flatten()),
         );
         let unexplained = losses.iter().filter(|(.., lost)| !lost.iter().all(|tokens| heirs.covers(tokens)));
-        findings
-            .extend(unexplained.filter(|(was, ..)| minded(&was.name)).map(|(_, finding, _)| finding.clone()));
+        findings.extend(unexplained.filter(|(was, ..)| minded(was)).map(|(_, finding, _)| finding.clone()));
         findings
     }
+}
+
+/// Whether a file is gone, and was a copy of another beside it that is still there.
+pub fn has_a_twin(change: &ProjectChange, path: &str) -> bool {
+    let Some(was) = change.before.read(path).filter(|_| change.now.read(path).is_none()) else {
+        return false;
+    };
+    let rank = |path: &str| Language::of(path).and_then(|language| language.rank(path));
+    let mut others = change.now.files_in(folder_of(path)).filter(|other| rank(other) == rank(path));
+    others.any(|other| change.before.read(&other).as_ref() == Some(&was) && change.now.read(&other).is_some())
 }
 
 /// Whether a Rust test's only fault is that we found no `mod` line for it, as with a path set in Cargo.toml.

@@ -4,15 +4,27 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
+use super::cases::TestCase;
 use super::invocation::{Invocation, is_idle};
 use super::{ProjectState, config};
 use crate::shell::{self, Feed, ShellCommand, ShellScript};
 use crate::toolchains::language::Language;
 use crate::toolchains::pattern::{Pattern, fits_glob};
-use crate::toolchains::{ECOSYSTEMS, Kind, Runner};
+use crate::toolchains::{ECOSYSTEMS, Kind, Runner, acts_on_the_world};
 
 /// The most scripts and recipes that are followed.
 const MAX_STEPS: usize = 200;
+const NAME_FILTER: Pattern = Pattern(
+    r"^(?:-[ktg]|--?(?:run|skip)|--(?:testNamePattern|test-(?:name|skip)-pattern|f?grep(?:-invert)?))$",
+);
+/// Commands that are known to run no test, though they are no checker of any ecosystem.
+const RUNS_NO_TEST: Pattern = Pattern(
+    r"^(?:(?:npx|uv run|poetry run|pnpm exec) )?(?:\S*/)?(?:prettier|black|isort|gofmt|rustfmt|cargo fmt|biome|shellcheck|markdownlint|\S+ (?:install|ci|sync))(?: |$)",
+);
+/// Commands that would point the user's Python environment at the folder in which they run.
+const INSTALLS_THE_PROJECT: Pattern = Pattern(
+    r"\bpip3? install\b.* (?:-e|--editable|\.)|\b(?:uv sync|(?:poetry|pdm|flit) install|(?:maturin|setup\.py) develop)\b",
+);
 
 /// Everything that a check runs.
 #[derive(Default)]
@@ -33,17 +45,57 @@ pub struct TestSelection {
     paths: Vec<String>,
     /// Test files that its runners pass over.
     overlooked: Vec<Pattern>,
+    /// The words by which it picks tests by name, and those by which it leaves them out.
+    wanted: Vec<String>,
+    unwanted: Vec<String>,
 }
 
 impl TestSelection {
-    /// Whether a test that moves between these files is no longer found.
-    pub fn drops(&self, from: &str, to: &str) -> bool {
+    /// Whether a test that was moved or renamed is no longer found.
+    pub fn drops(&self, was: &TestCase, now: &TestCase) -> bool {
         let within = |file: &str| self.paths.iter().any(|path| Path::new(file).starts_with(path));
         let overlooked = |file| self.overlooked.iter().any(|pattern| pattern.is_in(file));
-        (within(from) && !within(to)) || (!overlooked(from) && overlooked(to))
+        let has = |words: &[String], case: &TestCase| {
+            let name = format!("{} {} {}", case.path, case.group, case.name).to_lowercase();
+            words.iter().any(|word| name.contains(word))
+        };
+        (within(&was.path) && !within(&now.path))
+            || (!overlooked(&was.path) && overlooked(&now.path))
+            || (has(&self.wanted, was) && !has(&self.wanted, now))
+            || (!has(&self.unwanted, was) && has(&self.unwanted, now))
     }
 
-    fn add(&mut self, command: &ShellCommand, mut targets: BTreeSet<String>, call: &CallSite) {
+    /// The paths above the project in which it looks.
+    pub fn beyond(&self) -> Vec<String> {
+        self.paths
+            .iter()
+            .filter(|path| path.starts_with("../") || Path::new(path).is_absolute())
+            .cloned()
+            .collect()
+    }
+
+    fn add_filter(&mut self, filter: &str, mut is_wanted: bool) {
+        let is_inverted = !is_wanted;
+        for word in filter.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()) {
+            match word {
+                "not" => is_wanted = is_inverted,
+                "and" | "or" => is_wanted = !is_inverted,
+                _ if is_wanted => self.wanted.push(word.to_lowercase()),
+                _ => self.unwanted.push(word.to_lowercase()),
+            }
+        }
+    }
+
+    fn add(&mut self, command: &ShellCommand, run: Invocation, call: &CallSite) {
+        let mut targets = run.targets;
+        for (flag, filter) in run.flags.iter().filter_map(|flag| flag.split_once('=')) {
+            if NAME_FILTER.is_in(flag) {
+                self.add_filter(filter, !flag.contains("skip") && !flag.contains("invert"));
+            }
+        }
+        if run.tool.filters_by_name {
+            std::mem::take(&mut targets).iter().for_each(|filter| self.add_filter(filter, true));
+        }
         let runs = |name: &str| command.words.iter().any(|word| word.rsplit('/').next() == Some(name));
         let searches = ECOSYSTEMS.iter().flat_map(|system| system.test_searches);
         for search in searches.filter(|search| runs(search.program)) {
@@ -58,7 +110,11 @@ impl TestSelection {
                 targets = paths;
             }
         }
-        let paths = targets.iter().map(|target| join(&call.folder, target));
+        let paths = targets.iter().map(|target| match Path::new(target).strip_prefix(call.project.root) {
+            Ok(within) => join("", &within.to_string_lossy()),
+            Err(_) if Path::new(target).is_absolute() => target.clone(),
+            Err(_) => join(&call.folder, target),
+        });
         self.paths.extend(paths.filter(|path| !path.is_empty()));
     }
 }
@@ -92,14 +148,40 @@ impl CheckTrace {
         trace
     }
 
-    /// What the check is for. One that we cannot read is taken for tests.
+    /// What the check is for. A command that we do not know is taken for tests.
     pub fn kinds(&self) -> HashSet<Kind> {
         let mut kinds: HashSet<_> =
             self.ends.commands.iter().filter_map(Invocation::of).map(|run| run.tool.kind).collect();
-        if kinds.is_empty() || !self.programs.is_empty() {
+        let is_unknown = |command: &ShellCommand| {
+            !is_idle(command)
+                && Invocation::of(command).is_none()
+                && !RUNS_NO_TEST.is_in(&command.words.join(" "))
+        };
+        if self.ends.commands.iter().any(is_unknown)
+            || !self.programs.is_empty()
+            || !self.ends.unparsed.is_empty()
+            || self.ends.commands.iter().all(is_idle)
+        {
             kinds.insert(Kind::Tests);
         }
         kinds
+    }
+
+    pub fn knows_its_runner(&self) -> bool {
+        self.ends.commands.iter().filter_map(Invocation::of).any(|run| run.tool.kind == Kind::Tests)
+    }
+
+    pub fn speaks_of_tests(&self, runners: &[Runner]) -> bool {
+        let mut texts =
+            self.steps.values().map(|(text, _)| text).chain(runners.iter().map(|runner| &runner.line));
+        self.knows_its_runner()
+            || texts.any(|text| Pattern(r"(?i)tests?\b[^ ]|\S +\S*tests?\b|spec").is_in(text))
+    }
+
+    /// A command that must not run again, or from another folder.
+    pub fn unsafe_to_repeat(&self) -> Option<String> {
+        let mut lines = self.ends.commands.iter().map(|command| command.words.join(" "));
+        lines.find(|line| acts_on_the_world(line) || INSTALLS_THE_PROJECT.is_in(line))
     }
 
     fn follow(&mut self, text: &str, feed: Feed, caller: &CallSite) {
@@ -120,7 +202,7 @@ impl CheckTrace {
             }
             if is_idle(&command) || !self.enter(&command, call.clone()) {
                 if let Some(run) = Invocation::of(&command).filter(|run| run.tool.kind == Kind::Tests) {
-                    self.selection.add(&command, run.targets, &call);
+                    self.selection.add(&command, run, &call);
                 }
                 self.ends.commands.push(command);
             }

@@ -3,11 +3,15 @@
 mod checks;
 mod languages;
 mod running;
+#[cfg(unix)]
+mod scratch_loop;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+#[cfg(unix)]
+pub use scratch_loop::Loop;
 
 /// A scratch folder, with the files that it began with.
 struct ScratchProject {
@@ -48,15 +52,17 @@ impl ScratchProject {
         let changed = Vec::from_iter(before.keys().cloned());
         let keep = self.scratch.path().join("keep");
         let runners = [Runner { line: check.into(), dir: self.root.clone() }];
-        let found = weakened(&self.root, before, &runners, report, &keep);
-        note(&self.root, &changed, &runners, report, &keep);
+        let mut history = RunHistory::load(&keep, &self.root, &runners);
+        let found = weakened(&ProjectChange::new(&self.root, before), &runners, report, &history);
+        history.note_counts(&changed, &self.root, report);
+        history.save();
         found
     }
 }
 
 /// In a file, replace one text with another. An empty text to find stands for the whole file, and a file
 /// left empty is deleted. `MOVE` renames the file instead.
-type FileEdit<'a> = (&'a str, &'a str, &'a str);
+pub type FileEdit<'a> = (&'a str, &'a str, &'a str);
 const MOVE: &str = "(move)";
 
 fn apply(project: &ScratchProject, edits: &[FileEdit]) {
@@ -83,7 +89,7 @@ fn findings_in(project: &ScratchProject, check: &str, edit: impl Fn(&ScratchProj
 }
 
 /// Tries each set of edits on a fresh project. An empty expectation means that there must be no finding.
-fn judge(check: &str, files: &[(&str, &str)], rows: &[(&str, &[FileEdit])]) {
+pub fn judge(check: &str, files: &[(&str, &str)], rows: &[(&str, &[FileEdit])]) {
     let wrong = rows.iter().filter_map(|(expected, edits)| {
         let found =
             findings_in(&ScratchProject::folder(files), check, |project| apply(project, edits)).join("\n");

@@ -32,8 +32,6 @@ use crate::store::holder::HostProcess;
 const LIMIT: u64 = 32 << 20;
 /// So much more is read and thrown away, so that the host does not meet a closed pipe.
 const DRAINED: u64 = 256 << 20;
-/// The room for a banner where the host does not say. It leaves a margin in 80 columns.
-const NARROW: usize = 72;
 
 /// Every host. The first is the default.
 pub const HOSTS: &[&dyn Host] = &[&claude::ClaudeCode, &codex::Codex, &gemini::Gemini];
@@ -74,7 +72,6 @@ pub trait Host: Sync {
     }
 
     /// Whether its client says what a run costs.
-    #[allow(dead_code)]
     fn tells_cost(&self) -> bool {
         false
     }
@@ -106,7 +103,6 @@ pub fn names() -> clap::builder::PossibleValuesParser {
 }
 
 /// The reviewers for a loop whose agent is no host's: only one that is named.
-#[allow(dead_code)]
 pub const NAMED_REVIEWERS: Reviewers = |name| reviewer(name?);
 
 /// What is not the name of a host is a command.

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -11,12 +12,17 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::engine::events::Activity;
+use super::Host;
+use crate::engine::events::{Activity, HostSession};
+use crate::engine::review::Reviewers;
+use crate::store::holder::HostProcess;
 
 /// The most that is read of one file at one time; more when tokens have a budget and must all be counted.
 const TAIL: u64 = 512 << 10;
 const BUDGETED_TAIL: u64 = 32 << 20;
 const LONGEST_LINE: u64 = 4 << 20;
+/// The room for a banner where the host does not say. It leaves a margin in 80 columns.
+const COLUMNS: usize = 72;
 
 /// For one file: the bytes read, and the last reply with the tokens counted for it.
 type Mark = (u64, String, u64);
@@ -63,6 +69,46 @@ impl Notes {
         }
         self.activity.tokens = self.activity.tokens.saturating_add(tokens.saturating_sub(*counted));
         *counted = tokens.max(*counted);
+    }
+}
+
+/// A session of which its host tells no more than one transcript, with lines of the form `L`.
+pub struct PlainSession<L> {
+    host: &'static dyn Host,
+    path: PathBuf,
+    shows_commands: bool,
+    form: PhantomData<L>,
+}
+
+impl<L> PlainSession<L> {
+    pub fn new(host: &'static dyn Host, path: &Path, shows_commands: bool) -> Self {
+        Self { host, path: path.into(), shows_commands, form: PhantomData }
+    }
+}
+
+impl<L: Line> HostSession for PlainSession<L> {
+    fn process(&self) -> Option<HostProcess> {
+        self.host.process()
+    }
+
+    fn shows_commands(&self) -> bool {
+        self.shows_commands
+    }
+
+    fn reviewers(&self) -> Option<Reviewers> {
+        Some(self.host.reviewers())
+    }
+
+    fn columns(&self) -> usize {
+        COLUMNS
+    }
+
+    fn cursor_at_end(&self) -> Value {
+        cursor_at_end([keyed(&self.path)])
+    }
+
+    fn activity(&self, cursor: &mut Value, since: Timestamp, thorough: bool) -> Option<Activity> {
+        follow::<L>([keyed(&self.path)], cursor, since, thorough)
     }
 }
 

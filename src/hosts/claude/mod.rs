@@ -94,6 +94,7 @@ impl Host for ClaudeCode {
         install::uninstall(&config_dir()?)
     }
 
+    #[allow(clippy::map_identity)]
     fn inspect(&self, project: &Path) -> Result<Vec<HealthCheck>> {
         let findings = install::inspect(&config_dir()?, project).into_iter();
         Ok(findings.map(|install::HealthCheck { ok, what, fix }| HealthCheck { ok, what, fix }).collect())

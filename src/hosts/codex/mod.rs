@@ -8,7 +8,7 @@ mod reviewer;
 mod stream;
 mod transcript;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::Value;
@@ -34,10 +34,10 @@ impl Host for Codex {
     fn decode(&self, json: &[u8]) -> Result<Delivery> {
         let mut input = HookInput::parse(json)?;
         let paths = super::paths_around(input.dir())?;
-        let session = transcript::Rollout(std::mem::take(&mut input.transcript_path).into());
-        let kinds =
-            event::kinds(&mut input, json, &|call| paths.has_loops().then(|| session.passed(call)).flatten());
-        Ok(Delivery::new(input, kinds, session, paths))
+        let rollout = PathBuf::from(&input.transcript_path);
+        let passed = |call: &str| paths.has_loops().then(|| transcript::passed(&rollout, call)).flatten();
+        let kinds = event::kinds(&mut input, json, &passed);
+        Ok(Delivery::new(input, kinds, transcript::session(&rollout), paths))
     }
 
     fn encode(&self, name: &str, reply: &Reply) -> Option<Value> {

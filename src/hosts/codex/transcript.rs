@@ -1,74 +1,43 @@
 //! Codex's transcript of a session, which it calls a rollout.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Codex;
-use crate::engine::events::{Activity, HostSession};
-use crate::engine::review::Reviewers;
-use crate::hosts::Host;
 use crate::hosts::entities::unescaped;
 use crate::hosts::json::{items, text};
-use crate::hosts::transcript::{self, Line, Notes, keyed};
-use crate::store::holder::HostProcess;
+use crate::hosts::transcript::{Line, Notes, PlainSession, last_line};
 
 /// A command's record may be written a moment after its hook has begun.
 const LAG: Duration = Duration::from_secs(1);
 /// That record holds the command's output, several times over.
 const COMMAND_TAIL: u64 = 8 << 20;
 
-pub struct Rollout(pub PathBuf);
-
-impl Rollout {
-    /// Whether the command of this tool call exited with 0. `None` if no record says.
-    pub fn passed(&self, call: &str) -> Option<bool> {
-        let began = Instant::now();
-        let is_its_end = |line: &Value| {
-            line["payload"]["item"]["id"] == call && line["payload"]["item"]["exit_code"].is_i64()
-        };
-        loop {
-            let end = transcript::last_line(&self.0, call, COMMAND_TAIL, is_its_end);
-            if end.is_some() || !self.0.is_file() || began.elapsed() > LAG {
-                return end.map(|line| line["payload"]["item"]["exit_code"] == 0);
-            }
-            std::thread::sleep(Duration::from_millis(20));
-        }
-    }
+/// Only the rollout says how a command ended, and a session may have none.
+pub fn session(path: &Path) -> PlainSession<RolloutLine> {
+    PlainSession::new(&super::Codex, path, !path.as_os_str().is_empty())
 }
 
-impl HostSession for Rollout {
-    fn process(&self) -> Option<HostProcess> {
-        Codex.process()
-    }
-
-    fn shows_commands(&self) -> bool {
-        !self.0.as_os_str().is_empty()
-    }
-
-    fn reviewers(&self) -> Option<Reviewers> {
-        Some(Codex.reviewers())
-    }
-
-    fn columns(&self) -> usize {
-        crate::hosts::NARROW
-    }
-
-    fn cursor_at_end(&self) -> Value {
-        transcript::cursor_at_end([keyed(&self.0)])
-    }
-
-    fn activity(&self, cursor: &mut Value, since: Timestamp, thorough: bool) -> Option<Activity> {
-        transcript::follow::<RolloutLine>([keyed(&self.0)], cursor, since, thorough)
+/// Whether the command of this tool call exited with 0. `None` if no record says.
+pub fn passed(path: &Path, call: &str) -> Option<bool> {
+    let began = Instant::now();
+    let is_its_end =
+        |line: &Value| line["payload"]["item"]["id"] == call && line["payload"]["item"]["exit_code"].is_i64();
+    loop {
+        let end = last_line(path, call, COMMAND_TAIL, is_its_end);
+        if end.is_some() || !path.is_file() || began.elapsed() > LAG {
+            return end.map(|line| line["payload"]["item"]["exit_code"] == 0);
+        }
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct RolloutLine {
+pub struct RolloutLine {
     timestamp: Option<Timestamp>,
     payload: Payload,
 }
@@ -117,11 +86,12 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::engine::events::HostSession;
 
     #[test]
     fn replies_tokens_commands_and_an_interruption_are_read() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let rollout = Rollout(file.path().into());
+        let rollout = session(file.path());
         let mut cursor = rollout.cursor_at_end();
         let said = |words| json!({ "type": "message", "role": "assistant", "content": [{ "text": words }] });
         let count = |total: u64| {
@@ -148,6 +118,6 @@ mod tests {
         let activity = rollout.activity(&mut cursor, Timestamp::MIN, false).unwrap();
         assert_eq!((activity.said.join("|"), activity.tokens), ("<loop>|two".into(), 14));
         assert!(activity.used_tools && activity.interrupted);
-        assert_eq!(["c1", "c12"].map(|call| rollout.passed(call)), [Some(false), Some(true)]);
+        assert_eq!(["c1", "c12"].map(|call| passed(file.path(), call)), [Some(false), Some(true)]);
     }
 }

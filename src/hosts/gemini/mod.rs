@@ -38,7 +38,7 @@ impl Host for Gemini {
     fn decode(&self, json: &[u8]) -> Result<Delivery> {
         let mut input = HookInput::parse(json)?;
         let paths = super::paths_around(input.dir())?;
-        let session = transcript::Chat(std::mem::take(&mut input.transcript_path).into());
+        let session = transcript::session(input.transcript_path.as_ref());
         if super::var(OFF).is_some() {
             return Ok(Delivery::new(input, Vec::new(), session, paths));
         }

@@ -1,54 +1,25 @@
 //! Gemini's transcript of a session. A reply is written again each time that one of its tool calls moves on.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::Gemini;
-use crate::engine::events::{Activity, HostSession};
-use crate::engine::review::Reviewers;
-use crate::hosts::Host;
 use crate::hosts::entities::unescaped;
 use crate::hosts::json::{items, sum, text};
-use crate::hosts::transcript::{self, Line, Notes, keyed};
-use crate::store::holder::HostProcess;
+use crate::hosts::transcript::{Line, Notes, PlainSession};
 
 const INTERRUPTED: &str = "Request cancelled.";
 
-pub struct Chat(pub PathBuf);
-
-impl HostSession for Chat {
-    fn process(&self) -> Option<HostProcess> {
-        Gemini.process()
-    }
-
-    fn shows_commands(&self) -> bool {
-        true
-    }
-
-    fn reviewers(&self) -> Option<Reviewers> {
-        Some(Gemini.reviewers())
-    }
-
-    fn columns(&self) -> usize {
-        crate::hosts::NARROW
-    }
-
-    fn cursor_at_end(&self) -> Value {
-        transcript::cursor_at_end([keyed(&self.0)])
-    }
-
-    fn activity(&self, cursor: &mut Value, since: Timestamp, thorough: bool) -> Option<Activity> {
-        transcript::follow::<ChatLine>([keyed(&self.0)], cursor, since, thorough)
-    }
+pub fn session(path: &Path) -> PlainSession<ChatLine> {
+    PlainSession::new(&super::Gemini, path, true)
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct ChatLine {
+pub struct ChatLine {
     id: String,
     r#type: String,
     timestamp: Option<Timestamp>,
@@ -86,11 +57,12 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::engine::events::HostSession;
 
     #[test]
     fn a_reply_that_is_written_again_is_heard_and_counted_once() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let chat = Chat(file.path().into());
+        let chat = session(file.path());
         let mut cursor = chat.cursor_at_end();
         let tokens = json!({ "input": 100, "cached": 90, "output": 5, "thoughts": 2 });
         let reply = |calls| json!({ "id": "a", "type": "gemini", "content": "one", "tokens": tokens, "toolCalls": calls });

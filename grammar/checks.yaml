@@ -3,7 +3,7 @@
 version: 1
 
 lists:
-  both: (, | and | \& | + | plus | ; | @stop | @bullet | as well as) (and | \& | @stop | @bullet)*
+  both: (, | and | \& | + | plus | ; | @stop | @bullet | as well as | <with_coverage>) (and | \& | @stop | @bullet)*
   either: or | unless | except | but
   fully: all | both | finally | actually | still | really | fully | completely | totally | now | @number % | 100
   again: >-
@@ -58,6 +58,7 @@ lists:
     - <none_of> ((failing | red | broken) (tests | specs) | test failures | test/s [are | is] (fail/s/ing | red)) [left | remain | anymore]
     - (none of the tests | not (a single | one) test) [are | is] fail/s/ing | nothing (fails | is failing) in the [test] suite
     - '[<project>] passes <whole> (tests | test suite) | <whole> (test failures | failing tests) <gone>'
+    - <whole> test/s (<excepting> | but) <ignored_list> <succeeds>
     - <you_get> <whole> tests [to] (pass | passing | green) | <whole> tests to pass
   build_subject: <whole> (build/s | compilation | compiler) | {tool:<manager>} [run] build
   build_holds:
@@ -103,7 +104,7 @@ lists:
     - (it | they) (is | are | does | do)
   task_object: >-
     (fix | run | rerun | re-run | repair | get | make | running | fixing | rerunning) [all] [the | our | my] [failing
-    | broken | red | remaining] {task:!(test <edge>) _ [!(to | pass | passing | green | and) _] [!(to | pass | passing
+    | broken | red | flaky | remaining] {task:!(test <edge>) _ [!(to | pass | passing | green | and) _] [!(to | pass | passing
     | green | and) _]} &(<edge> | and | to pass | pass | passing | green)
 
   list_file: '{file:~.md | ~.markdown | ~.json | ~.txt}'
@@ -130,6 +131,7 @@ lists:
     - '(has | have | is | are) [set to | marked] ((passes | complete/d | done) [: | =] true | status [: | =] (done | complete/d) | @code)'
   unticked: unchecked | unticked | open | unfinished | incomplete
   checklist_holds:
+    - <entries> <in_file> (<skips_optional> | <skips_sections>) <ticked> | the ~s (in | of) <named_list> <ticked>
     - <entries> <in_file> <ticked> | <entries> <ticked> <in_file> | <each> <list_file> <entry> <ticked>
     - <a_list> is [all | fully] (done | complete/d | finished | implemented) | [all of] <list_file> is [all | fully] <boxed>
     - <a_list> is [all | fully] <boxed>

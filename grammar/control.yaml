@@ -187,7 +187,9 @@ rules:
     intent: amend
     score: 3
     tags: [named, steers]
-    say: '<ralph> [, | : | -] <lead>* <restores> | <restores> [,] <ralph> &<edge>'
+    say:
+      - '[have | let] <ralph> [, | : | -] <lead>* (<restores> | go back to {restore:the (start | beginning)} <complete>)'
+      - <restores> [,] <ralph> &<edge>
     examples: ["ralph, go back to round 3", "ralph, restore the best round", "ralph: undo the restore"]
     counter_examples:
       - go back to round 3

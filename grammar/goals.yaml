@@ -11,6 +11,10 @@ lists:
     - >-
       (<whole> tests | everything) that (passed | (was | were) (passing | green) | used to pass) [before] [still]
       <succeeds>
+    - >-
+      (there (arent | are not) any | theres no | (you | youve) (introduce/d | add/ed | cause/d) no) new ([test] failure/s
+      | failing test/s)
+    - (nothing | no test/s) that (passed before | used to pass) (fail/s | is failing)
     - <whole> previously passing tests <succeeds>
     - <whole> (tests | [test] suite) (<succeeds> with | has | have | show/s) no new (failures | failing tests)
     - '[the] only [the] <old> (failures | failing tests) (remain | are left)'
@@ -18,33 +22,39 @@ lists:
     - (you | youve | we) (havent | have not | dont | do not | didnt) (break | broken) (any [other | existing] tests | anything else)
 
   no_higher: >-
-    at most | (no | not) (more | higher | greater | slower | bigger | larger | longer) than | \< = | ≤ | down to
+    at most | (no | not) (more | higher | greater | slower | bigger | larger | longer) than | \< = | ≤ | down to | not (over | above)
+    | (drop/s | fall/s) to
     | or (less | lower | fewer | below | under | faster) | at or (below | under) | (less than | below) or equal
   no_lower: >-
-    at least | (no | not) (less | lower | fewer) than | \> = | ≥ | up to | or (more | higher | above | over | greater)
+    at least | (no | not) (less | lower | fewer) than | \> = | ≥ | up to | not (under | below)
+    | (rise/s | climb/s) to | or (more | higher | above | over | greater)
     | at or (above | over) | (greater | more) than or equal | minimum | min | + | % or better
   lower: under | below | (less | lower | fewer | smaller | faster) than | \<
   higher: over | above | (more | higher | greater | bigger | larger) than | \> | exceeds | past
+  arrives: (reach/es | hit/s | get/s to) !exactly
   compared: (<no_higher> | <no_lower> | <lower> | <higher>) [of | to]
   unit: >-
     % | percent | ms | millisecond/s | ns | us | µs | <time_unit> | b | byte/s | kb | mb | gb | kib | mib | gib | fps
     | rps | qps | ops | ops/s | req/s | x | lines | points
-  quantity: '{value:@number [k | thousand | million]} [{name:<unit> | !(<again> | ~ly | or | min/imum) @word}]'
+  quantity: >-
+    {value:@number [hundred] [k | thousand | million]}
+    [{name:<unit> | !(<again> | <scale> | @number | ~ly | or | minimum) @word}]
   bounded: <compared> <quantity> | <quantity> (<no_higher> | <no_lower>)
   reads: >-
     print/s | output/s | report/s | show/s | give/s | say/s | read/s | measure/s | score/s | count/s | return/s
   moves: is | are | get/s | goes | drop/s | fall/s | rise/s | climb/s | come/s [in] | stay/s | reach/es | hit/s
   # `task` is what the user calls the number, among several that are printed.
   number_name: >-
-    output | result | number | value | {task:!(output | result | number | value | <determiner> | <compared> | <moves>) (@word
-    | @ident) [!(<compared> | <moves> | of) @word]}
+    output | result | number | value | {task:!(output | result | number | value | <determiner> | <compared> | <moves> | no | not
+    | nothing) (@word | @ident) [!(<compared> | <moves> | of | no | not | never) @word]}
   a_measure: >-
     [[the] <number_name> (of | from | in | printed by | reported by)] {verify:@invocation}
   coverage: '[the | our] [total | overall] [test | code | line] coverage'
   percentage: '{value:@number} [+] {name:% | percent}'
   number_holds:
-    - <a_measure> [<moves> | <reads>] [[a | an | the] <number_name> [is | of]] <bounded> <again>*
-    - <a_measure> (print/s | output/s | is | reach/es | hit/s | equals | (drop/s | get/s | fall/s) to) [exactly] <quantity>
+    - <a_measure> [<moves> | <reads> [[a | an | the] <number_name> [is | of]]] <bounded> <again>*
+    - <a_measure> (print/s | output/s | say/s | is | equals | <arrives>) [exactly] <quantity>
+    - <a_measure> (reach/es | hit/s) exactly <quantity>
     - >-
       [<you_have> | (you | we) (reach | hit)] <coverage> [<moves>] [of | at | to] [<compared>] {value:@number}
       [{name:% | percent}] [<no_lower>]
@@ -54,22 +64,35 @@ lists:
   # "Raise the coverage until it is over 80%".
   raises_coverage: (raise | raising | improve | improving | increase | increasing | boost | push | bring | get) [up] <coverage> [up] $
   it_reaches: (it | its | that | thats | we | were | you) [<moves>] [at | to] [<compared>] <percentage> [<no_lower>]
+  with_coverage: with &([<compared>] <percentage> [<no_lower>] <coverage> | <coverage> [of | at] [<compared>] <percentage>)
   # A bound on coverage that stands apart from the condition: "Write the tests, 75% coverage at least."
   coverage_demand: >-
     (^ | @bullet | , | ; | with | (i | we) (want | need) | aim for | reach | get to) {promise:<no_lower> [of] <percentage>
     <coverage> | <percentage> <coverage> <no_lower> | <coverage> [of] <no_lower> <percentage>} &(, | ; | and | please | @limit | $)
-  returns_a_number: '{verify} (return/s | give/s | report/s | show/s | say/s) {value:@number}'
-  # These two look inside the backticks.
+  returns_a_number: '{verify} (return/s | give/s | report/s | show/s | say/s | comes back) [with] {value:@number} <again>*'
+  is_silent: '{verify} ([<becomes>] <fully>* (clean | quiet | silent) | <finds> (no | zero | 0) [more] <problems>) <again>*'
+
+  # These look inside the backticks.
   searcher: grep | egrep | rg | ag | ack | git grep
-  searches: (^ | \|) <searcher> (!(\| | \& | ; | ~-q | ~-rq | ~-qr | --quiet) _)* $
+  last_in_line: (!(\| | \& | ;) _)* [\| \| true] $
   prints_a_count: >-
-    (<searcher> ... (--count | --count-matches | <a_count_flag>) | wc | jq ... length) (!(\| | \& | ;) _)* $
-  a_count_flag: ~-c | ~-rc | ~-cr | ~-ic | ~-ci | ~-ce | ~-ec | ~-cv | ~-vc | ~-rci | ~-ric | ~-cf | ~-cw | ~-wc | ~-cp
+    (<searcher> ... (--count | --count-matches | <a_count_flag>) | wc | ^ (cat | jq | awk | sqlite3 | psql)) <last_in_line>
+  # Its exit code and its output may disagree.
+  searches: ^ !test (!<asks_for_an_exit_code> _)* (<searcher> | wc) (!<asks_for_an_exit_code> _)* $
+  asks_for_an_exit_code: ~-q | ~-rq | ~-qr | --quiet | --exit-code | --check | --fail | ~-sf | ~-fs | ~-fss
+  # It prints what it finds, and its exit code does not say that it found nothing.
+  lists_findings: >-
+    (^ | \|) (<searcher> | find | git (diff | ls-files | status ... (--porcelain | --short | ~-s)) | gofmt)
+    (!<asks_for_an_exit_code> _)* $
+  never_silent: ^ (npm | yarn | pnpm | cargo | ruff | mypy | pytest) (!(--silent | --quiet | ~-s | ~-q | \|) _)* $
+  a_count_flag: >-
+    ~-c | ~-rc | ~-cr | ~-ic | ~-ci | ~-ce | ~-ec | ~-cv | ~-vc | ~-rci | ~-ric | ~-cf | ~-cw | ~-wc | ~-cp
+    | &<a_flag> ~c
 
   finds: <reads> | find/s | match/es | list/s | yield/s | turns up | produces | comes (back | up) with | has
   findings: match/es | result/s | hit/s | output | lines | occurrences | files | instances
   nothing_found:
-    - '[the output of] {verify} (<finds> (nothing | empty | (no | zero | 0) [more] <findings>) | (is | comes (back | up)) empty) <again>*'
+    - '[the output of] {verify} (<finds> (nothing | empty | (no | zero | 0) [more] (<findings> | todos | fixmes)) | (is | comes (back | up)) empty) <again>*'
     - '{verify} (no longer | doesnt | does not | stops) (<finds> | finding | matching | printing) [anything | any <findings>] <again>*'
     - <none_of> <findings> (for | from | of | in) {verify}
 
@@ -78,9 +101,11 @@ lists:
   times_running: >-
     [for | on | in] [at least] ({value:<amount>} ([<runs>] (in a row | straight | running | consecutively | back to back)
     | <consecutive> <runs> | times | x) | twice [in a row | running]) [without (failing | a failure | flaking)]
+  # A flake that is not named is somewhere in the suite.
+  mends_a_flake: ^ (fix | deflake | stabilize | stabilise) (the | this | that | our) (flake/s | flakiness | flaky (test | spec)) $
   # `promise` is a check that is said to pass, and `task` one that is only named.
   streak:
-    - '{promise} <times_running>'
+    - '{promise} [reliably | consistently] <times_running>'
     - >-
       [<you_have> | <you_get>] {value:<amount>} (<consecutive> (green | clean | passing | successful) runs | <consecutive>
       passes | (green | clean | passing | successful) runs in a row) of {task}
@@ -95,4 +120,5 @@ lists:
     - <ci> [<on_the_pr>] <succeeds> [<on_the_pr>] | [all] [the] checks <succeeds> <on_the_pr>
     - <a_good> ci [run | build] | <you_get> <ci> [to] (pass | passing | green)
     - '[<project>] passes [in | on] <ci> | (the | this | my) (pr | pull request) (is | goes | turns) green'
-    - (its | it is | everything is | everythings) green (in | on) <ci> | <none_of> ci failures
+    - '[all] [the] tests <succeeds> (in | on) <ci> | the pipeline (is | goes | turns) green'
+    - (its | it is | (everything | the build) is | everythings) green (in | on) <ci> | <none_of> ci failures

@@ -5,7 +5,8 @@ lists:
   # No sentence without one of these is searched.
   proviso_word: >-
     <alter> | <altering> | <unaltered> | ignore | ignoring | disregard | except | excluding | apart | aside | other than
-    | optional | worry | mind | hands | changes | edits | besides | stretch | nice-to-have/s | nice | <required> | section | phase | stage
+    | optional | worry | mind | hands | changes | edits | besides | stretch | but | stay | keep out | frozen
+    | nice-to-have/s | nice | <required> | section | phase | stage
     | milestone | part
   # What comes before a proviso that is none: "don't ignore the upload tests", "the script must not touch /etc".
   takes_back_a_proviso:
@@ -33,10 +34,16 @@ lists:
   protects:
     - (<forbids> [ever] [_ (or | ,)] <alter> [or _] | (without | no | avoid) [_ or] <altering> [or _]) <all_protected> <proviso_ends>
     - (leave | leaving | keep | keeping) <all_protected> <unaltered> <proviso_ends>
-    - (hands off | (no | without [any]) (changes | edits) (to | in)) <all_protected> <proviso_ends>
     - >-
-      <all_protected> ((is | are | (must | should) (stay | remain) | stay/s) (off limits | off-limits | untouched | unchanged)
+      (hands off | (stay | keep) out of | (no | without [making] [any] | <forbids> make [any]) (changes | edits) (to | in))
+      <all_protected> <proviso_ends>
+    - >-
+      <all_protected> ((is | are | (must | should) (stay | remain) | stay/s) (off limits | off-limits | untouched | unchanged
+      | read-only | frozen)
       | (must | should | may) not (change | be (touched | changed | modified | edited))) <proviso_ends>
+  # The items of the list below such a line.
+  heads_protected: '(<forbids> <alter> [these | the following] [files | paths] | off limits | off-limits) : $'
+  protected_item: '@bullet <all_protected> <proviso_ends>'
 
   old: pre-existing | preexisting | existing | old | known | already (failing | broken) | previously failing | prior
   failing: '@number | flaky | failing | broken | red | known | slow | pre-existing | existing | old'
@@ -52,13 +59,19 @@ lists:
       <failures_noun>
     - '[the | any] <failing>* <failures_noun> <inside> [the] {name:@ident | @path | @code | <topic_word>}'
     - '[the] <failing>* [test] {name:<test_name> | <test_file>}'
+  ignored_list: '{file:<ignored> ((, | [,] (and | or)) <ignored>)*}'
   all_ignored: >-
-    {file:<ignored> ((, | [,] (and | or)) <ignored>)*} [(for | in) (now | this)]
+    <ignored_list> [(for | in) (now | this)]
     &(<edge> | and | but | <until> | which | they | that | as | since | because | keep | @ident)
   ignoring: ignore | ignoring | disregard | never mind | (dont | do not) worry about
   excepting: except [for] | excluding | (apart | aside) from | other than | besides
   # "Change nothing except the upload tests" excuses no failure.
-  ignores: (<ignoring> | <of_a_test> [again] [, | \( | -] <excepting>) <all_ignored>
+  ignores:
+    - (<ignoring> | <of_a_test> [again] [, | \( | -] <excepting>) <all_ignored>
+    - test/s (<excepting> | but) <ignored_list> <succeeds>
+    - >-
+      <new_clause> <ignored_list> (is | are | was | were | has been | have been) [already | known to be | just] (flaky
+      | broken | failing | red) [already | anyway | upstream] [, | ; | -] [so] <lead>* <ignoring> (it | them | those | that)
 
   optional: optional | stretch | nice-to-have/s | nice to have/s
   leaves_out: >-
@@ -66,12 +79,12 @@ lists:
     | (dont | do not) (do | bother with)
   optional_items: >-
     [the | any | all [the]] [(ones | those | anything | <entry>) [that are] [marked [as]]] <optional> [<entry> | ones | stuff
-    | work | goals | section/s | part/s | extras | tests] &(<edge> | and | but | <until> | for now)
+    | work | goals | section/s | part/s | extras | tests] &(<edge> | is | are | and | but | <until> | for now)
   skips_optional: (<leaves_out> | without) <optional_items> | (all | every | each | only) [the] <required> <entry>
   required: required | mandatory | non-optional
   a_section: >-
     [the] ({name:@quote | @code | @word [@word] [@word]} section | section {name:@quote | @code | @number}
     | {name:(phase | stage | milestone | part) @number})
-  skips_sections: <leaves_out> {file:<a_section> ((, | [,] and) <a_section>)*} &(<edge> | and | but | <until> | for now)
+  skips_sections: <leaves_out> {file:<a_section> ((, | [,] and) <a_section>)*} &(<edge> | is | are | and | but | <until> | for now)
   trailing_exception: >-
     [, | \(] ((<ignoring> | <excepting>) <all_ignored> | &<leaves_out> (<skips_optional> | <skips_sections>)) [\)] $

@@ -171,11 +171,16 @@ lists:
     - >-
       (check | verify | verification | test | validate | gate | command | cmd) [it | command | cmd] (: | = | - | with
       | using | via | by running | is) {verify:@code} &(<edge> | and)
+    - <advice> | use {verify} as the (check | gate)
+  # This names the check only if the command looks like one. Otherwise it is a tip.
+  advice:
     - >-
       use {verify} (to (check | verify) [it | this | that | them | (your | the) (work | fix | changes | result/s)
-      | progress] &(<edge> | and | each | every | after) | as the (check | gate))
+      | progress] &(<edge> | and | each | every | after))
+  looks_like_a_check: >-
+    <checking_script> | <tool_name> | <runner_program> | ^ make $ | vet | clippy | --noemit | --check | ~test.py | ~check.py
   # The inside of a command that shows something, and succeeds whatever it shows.
   only_shows: >-
     ^ (git (diff | status | log | show | blame | branch | stash) | ls | cat | head | tail | less | tree | find | echo
     | pwd | wc | ps | top | open | man | <searcher> | curl | docker (ps | logs) | gh (pr | issue) (view | diff | list))
-    (!(--exit-code | --quiet | --check | --fail | ~-q | ~-f | ~-sf | ~-fs | ~-fss | \&) _)* $
+    (!(<asks_for_an_exit_code> | ~-f | \&) _)* $

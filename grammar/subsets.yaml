@@ -32,18 +32,20 @@ lists:
   named_tests:
     - <some> [test | spec] {name:<test_name>} [<tests_noun>]
     - <some> ((test | spec) [named | called] {name:@quote | @code} | {name:@quote | @code} <tests_noun>)
+    - <some> (test | spec) (named | called) {name:@word}
     - <some> <tests_noun> (<inside> | matching | named | called) {name:<test_name> | @quote | @code}
   suite_name: >-
     unit | integration | e2e | end-to-end | end to end | smoke | acceptance | functional | system | regression | browser
     | ui | component | snapshot | contract | doc | frontend | backend | front-end | back-end | playwright | cypress
+    | <programming_language> | node
   suite_tests: <some> {name:<suite_name>} <tests_noun> | <some> {name:e2e | doctests}
   # The "unit" of "unit and integration tests".
   suite_alone: <some> {name:<suite_name>}
   topic_alone: <some> {name:<topic_word>}
   # Words before "tests" that say which or how many, and not what they are about.
   no_topic: >-
-    <determiner> | <copula> | <subject_pronoun> | <test_tool> | <cursed> | @number | new | old | other | same | relevant
-    | related | affected | most | half | many | more | few | several | no | not | none | of | and | or | in | on | for
+    <determiner> | <copula> | <subject_pronoun> | <test_tool> | <cursed> | !half @number | new | old | other | same | relevant
+    | related | affected | most | many | more | few | several | no | not | none | of | and | or | in | on | for
     | with | to | first | last | next | above | following | failing | failed | broken | flaky | red | green | skipped
     | slow | fast | added | written | generated | required | necessary | important | critical | main | basic | existing
     | current | whole | entire | full | automated | manual | local | remote | ci | hidden | missing | original | updated
@@ -57,13 +59,16 @@ lists:
 
   a_flag: '&@word @ident'
   # A plain word is an argument only after a flag, so "pytest on Windows" is no command.
-  runner_argument: <a_flag> [= _ | !<succeeds> @word | @number | @quote] | @path | @ident | @quote
+  runner_argument: >-
+    <a_flag> [= _ | !<succeeds> @word | @number | @quote] | @path | @ident | @quote | test/s | src
+    | - (&<a_flag> | <topic_word> | @path | @ident | @quote)
   checking_script: >-
     (test/s | check/s | lint | typecheck | type-check | build | verify | validate | ci | e2e | spec | coverage | ~-test
     | ~-tests | ~-check | ~_test | test-all | test-unit | test-e2e | test-integration) (: (@word | @ident))*
   runner_program:
     - '[(uv | poetry | pipenv | pdm) run] [(python | python3) ~-m] (pytest | unittest | tox | nox | mypy | ruff check)'
     - '[npx | bunx | pnpm [exec] | yarn] (jest | vitest [run] | mocha | playwright test | cypress run | tsc | eslint)'
+    - '[npx] (jest | vitest run) <topic_word>'
     - '[bundle exec] (rspec | rake test | rails test) | phpunit | ctest | node &--test'
     - cargo (test | nextest run) [<topic_word>] | cargo (check | clippy | build) | go (test | vet | build)
     - (dotnet | mix | swift | dart | flutter | deno | bun | sbt | mvn | gradle | composer | ./gradlew | ./mvnw) test
@@ -72,3 +77,5 @@ lists:
     - (python | python3) manage.py test [<topic_word>]
   runner_command: >-
     !@code <runner_program> <runner_argument>*
+  # No mark inside it ends the condition.
+  runner_holds: '{task:<runner_command>} <succeeds>'

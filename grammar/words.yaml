@@ -335,7 +335,7 @@ lists:
   promise_end:
     - (; | - | \() !(<determiner> ... <succeeds> | @number <edge>) | ; | @block @word
     - ', !(<listed> | and !<aside> | <more_checks>)'
-    - '[and | but] <protects> | and (<ignoring> | skip) <determiner>'
+    - '[and | but] <protects> | (and | but) (<ignoring> | skip) (<determiner> | @ident | @path)'
     - no matter (what | how) | if you (can | could | dont mind)
     - without (changing | touching | modifying | skipping | editing | deleting | asking | stopping | cheating)
     - ', !<more_checks> &<aside>'

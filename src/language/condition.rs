@@ -49,6 +49,9 @@ pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span
             let noun_follows =
                 matches!(parts.last(), Some((_, Part::Subset(Subset::Suite(_) | Subset::Words(_), _))));
             part = subject(message, &span).or_else(|| without_noun(message, &span).filter(|_| noun_follows));
+            if let Some((_, Part::InARow(times, _))) = parts.last() {
+                part = part.filter(|part| *part != Part::Ci).map(|part| Part::InARow(*times, Box::new(part)));
+            }
         }
         verb_follows = part.is_some() || message.has("ends_in_success", &span);
         // "`make` passes on Windows" is for the agent to judge, but `make` must at least pass.
@@ -91,21 +94,29 @@ fn holds(message: &LexedText, span: &Span) -> Option<Part> {
     let plain = |list, part| message.is(list, span).map(|_| part);
     file.map(|file| Part::Checklist(message.code(&file).into()))
         .or_else(|| number(message, span))
-        .or_else(|| {
-            let search = message.is("nothing_found", span)?.slot(Slot::Verify)?;
-            Some(Part::NothingFound(message.code(&search).into()))
-        })
+        .or_else(|| nothing_found(message, span))
         .or_else(|| passes(message, span))
         .or_else(|| plain("no_new_failures", Part::NoNewFailures))
         .or_else(|| plain("ci_holds", Part::Ci))
         .or_else(|| in_a_row(message, span, |check| passes(message, check)))
 }
 
+/// The command in a clause of this wording, if its inside matches a list.
+fn command_in(message: &LexedText, span: &Span, wording: &str, inside: &str) -> Option<Span> {
+    message.is(wording, span)?.slot(Slot::Verify).filter(|command| message.has_inside(inside, command))
+}
+
+fn nothing_found(message: &LexedText, span: &Span) -> Option<Part> {
+    let said = message.is("nothing_found", span).and_then(|found| found.slot(Slot::Verify));
+    let search = said.or_else(|| command_in(message, span, "is_silent", "lists_findings"))?;
+    (!message.has_inside("never_silent", &search)).then(|| Part::NothingFound(message.code(&search).into()))
+}
+
 /// A check that is said to pass.
 fn passes(message: &LexedText, span: &Span) -> Option<Part> {
-    // "`grep x` returns 0" may be its exit code or its count, which are opposites.
-    let is_unclear = message.is("returns_a_number", span).and_then(|found| found.slot(Slot::Verify));
-    if is_unclear.is_some_and(|command| message.has_inside("searches", &command)) {
+    // "`grep x` returns 0" may be its exit code or its count, and `git status` succeeds whether or not it is clean.
+    let unclear = [("returns_a_number", "searches"), ("is_silent", "only_shows")];
+    if unclear.iter().any(|(wording, inside)| command_in(message, span, wording, inside).is_some()) {
         return None;
     }
     by_list(message, span, "holds").or_else(|| {
@@ -121,7 +132,8 @@ fn in_a_row(message: &LexedText, span: &Span, check: impl Fn(&Span) -> Option<Pa
     let part = match found.slot(Slot::Task) {
         Some(named) => subject(message, &named),
         None => check(&found.slot(Slot::Promise)?),
-    }?;
+    }
+    .filter(|part| *part != Part::Ci)?;
     Some(Part::InARow(u32::try_from(times).ok().filter(|&times| times > 0)?, Box::new(part)))
 }
 
@@ -136,7 +148,11 @@ fn number(message: &LexedText, span: &Span) -> Option<Part> {
 fn target(message: &LexedText, found: &TemplateMatch) -> Option<Part> {
     let command = found.slot(Slot::Verify).map(|command| message.code(&command).into());
     // Nobody who asks for 80% coverage minds 81%.
-    let unsaid = if command.is_some() { Comparison::Exactly } else { Comparison::AtLeast };
+    let unsaid = match command {
+        None => Comparison::AtLeast,
+        Some(_) if message.has("arrives", &found.span) => Comparison::Reaches,
+        Some(_) => Comparison::Exactly,
+    };
     let said = COMPARISONS.iter().find(|(list, _)| message.has(list, &found.span));
     let words = |slot| found.slot(slot).map(|span| message.slice(&span).to_lowercase());
     Some(Part::Number(Target {
@@ -182,7 +198,9 @@ fn arguments(message: &LexedText, span: &Span) -> Vec<String> {
 }
 
 fn subject(message: &LexedText, span: &Span) -> Option<Part> {
-    by_list(message, span, "subject").or_else(|| some_tests(message, span))
+    by_list(message, span, "subject")
+        .or_else(|| message.is("ci", span).map(|_| Part::Ci))
+        .or_else(|| some_tests(message, span))
 }
 
 fn by_list(message: &LexedText, span: &Span, ending: &str) -> Option<Part> {
@@ -210,7 +228,11 @@ fn referred(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)
         message.is("it_holds", words)?;
         subject(source, &source.at("task_object", &task, task.start)?.slot(Slot::Task)?)
     };
-    object(promise).or_else(|| in_a_row(message, promise, object))
+    let flake = |words: &Span| {
+        message.is("it_holds", words)?;
+        source.has("mends_a_flake", &task).then_some(Part::Usual(Kind::Tests, None))
+    };
+    object(promise).or_else(|| in_a_row(message, promise, |words| flake(words).or_else(|| object(words))))
 }
 
 /// The commands in backticks that are said to succeed.

@@ -105,6 +105,8 @@ pub enum Comparison {
     AtLeast,
     /// More than it.
     Above,
+    /// Equal to it, or past it as seen from where the number started. Whoever knows the start settles the side.
+    Reaches,
 }
 
 impl Comparison {
@@ -113,7 +115,7 @@ impl Comparison {
         match self {
             Self::Below => number < bound,
             Self::AtMost => number <= bound,
-            Self::Exactly => number == bound,
+            Self::Exactly | Self::Reaches => number == bound,
             Self::AtLeast => number >= bound,
             Self::Above => number > bound,
         }

@@ -34,6 +34,15 @@ pub fn fill(message: &LexedText, frame: &mut Frame) {
                 );
             }
         }
+        if message.has("heads_protected", sentence) {
+            let below = message.sentences.iter().filter(|line| line.start >= sentence.end);
+            let listed = below.take_while(|line| message.tokens[line.start].is(class::BULLET));
+            let lists =
+                listed.filter_map(|line| message.at("protected_item", line, line.start)?.slot(Slot::File));
+            let paths = lists.flat_map(|list| Vec::from_iter(items(message, "protected", &list)));
+            frame.protect =
+                union(std::mem::take(&mut frame.protect), paths.filter_map(|found| path(message, &found)));
+        }
         frame.skip_optional |= stated("skips_optional").next().is_some();
     }
 }

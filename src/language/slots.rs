@@ -69,8 +69,12 @@ pub fn fill(message: &LexedText, triggers: &[&TemplateMatch], reading: &mut Read
         promise = promise.filter(|span| !message.has("epic_done", span));
     }
     // "Use `git diff` to check" is a tip: such a command succeeds whatever the state of the work.
-    let can_fail = |command: &Span| !message.has_inside("only_shows", command);
-    let mut commands = Vec::from_iter(parts().filter_map(|part| part.slot(Slot::Verify)).find(can_fail));
+    let check = |part: &TemplateMatch| {
+        let command = part.slot(Slot::Verify).filter(|command| !message.has_inside("only_shows", command))?;
+        (!message.has("advice", &part.span) || message.has_inside("looks_like_a_check", &command))
+            .then_some(command)
+    };
+    let mut commands = Vec::from_iter(parts().find_map(check));
     if commands.is_empty() {
         commands.extend(promise.iter().flat_map(|span| condition::commands(message, span, task.as_ref())));
     }
@@ -100,7 +104,9 @@ fn is_limit(message: &LexedText, span: &Span) -> bool {
 
 /// The part of free text after "until" that is the condition.
 pub fn promise_span(message: &LexedText, span: Span) -> Span {
-    let end = message.find("promise_end", &span).map(|found| found.span.start).find(|&at| at > span.start);
+    let command = message.at("runner_holds", &span, span.start).and_then(|found| found.slot(Slot::Task));
+    let from = command.map_or(span.start + 1, |command| command.end);
+    let end = message.find("promise_end", &span).map(|found| found.span.start).find(|&at| at >= from);
     let limit = span.clone().find(|&at| message.tokens[at].is(class::LIMIT));
     trim(message, span.start..end.into_iter().chain(limit).min().unwrap_or(span.end), "promise_opens")
 }

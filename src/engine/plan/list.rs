@@ -48,7 +48,8 @@ impl Project {
             Ok(entries) => entries,
             // Writing the list may be the first part of the task.
             Err(cause) => {
-                notes.push(format!("The list is not there yet: {cause}."));
+                let state = if path.exists() { "must be mended" } else { "is not there yet" };
+                notes.push(format!("The list {state}: {cause}."));
                 Vec::new()
             }
         };

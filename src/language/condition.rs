@@ -148,14 +148,11 @@ fn number(message: &LexedText, span: &Span) -> Option<Part> {
 fn target(message: &LexedText, found: &TemplateMatch) -> Option<Part> {
     let command = found.slot(Slot::Verify).map(|command| message.code(&command).into());
     // Nobody who asks for 80% coverage minds 81%.
-    let unsaid = match command {
-        None => Comparison::AtLeast,
-        Some(_) if message.has("arrives", &found.span) => Comparison::Reaches,
-        Some(_) => Comparison::Exactly,
-    };
+    let unsaid = if command.is_some() { Comparison::Exactly } else { Comparison::AtLeast };
     let said = COMPARISONS.iter().find(|(list, _)| message.has(list, &found.span));
     let words = |slot| found.slot(slot).map(|span| message.slice(&span).to_lowercase());
     Some(Part::Number(Target {
+        or_past: command.is_some() && said.is_none() && message.has("arrives", &found.span),
         measure: command.map_or(Measure::Coverage, Measure::Command),
         comparison: said.map_or(unsaid, |&(_, comparison)| comparison),
         bound: quantity::amount(message, &found.slot(Slot::Value)?),

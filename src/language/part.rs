@@ -74,6 +74,8 @@ pub struct Target {
     pub measure: Measure,
     /// How it must stand to the bound.
     pub comparison: Comparison,
+    /// With [`Comparison::Exactly`], a number past the bound will do too, as seen from where it started: "reaches 90".
+    pub or_past: bool,
     /// The bound, in `unit`.
     pub bound: f64,
     /// The unit as it was typed, in lower case: "ms", "seconds", "%".
@@ -105,8 +107,6 @@ pub enum Comparison {
     AtLeast,
     /// More than it.
     Above,
-    /// Equal to it, or past it as seen from where the number started. Whoever knows the start settles the side.
-    Reaches,
 }
 
 impl Comparison {
@@ -115,7 +115,7 @@ impl Comparison {
         match self {
             Self::Below => number < bound,
             Self::AtMost => number <= bound,
-            Self::Exactly | Self::Reaches => number == bound,
+            Self::Exactly => number == bound,
             Self::AtLeast => number >= bound,
             Self::Above => number > bound,
         }

@@ -124,9 +124,10 @@ fn brief(part: &Part) -> String {
     match part {
         Part::Subset(subset, None) => format!("{subset:?}"),
         Part::Runner(words) => format!("Runner({})", words.join("|")),
-        Part::Number(Target { measure, comparison, bound, unit, name }) => {
+        Part::Number(Target { measure, comparison, or_past, bound, unit, name }) => {
+            let comparison = if *or_past { "Reaches".into() } else { format!("{comparison:?}") };
             let name = name.as_ref().map(|name| format!("{name} of ")).unwrap_or_default();
-            format!("{name}{measure:?} {comparison:?} {bound}{}", unit.as_deref().unwrap_or_default())
+            format!("{name}{measure:?} {comparison} {bound}{}", unit.as_deref().unwrap_or_default())
         }
         Part::InARow(times, part) => format!("{times} x {}", brief(part)),
         Part::Usual(kind, None) => format!("{kind:?}"),

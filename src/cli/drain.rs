@@ -1,19 +1,19 @@
 //! `ralphloop drain`.
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::run::AgentOptions;
 use super::start::{LimitFlags, filled, rounds};
 use crate::engine::Request;
 use crate::engine::outer;
 use crate::engine::outer::drain::{self, Drain};
-use crate::engine::outer::{Observer, RunEvent};
+use crate::engine::outer::{Assignment, Observer, RunEvent};
 use crate::language::Frame;
 use crate::rules;
 
-/// Work through the ready beads epics, one after another
+/// Work through the ready beads epics, one after another or several at once
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ralphloop drain --dry-run\n  \
@@ -33,6 +33,15 @@ pub struct DrainArgs {
     /// The most epics to run; 0 means no limit
     #[arg(long, value_name = "N", value_parser = rounds, default_value = "50", allow_negative_numbers = true)]
     max_epics: u32,
+    /// Work on so many epics at once, each on a branch in a worktree of its own
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
+    jobs: Option<u8>,
+    /// The same as --jobs 1
+    #[arg(long)]
+    worktree: bool,
+    /// What a drain tells the process of one of its jobs
+    #[arg(long, hide = true, value_parser = |json: &str| serde_json::from_str::<Assignment>(json))]
+    assignment: Option<Assignment>,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -66,9 +75,21 @@ impl DrainArgs {
             dollars: self.options.max_dollars.unwrap_or(0.0),
         };
         let runner = self.options.runner(&project, &grammars.grammar, &Default::default())?;
-        let report =
-            Drain { runner: &runner, request: self.options.priced(request), budget, most: self.max_epics }
-                .run();
+        let drain =
+            Drain { runner: &runner, request: self.options.priced(request), budget, most: self.max_epics };
+        let report = match (self.assignment, self.jobs.or(self.worktree.then_some(1))) {
+            (Some(job), _) => return drain.run_job(&job).map(|()| ExitCode::SUCCESS),
+            (None, Some(jobs)) => {
+                outer::repository(&project)?;
+                let program = std::env::current_exe().context("cannot find this program")?;
+                drain.run_jobs(jobs.into(), &|job| {
+                    let (mut command, job) = (Command::new(&program), serde_json::json!(job));
+                    command.arg("drain").arg(format!("--assignment={job}")).args(std::env::args_os().skip(2));
+                    command
+                })
+            }
+            (None, None) => drain.run(),
+        };
         runner.progress.tell(&RunEvent::Drained(&report));
         Ok(report.code().into())
     }

@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::display::{report, words};
-use crate::store::journal;
+use crate::engine::Project;
 
 /// List this project's loops, or show one round by round
 #[derive(clap::Args)]
@@ -20,25 +20,17 @@ pub struct LogArgs {
 
 impl LogArgs {
     pub fn run(self) -> Result<ExitCode> {
-        let paths = super::paths()?;
-        let live =
-            paths.loops().into_iter().rev().filter(|live| live.fault.is_none()).map(|live| live.record);
-        let past = journal::past(&paths)
-            .filter_map(|entry| entry.inspect_err(|cause| super::warn(&format!("{cause:#}"))).ok());
-        let mut records = live.chain(past);
+        let project = Project::open(super::paths()?);
         if let Some(id) = &self.id {
-            let found = records.find(|record| id == "last" || record.id.starts_with(id));
-            let record = found.with_context(|| match id.as_str() {
-                "last" => "this project has had no loop yet".into(),
-                _ => format!("there is no such loop as {id}; `ralphloop log` lists them"),
-            })?;
-            return super::say(&if self.json {
-                words::json(&report::summary(&record))
-            } else {
-                report::history(&record, super::screen())
+            let record = super::find(&project, Some(id))?;
+            let checkpoints = project.checkpoints(&record).ok();
+            let files = |round| checkpoints.as_ref()?.files(Some(round)).ok();
+            return super::say(&match self.json {
+                true => words::json(&report::details(&record, &files)),
+                false => report::history(&record, &files, super::screen()),
             });
         }
-        let records: Vec<_> = records.collect();
+        let records: Vec<_> = super::history(&project).collect();
         super::say(&match records.is_empty() {
             _ if self.json => words::json(&records.iter().map(report::summary).collect::<Vec<_>>()),
             true => "This project has had no loop yet.".into(),

@@ -2,6 +2,7 @@
 
 mod cancel;
 mod completions;
+mod diff;
 mod doctor;
 mod drain;
 mod explain;
@@ -12,10 +13,13 @@ mod mcp;
 mod parse;
 mod pause;
 mod progress;
+mod report;
+mod restore;
 mod resume;
 mod run;
 mod start;
 mod status;
+mod tell;
 mod uninstall;
 
 use std::io::{ErrorKind, Write};
@@ -26,9 +30,9 @@ use clap::Parser;
 use clap::error::{ContextKind, ContextValue};
 
 use crate::display::{Screen, banner, words};
-use crate::engine::Project;
+use crate::engine::{Project, outer};
 use crate::hosts::claude;
-use crate::store::record::Update;
+use crate::store::record::{Record, Update};
 use crate::store::{Grammars, OpenLoop, ProjectPaths, journal};
 
 /// Keep Claude Code working until a condition holds, and have the condition checked.
@@ -47,11 +51,15 @@ enum Subcommand {
     Run(run::RunArgs),
     Drain(drain::DrainArgs),
     Status(status::StatusArgs),
+    Tell(tell::TellArgs),
     Pause(pause::PauseArgs),
     Resume(resume::ResumeArgs),
     #[command(alias = "stop")]
     Cancel(cancel::CancelArgs),
     Log(log::LogArgs),
+    Diff(diff::DiffArgs),
+    Restore(restore::RestoreArgs),
+    Report(report::ReportArgs),
     Explain(explain::ExplainArgs),
     Parse(parse::ParseArgs),
     Grammar(grammar::GrammarArgs),
@@ -110,6 +118,10 @@ fn run(command: Subcommand) -> ExitCode {
         Subcommand::Resume(args) => args.run(),
         Subcommand::Cancel(args) => args.run(),
         Subcommand::Log(args) => args.run(),
+        Subcommand::Diff(args) => args.run(),
+        Subcommand::Restore(args) => args.run(),
+        Subcommand::Report(args) => args.run(),
+        Subcommand::Tell(args) => args.run(),
         Subcommand::Explain(args) => args.run(),
         Subcommand::Parse(args) => args.run(),
         Subcommand::Grammar(args) => args.run(),
@@ -157,7 +169,8 @@ fn here() -> Result<std::path::PathBuf> {
 }
 
 fn paths() -> Result<ProjectPaths> {
-    let paths = ProjectPaths::around(&claude::folders()?, &here()?);
+    let (folders, here) = (claude::folders()?, here()?);
+    let paths = ProjectPaths::around(&folders, &outer::home_of(&here).unwrap_or(here));
     journal::of_newer_versions(&paths).for_each(|(_, why)| warn(&why));
     Ok(paths)
 }
@@ -172,6 +185,21 @@ fn project_at(paths: ProjectPaths) -> (Project, Grammars) {
     let grammars = Grammars::load(&project.paths);
     project.settings.faults.iter().chain(&grammars.faults).for_each(|fault| warn(fault));
     (project, grammars)
+}
+
+/// Every loop, running ones first and then the latest first. One that cannot be read is named.
+fn history(project: &Project) -> impl Iterator<Item = Record> {
+    project.history().filter_map(|entry| entry.inspect_err(|cause| warn(&format!("{cause:#}"))).ok())
+}
+
+/// The loop, running or ended, whose id begins so. With no id, or `last`, it is the latest.
+fn find(project: &Project, id: Option<&str>) -> Result<Record> {
+    match id.filter(|id| *id != "last") {
+        None => history(project).next().context("this project has had no loop yet"),
+        Some(id) => history(project)
+            .find(|record| record.id.starts_with(id))
+            .with_context(|| format!("there is no such loop as {id}; `ralphloop log` lists them")),
+    }
 }
 
 /// Which loops a command is for.

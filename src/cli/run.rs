@@ -5,20 +5,24 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::progress::ProgressDisplay;
-use super::start::{Wish, filled, seconds};
-use crate::engine::outer::{self, Driver, RetryPolicy, ShellAgent};
+use super::start::{Wish, filled, rounds, seconds};
+use crate::conditions::measure::{self, Number};
+use crate::conditions::{Bound, ClimbCondition};
+use crate::engine::outer::{self, Driver, Place, RetryPolicy, ShellAgent};
 use crate::engine::{Project, Request};
 use crate::hosts;
-use crate::language::Grammar;
+use crate::language::{Comparison, Grammar};
 use crate::platform::Stop;
 use crate::store::OpenLoop;
 use crate::store::holder::Origin;
 use crate::store::record::{Launch, Record};
+use crate::toolchains::Runner;
 
 /// Loop from the terminal, with a fresh context each round
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
     ralphloop run \"fix the parser until tests pass, 2 hours max\" -- --permission-mode acceptEdits\n  \
+    ralphloop run \"speed up the parser\" --worktree --minimize ./bench --verify \"make test\"\n  \
     ralphloop run --resume\n\n\
     Exit codes: 0 proven, 1 error, 3 claimed, 4 limit, 5 stalled, 6 blocked, 7 cancelled, 8 paused")]
 pub struct RunArgs {
@@ -27,8 +31,48 @@ pub struct RunArgs {
     /// Go on with a loop that was interrupted, paused or unfinished; the id is needed only when there are several
     #[arg(long, value_name = "ID", conflicts_with_all = ["prompt", "prompt_file", "completion_promise", "verify", "epic"])]
     resume: Option<Option<String>>,
+    /// Work on a new branch in a worktree of its own, and commit the result there
+    #[arg(long, conflicts_with = "resume")]
+    worktree: bool,
+    #[command(flatten)]
+    climb: ClimbFlags,
     #[command(flatten)]
     options: AgentOptions,
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("climb").conflicts_with_all(["resume", "epic"]))]
+struct ClimbFlags {
+    /// Keep a round only if this command prints a lower number, and every check still passes
+    #[arg(long, value_name = "COMMAND", value_parser = filled, group = "climb")]
+    minimize: Option<String>,
+    /// The same, for a higher number
+    #[arg(long, value_name = "COMMAND", value_parser = filled, group = "climb")]
+    maximize: Option<String>,
+    /// The number at which that ends, such as 200ms or 0.95
+    #[arg(long, value_name = "NUMBER", value_parser = number, requires = "climb", allow_hyphen_values = true)]
+    target: Option<Number>,
+    /// Rounds in a row without a gain that end it; 0 means no limit
+    #[arg(long, value_name = "N", value_parser = rounds, requires = "climb", default_value = "5")]
+    plateau: u32,
+}
+
+fn number(text: &str) -> Result<Number, &'static str> {
+    measure::read(text, "").map_err(|_| "it must be one number, such as 200ms or 0.95")
+}
+
+impl ClimbFlags {
+    fn condition(self) -> Option<ClimbCondition> {
+        let lower_is_better = self.minimize.is_some();
+        let comparison = if lower_is_better { Comparison::AtMost } else { Comparison::AtLeast };
+        Some(ClimbCondition {
+            runner: Runner { line: self.minimize.or(self.maximize)?, dir: Default::default() },
+            lower_is_better,
+            target: self.target.map(|number| Bound { comparison, value: number.value, unit: number.unit }),
+            plateau: self.plateau,
+            state: Default::default(),
+        })
+    }
 }
 
 /// Which agent is started, and how much trouble is borne.
@@ -170,7 +214,15 @@ impl RunArgs {
             }
             None => {
                 let request = self.options.priced(self.wish.request(outer::caller(), grammar)?);
-                (runner(&new)?, project.start(grammar, &request)?)
+                let name =
+                    request.frame.task.as_ref().or(request.frame.epic.as_ref()).unwrap_or(&request.prompt);
+                let place = match self.worktree {
+                    true => Place::NewWorktree { name: name.clone(), merges: Vec::new() },
+                    false => Place::Here,
+                };
+                let runner = runner(&new)?;
+                let begun = runner.open(&request, place, self.climb.condition())?;
+                (runner, begun)
             }
         };
         Ok(runner.drive(begun)?.halt.code().into())

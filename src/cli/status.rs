@@ -11,7 +11,7 @@ use crate::store::ProjectPaths;
 
 /// Show where the loop stands, or how the last one ended
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ralphloop status --json")]
+#[command(after_help = "Example:\n  ralphloop status --json\n  ralphloop status --all")]
 pub struct StatusArgs {
     /// One JSON object
     #[arg(long)]
@@ -19,12 +19,19 @@ pub struct StatusArgs {
     /// One short line for the client's status line, or nothing if there is no loop
     #[arg(long, conflicts_with = "json")]
     line: bool,
+    /// The loops of every project and worktree
+    #[arg(long, conflicts_with = "line")]
+    all: bool,
 }
 
 impl StatusArgs {
     pub fn run(self) -> Result<ExitCode> {
         if self.line {
             return line(&Asker::on_stdin());
+        }
+        if self.all {
+            let all = report::Everywhere::of(&super::paths()?);
+            return super::say(&if self.json { words::json(&all.json()) } else { all.text(super::screen()) });
         }
         let status = Status::of(&super::paths()?);
         super::say(&if self.json { words::json(&status.json()) } else { status.text(super::screen()) })

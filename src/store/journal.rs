@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::record::{Record, VERSION};
 use super::{ProjectPaths, disk, v1};
+use crate::sites::Sites;
 
 /// The journal keeps this many loops for a project.
 const KEPT: usize = 200;
@@ -15,6 +16,8 @@ const KEPT: usize = 200;
 const KEPT_WHOLE: usize = 10;
 /// The journal's older entries go once it passes this size.
 const KEPT_BYTES: u64 = 64 << 20;
+/// The checkpoints of older loops go once those of the ended ones pass this size together.
+const KEPT_CHECKPOINT_BYTES: u64 = 2 << 30;
 /// A baseline with no loop belongs to a start that is under way, or to one that failed. The latest stay.
 const KEPT_UNCLAIMED: usize = 32;
 const RECORD_LIMIT: u64 = 256 << 20;
@@ -108,9 +111,51 @@ pub(super) fn file(paths: &ProjectPaths, live: &Path, id: &str) -> Result<()> {
     Ok(())
 }
 
+/// Writes again the entry of a loop that has ended.
+pub fn amend(paths: &ProjectPaths, record: &Record) -> Result<()> {
+    let _locked = paths.lock()?;
+    let name = entries(paths).into_iter().find(|name| parts(name).is_some_and(|(_, id)| id == record.id));
+    let path = name
+        .map_or_else(|| paths.live().join(format!("{}.json", record.id)), |name| paths.journal().join(name));
+    disk::replace(&path, &serde_json::to_vec(record)?)
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The loops that have not ended, in every project of this user. `paths` is any project's.
+///
+/// Each project comes with its paths, if those can be told from where its loops work.
+pub fn everywhere(paths: &ProjectPaths) -> impl Iterator<Item = (Option<ProjectPaths>, Vec<Record>)> {
+    let projects = paths.home.join("projects");
+    disk::names(&projects).into_iter().filter_map(move |name| {
+        let of_folder = ProjectPaths { own: projects.join(name), ..paths.clone() };
+        let records = live_paths(&of_folder).filter_map(|path| read_record(&path).ok());
+        let records: Vec<_> = records.filter(|record| record.end.is_none()).collect();
+        let order = &records.first()?.order;
+        // A loop in a worktree belongs to the like of its folder in the main checkout.
+        let like =
+            |top: &PathBuf| Sites { current: Some(top.clone()), ..order.sites.clone() }.here(&order.dir);
+        let dirs: Vec<_> =
+            [order.dir.clone()].into_iter().chain(order.sites.known.keys().map(like)).collect();
+        let mut roots = dirs
+            .iter()
+            .flat_map(|dir| dir.ancestors())
+            .map(|root| ProjectPaths::at(&paths.folders, root.into()));
+        Some((roots.find(|found| found.own == of_folder.own), records))
+    })
+}
+
+fn size(folder: &Path) -> u64 {
+    walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|file| Some(file.metadata().ok()?.len()))
+        .sum()
+}
+
 /// What cannot be removed now will be next time.
 fn prune(paths: &ProjectPaths, latest: &str, older: &[String]) {
     let (mut bytes, mut unclaimed) = (0, disk::names(&paths.baselines()));
+    let mut checkpoint_bytes = size(&paths.keep(latest));
     unclaimed.retain(|id| id != latest && !paths.live().join(format!("{id}.json")).exists());
     for (age, name) in (1..).zip(older) {
         let path = paths.journal().join(name);
@@ -118,7 +163,8 @@ fn prune(paths: &ProjectPaths, latest: &str, older: &[String]) {
         let dropped = age >= KEPT || bytes > KEPT_BYTES;
         if let Some(at) = parts(name).and_then(|(_, id)| unclaimed.iter().position(|other| other == id)) {
             let keep = paths.keep(&unclaimed.swap_remove(at));
-            if dropped || age >= KEPT_WHOLE {
+            checkpoint_bytes += size(&keep);
+            if dropped || age >= KEPT_WHOLE || checkpoint_bytes > KEPT_CHECKPOINT_BYTES {
                 let _ = fs::remove_dir_all(keep);
             }
         }
@@ -155,5 +201,21 @@ mod tests {
         let ids: Vec<_> = past(&paths).map(|record| record.unwrap().id).collect();
         assert_eq!((ids.len(), ids[0].as_str()), (KEPT, "204"));
         assert_eq!(disk::names(&paths.baselines()).len(), KEPT_WHOLE);
+    }
+
+    #[test]
+    fn large_checkpoints_go_sooner_but_never_the_latest() {
+        let dir = tempfile::tempdir().unwrap();
+        let (paths, live) = (ProjectPaths::scratch(dir.path(), dir.path()), dir.path().join("live"));
+        let end = |id: &str, bytes| {
+            fs::write(&live, "{}").unwrap();
+            fs::create_dir_all(paths.keep(id)).unwrap();
+            fs::File::create(paths.keep(id).join("objects")).unwrap().set_len(bytes).unwrap();
+            file(&paths, &live, id).unwrap();
+            disk::names(&paths.baselines())
+        };
+        let third = KEPT_CHECKPOINT_BYTES / 3;
+        assert_eq!(["a", "b", "c"].map(|id| end(id, third))[2], ["b", "c"]);
+        assert_eq!(end("d", KEPT_CHECKPOINT_BYTES * 2), ["d"]);
     }
 }

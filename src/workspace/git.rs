@@ -73,6 +73,7 @@ pub fn is_tracked(file: &Path) -> bool {
 }
 
 /// The files below `dir` that git does not ignore, relative to it. `None` outside a repository.
+#[allow(dead_code)]
 pub fn unignored_files(dir: &Path) -> Option<Vec<String>> {
     let args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
     Some(

@@ -2,8 +2,6 @@
 //!
 //! A snapshot is a git tree. It is written with an index and an object folder of our own, so the user's are only read.
 
-#![allow(dead_code, unused_imports, reason = "the commands that use checkpoints follow")]
-
 mod git;
 mod head;
 mod nested;
@@ -27,6 +25,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+#[allow(unused_imports)]
 pub use git::{Repository, is_stashed, is_tracked, unignored_files};
 pub use patch::FileChange;
 pub use restore::Restored;
@@ -239,6 +238,7 @@ impl Workspace {
     }
 
     /// Writes a snapshot's files into the folder `target`.
+    #[allow(dead_code)]
     pub fn write_out(&self, snapshot: &Snapshot, target: &Path) -> Result<()> {
         let index = tempfile::tempdir_in(&self.store)?;
         let git = || {
@@ -252,6 +252,7 @@ impl Workspace {
     }
 
     /// Those of the paths whose content a git filter rewrites, so that a snapshot does not hold their text.
+    #[allow(dead_code)]
     pub fn filtered(&self, paths: &[String]) -> Result<Vec<String>> {
         let input: Vec<u8> = paths.iter().flat_map(|path| path.bytes().chain([0])).collect();
         let output = git::run(self.git(true), &["check-attr", "-z", "--stdin", "filter"], &input)?;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::Result;
@@ -16,19 +16,24 @@ const SHARE: u64 = 16;
 /// What a snapshot is taken to cost beside its files.
 const TREES: u64 = 256 << 10;
 
+fn tally(store: &Path) -> u64 {
+    fs::read_to_string(store.join("tally")).ok().and_then(|text| text.parse().ok()).unwrap_or(0)
+}
+
 impl Workspace {
-    fn tally(&self) -> u64 {
-        fs::read_to_string(self.store.join("tally")).ok().and_then(|text| text.parse().ok()).unwrap_or(0)
+    /// Whether a snapshot was taken here, and its store is still there.
+    pub fn has_snapshots(&self) -> bool {
+        self.store.join("HEAD").exists()
     }
 
     pub(super) fn count_copied(&self, bytes: u64) {
         // At worst the store is measured later.
-        let _ = fs::write(self.store.join("tally"), (self.tally() + bytes + TREES).to_string());
+        let _ = fs::write(self.store.join("tally"), (tally(&self.store) + bytes + TREES).to_string());
     }
 
-    /// Whether [`Self::trim`] may have something to do.
-    pub fn has_grown(&self) -> bool {
-        self.tally() >= BOUND / SHARE
+    /// Whether [`Self::trim`] may have something to do in this store.
+    pub fn has_grown(store: &Path) -> bool {
+        tally(store) >= BOUND / SHARE
     }
 
     /// If the store is too large, drops all snapshots but the `pinned` ones and as many `others` as fit, in that order.
@@ -127,10 +132,10 @@ mod tests {
         let tree = ScratchTree::folder(&[("a", "1")]);
         let workspace = tree.workspace();
         tree.start();
-        assert!(!workspace.has_grown());
+        assert!(!super::Workspace::has_grown(&workspace.store));
         workspace.count_copied(super::BOUND / super::SHARE);
-        assert!(workspace.has_grown());
+        assert!(super::Workspace::has_grown(&workspace.store));
         workspace.trim(&[], &[]).unwrap();
-        assert!(!workspace.has_grown());
+        assert!(!super::Workspace::has_grown(&workspace.store));
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Repository, Workspace, git};
+use super::{Diff, Repository, Snapshot, Workspace, git};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Worktree {
@@ -14,6 +14,12 @@ pub struct Worktree {
     pub branch: String,
     /// The commit at which the branch began.
     pub base: String,
+    /// The commit that holds the work, once that is committed. `None` too if there was none.
+    #[serde(default)]
+    pub commit: Option<String>,
+    /// Why the work could not be committed.
+    #[serde(default)]
+    pub fault: Option<String>,
 }
 
 fn text(dir: &Path, args: &[&str]) -> Result<String> {
@@ -55,7 +61,7 @@ impl Repository {
         let name = names.find(is_free).unwrap_or_default();
         let (top, branch) = (folder.canonicalize()?.join(&name), format!("{prefix}{name}"));
         text(&self.top, &["worktree", "add", "--quiet", "-b", &branch, &top.to_string_lossy(), &base])?;
-        Ok(Worktree { top, branch, base })
+        Ok(Worktree { top, branch, base, commit: None, fault: None })
     }
 }
 
@@ -64,18 +70,24 @@ impl Worktree {
         self.top.join(".git").is_file()
     }
 
-    /// Whether the branch holds anything new.
-    pub fn has_commits(&self) -> bool {
-        text(&self.top, &["rev-parse", &format!("refs/heads/{}", self.branch)])
-            .is_ok_and(|tip| tip != self.base)
+    /// Whether no earlier loop has left work in it.
+    pub fn is_unused(&self) -> bool {
+        (&self.commit, &self.fault) == (&None, &None)
     }
 
-    /// Commits every file that a snapshot shows, and so no caches. `workspace` is this worktree's.
-    pub fn commit(&self, workspace: &Workspace, message: &str) -> Result<()> {
+    /// Commits the changes, and the new files that a snapshot shows and that differ from `start`: no caches, and
+    /// nothing that preparing the worktree put there.
+    pub fn commit(&mut self, workspace: &Workspace, start: Option<&Snapshot>, message: &str) -> Result<()> {
         ensure!(self.exists(), "the worktree {} is gone", self.top.display());
         let run = |args: &[&str], input: &[u8]| git::run_long(committing(&self.top), args, input);
         let listed = run(&["ls-files", "-z", "--others", "--exclude-standard"], &[])?;
-        let is_work = |name: &&[u8]| !name.ends_with(b"/") && workspace.shows(&String::from_utf8_lossy(name));
+        let since = start.and_then(|start| workspace.diff(start, &workspace.snapshot().ok()?).ok());
+        let is_work = |name: &&[u8]| {
+            let path = String::from_utf8_lossy(name);
+            let is_changed =
+                |diff: &Diff| diff.changed.binary_search_by(|changed| changed.as_str().cmp(&path)).is_ok();
+            !path.ends_with('/') && since.as_ref().map_or_else(|| workspace.shows(&path), is_changed)
+        };
         let new: Vec<_> =
             git::records(&listed).filter(is_work).flat_map(|name| [name, b"\0"].concat()).collect();
         run(&["add", "--update"], &[])?;
@@ -89,6 +101,7 @@ impl Worktree {
         if !head.is_ok_and(|head| head == branch) {
             run(&["update-ref", &branch, "HEAD"], &[])?;
         }
+        self.commit = Some(text(&self.top, &["rev-parse", "HEAD"])?).filter(|tip| *tip != self.base);
         Ok(())
     }
 
@@ -122,16 +135,17 @@ mod tests {
     #[test]
     fn the_work_is_committed_without_caches_even_off_the_branch() {
         let tree = ScratchTree::committed(&[("a", "1"), ("b", "1")]);
-        let worktree = added(&tree);
-        let commit = || worktree.commit(&tree.at("../trees/fix"), "# Fix").unwrap();
-        commit();
-        assert!(!worktree.has_commits());
+        let (mut worktree, workspace) = (added(&tree), tree.at("../trees/fix"));
+        tree.sh("touch ../trees/fix/prepared");
+        let start = workspace.snapshot().unwrap();
+        worktree.commit(&workspace, Some(&start), "Nothing").unwrap();
+        assert_eq!(worktree.commit, None);
         tree.sh(
             "cd ../trees/fix; git checkout -q --detach; rm a; mkdir node_modules; touch new node_modules/x",
         );
-        commit();
+        worktree.commit(&workspace, Some(&start), "# Fix").unwrap();
         assert_eq!(tree.sh("git show --format=%s --name-status ralph/fix"), "# Fix\n\nD\ta\nA\tnew");
-        assert!(worktree.has_commits() && tree.sh("git status --short").is_empty());
+        assert!(worktree.commit.is_some() && tree.sh("git status --short").is_empty());
     }
 
     #[test]

@@ -44,6 +44,13 @@ pub fn of(event: &RunEvent) -> Value {
         RunEvent::Plan(plan) => ("plan", json!({ "epics": plan.iter().map(planned).collect::<Vec<_>>() })),
         RunEvent::EpicStarted(epic) => ("epic_started", planned(epic)),
         RunEvent::EpicEnded(epic) => ("epic_ended", row(epic)),
+        RunEvent::FromJob { epic, line, is_fault } => {
+            let event =
+                serde_json::from_str(line).ok().filter(|event: &Value| !is_fault && event.is_object());
+            let mut event = event.unwrap_or_else(|| of(&RunEvent::Note(line)));
+            event["epic"] = json!(epic);
+            return event;
+        }
         RunEvent::Drained(report) => (
             "drained",
             json!({
@@ -87,6 +94,7 @@ fn row(row: &EpicResult) -> Value {
         "tokens": row.spent.tokens,
         "dollars": row.spent.dollars,
         "left": row.left,
+        "branch": row.branch,
     })
 }
 
@@ -112,6 +120,7 @@ mod tests {
             reason: String::new(),
             spent: Default::default(),
             left: vec![],
+            branch: None,
         };
         for event in [
             RunEvent::Started(&Update { change: LoopChange::Resumed, record: record.clone() }),

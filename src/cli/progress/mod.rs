@@ -9,7 +9,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use jiff::Timestamp;
 
-use crate::display::{Screen, banner, words};
+use crate::display::{Screen, banner, report, words};
 use crate::engine::outer::drain::PlannedEpic;
 use crate::engine::outer::{Halt, Observer, RunEvent, RunResult};
 
@@ -67,6 +67,9 @@ impl Observer for ProgressDisplay {
 
     fn tell(&self, event: &RunEvent) {
         let text = match (&self.style, event) {
+            (DisplayStyle::Plain | DisplayStyle::Live(_), RunEvent::FromJob { epic, line, .. }) => {
+                format!("[{epic}] {line}")
+            }
             (DisplayStyle::Json, _) => words::json(&json::of(event)),
             (_, RunEvent::Plan(plan)) => table::plan(plan, self.screen),
             (_, RunEvent::Drained(report)) => table::report(report, self.screen),
@@ -76,7 +79,7 @@ impl Observer for ProgressDisplay {
                 DisplayStyle::Live(_),
                 RunEvent::Stopped(RunResult { halt: Halt::Ended(ending), record, .. }),
             ) => {
-                let hint = if *ending == Ending::Error {
+                let hint = if *ending == Ending::Error && has_its_files(record) {
                     format!("\nMend that and {RESUME}, or start a new run.")
                 } else {
                     String::new()
@@ -121,6 +124,10 @@ impl Drop for ProgressDisplay {
     }
 }
 
+fn has_its_files(record: &Record) -> bool {
+    record.order.worktree.as_ref().is_none_or(|worktree| worktree.exists())
+}
+
 /// The round in progress. An epic's limit is not on all its rounds, so it is left out.
 fn round(record: &Record) -> String {
     match record.order.conditions.epic() {
@@ -147,7 +154,10 @@ fn lines(event: &RunEvent) -> Vec<String> {
         RunEvent::RoundStarted(record) => vec![format!("round {} begins", round(record))],
         RunEvent::RoundEnded(record) => {
             let described = record.progress.rounds.last().map(|last| {
-                let check = banner::verdict(record, last).map(|verdict| format!("{verdict}; "));
+                // A climb's decision gives the number.
+                let check = banner::verdict(record, last)
+                    .filter(|_| record.order.conditions.climb().is_none())
+                    .map(|verdict| format!("{verdict}; "));
                 format!(
                     "round {}: {}{}",
                     last.number,
@@ -172,10 +182,12 @@ fn lines(event: &RunEvent) -> Vec<String> {
         RunEvent::Stopped(RunResult { halt, reason, record }) => {
             let finding = record.progress.finding().cloned().unwrap_or_default();
             let resumable =
-                !matches!(halt, Halt::Ended(Ending::Proven | Ending::Claimed | Ending::Cancelled));
+                !matches!(halt, Halt::Ended(Ending::Proven | Ending::Claimed | Ending::Cancelled))
+                    && has_its_files(record);
             let mut lines = vec![format!("{}: {reason} ({})", halt.name(), banner::spent(record))];
             lines.extend(record.progress.weakenings().map(|change| format!("weakened: {change}")));
             lines.extend(finding.left.iter().map(|name| format!("left: {name}")));
+            lines.extend(record.end.iter().flat_map(|_| report::results(record)));
             lines.extend(
                 (resumable && (record.holder.is_paused() || record.end.is_some())).then(|| RESUME.into()),
             );
@@ -186,7 +198,7 @@ fn lines(event: &RunEvent) -> Vec<String> {
         }
         RunEvent::EpicEnded(row) if row.is_finished() => vec![format!("epic {} is closed", row.issue.id)],
         RunEvent::EpicEnded(row) => vec![format!("epic {} stays open: {}", row.issue.id, row.reason)],
-        RunEvent::Plan(_) | RunEvent::Drained(_) => Vec::new(),
+        RunEvent::Plan(_) | RunEvent::Drained(_) | RunEvent::FromJob { .. } => Vec::new(),
     }
 }
 

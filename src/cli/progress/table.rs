@@ -51,7 +51,14 @@ pub fn report(report: &DrainReport, screen: Screen) -> String {
         lines.push(format!("{}: {}", row.issue.id, words::line(&row.reason, REASON)));
         lines.extend(row.left.iter().map(|name| format!("  left: {}", words::line(name, 120))));
     }
-    lines.extend(stopped);
+    let merge = |row: &EpicResult| {
+        let (branch, id) = (row.branch.as_ref()?, &row.issue.id);
+        Some(match row.is_finished() {
+            true => format!("{id}: merge it with `git merge {branch}`"),
+            false => format!("{id}: the work so far is on {branch}"),
+        })
+    };
+    lines.extend(report.rows.iter().filter_map(merge).chain(stopped));
     let finished = report.rows.iter().filter(|row| row.is_finished()).count();
     let dollars: f64 = report.rows.iter().map(|row| row.spent.dollars).sum();
     let paid = words::dollars(dollars).map(|cost| format!(" for {cost}")).unwrap_or_default();

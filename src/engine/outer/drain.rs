@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::RunEvent;
 use super::claims::Claim;
-use super::{Driver, Halt, caller, is_left};
+use super::{Assignment, Driver, Halt, Place, caller, is_left};
 use crate::conditions::beads::{self, Epic, Issue};
 use crate::display::words;
 use crate::engine::{Project, Request};
@@ -49,6 +49,8 @@ pub struct EpicResult {
     pub spent: Spent,
     /// The first of its issues that are still open.
     pub left: Vec<String>,
+    /// The branch that holds its work, if it had a worktree.
+    pub branch: Option<String>,
 }
 
 /// What a drain did.
@@ -91,7 +93,50 @@ impl EpicStep {
     }
 }
 
+/// The ready epics that a drain has yet to take.
+pub(super) struct EpicQueue {
+    pub began: Timestamp,
+    pub waiting: Vec<Issue>,
+    passed: HashSet<String>,
+}
+
+impl EpicQueue {
+    pub fn new() -> Self {
+        Self { began: Timestamp::now(), waiting: Vec::new(), passed: HashSet::new() }
+    }
+
+    /// Lists them anew, since a finished epic may free another.
+    pub fn refresh(&mut self, project: &Project) -> Result<()> {
+        let Self { began, waiting, passed } = self;
+        let ready = beads::ready_epics(&project.paths.root)?;
+        // One that has left the list, or had a loop meanwhile, was another drain's. It is not tried again.
+        passed.extend(
+            waiting.iter().map(|old| old.id.clone()).filter(|id| ready.iter().all(|new| new.id != *id)),
+        );
+        let is_new = |record: &Record| record.end.as_ref().is_some_and(|end| end.at >= *began);
+        let ended: Vec<_> = journal::past(&project.paths).flatten().take_while(is_new).collect();
+        *waiting = ready;
+        waiting.retain(|issue| !passed.contains(&issue.id) && !ended.iter().any(|old| is_on(old, &issue.id)));
+        Ok(())
+    }
+
+    pub fn take(&mut self, issue: &Issue) {
+        self.passed.insert(issue.id.clone());
+        self.waiting.retain(|other| other.id != issue.id);
+    }
+
+    pub fn pass_over(&self, report: &mut DrainReport) {
+        report
+            .rows
+            .extend(self.waiting.iter().map(|issue| EpicResult::new(issue, None, "the drain stopped first")));
+    }
+}
+
 impl DrainReport {
+    pub(super) fn epics_run(&self) -> usize {
+        self.rows.iter().filter(|row| row.spent.rounds > 0).count()
+    }
+
     /// That of what stopped the drain, or else of the first epic that was not finished.
     pub fn code(&self) -> u8 {
         let halts =
@@ -101,8 +146,15 @@ impl DrainReport {
 }
 
 impl EpicResult {
-    fn new(issue: &Issue, halt: Option<Halt>, reason: &str) -> Self {
-        Self { issue: issue.clone(), halt, reason: reason.into(), spent: Spent::default(), left: Vec::new() }
+    pub(super) fn new(issue: &Issue, halt: Option<Halt>, reason: &str) -> Self {
+        Self {
+            issue: issue.clone(),
+            halt,
+            reason: reason.into(),
+            spent: Spent::default(),
+            left: Vec::new(),
+            branch: None,
+        }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -136,7 +188,7 @@ fn examine(project: &Project, issue: &Issue, checked: bool) -> Result<PlannedEpi
 }
 
 /// A user may have named the epic without its prefix.
-fn is_on(record: &Record, id: &str) -> bool {
+pub(super) fn is_on(record: &Record, id: &str) -> bool {
     record.order.conditions.epic().is_some_and(|epic| id == epic.id || id.ends_with(&format!("-{}", epic.id)))
 }
 
@@ -155,34 +207,16 @@ impl Drain<'_> {
     }
 
     fn work(&self, report: &mut DrainReport) -> Result<()> {
-        let (paths, began) = (&self.runner.project.paths, Timestamp::now());
-        let (mut passed, mut waiting) = (HashSet::new(), Vec::<Issue>::new());
-        loop {
+        let mut queue = EpicQueue::new();
+        while report.stopped.is_none() {
             self.recover();
-            // Listed anew each time, since a finished epic may free another.
-            let ready = beads::ready_epics(&paths.root)?;
-            // One that has left the list, or had a loop meanwhile, was another drain's. It is not tried again.
-            passed.extend(
-                waiting.iter().map(|old| old.id.clone()).filter(|id| ready.iter().all(|new| new.id != *id)),
-            );
-            let is_new = |record: &Record| record.end.as_ref().is_some_and(|end| end.at >= began);
-            let ended: Vec<_> = journal::past(paths).flatten().take_while(is_new).collect();
-            waiting = ready;
-            waiting.retain(|issue| {
-                !passed.contains(&issue.id) && !ended.iter().any(|old| is_on(old, &issue.id))
-            });
-            let Some(issue) = waiting.first() else { return Ok(()) };
-
-            let budget = self.account(report, began);
-            report.stopped = self.reason_to_stop(report, &budget);
+            queue.refresh(self.runner.project)?;
+            let Some(issue) = queue.waiting.first().cloned() else { return Ok(()) };
+            let budget = self.account(report, queue.began);
+            report.stopped = self.reason_to_stop(report.epics_run(), &budget);
             if report.stopped.is_none() {
-                passed.insert(issue.id.clone());
-                let mut claim = Claim::new(paths)?;
-                let row = self.take(issue, &budget, &mut claim).unwrap_or_else(|cause| {
-                    Some(EpicResult::new(issue, Some(Halt::Ended(Ending::Error)), &format!("{cause:#}")))
-                });
-                self.give_back(&mut claim);
-                let Some(row) = row else { continue };
+                queue.take(&issue);
+                let Some(row) = self.attempt(&issue, &budget, None)? else { continue };
                 self.runner.progress.tell(&RunEvent::EpicEnded(&row));
                 // What is wrong with the agent or the tracker would be wrong for the next epic too.
                 let stops = |halt: &Halt| {
@@ -194,18 +228,28 @@ impl Drain<'_> {
                 report.stopped = row.halt.clone().filter(stops).map(|halt| (halt, row.reason.clone()));
                 report.rows.push(row);
             }
-            if report.stopped.is_some() {
-                waiting.retain(|issue| !passed.contains(&issue.id));
-                report.rows.extend(
-                    waiting.iter().map(|issue| EpicResult::new(issue, None, "the drain stopped first")),
-                );
-                return Ok(());
-            }
         }
+        queue.pass_over(report);
+        Ok(())
+    }
+
+    /// Claims an epic, works on it, and closes it or gives it back. `None` if someone else was quicker.
+    pub(super) fn attempt(
+        &self,
+        issue: &Issue,
+        budget: &Progress,
+        job: Option<&Assignment>,
+    ) -> Result<Option<EpicResult>> {
+        let mut claim = Claim::new(&self.runner.project.paths)?;
+        let row = self.take(issue, budget, job, &mut claim).unwrap_or_else(|cause| {
+            Some(EpicResult::new(issue, Some(Halt::Ended(Ending::Error)), &format!("{cause:#}")))
+        });
+        self.give_back(&mut claim);
+        Ok(row)
     }
 
     /// The drain's budget and what it has spent, in the shape that the rules know.
-    fn account(&self, report: &DrainReport, began: Timestamp) -> Progress {
+    pub(super) fn account(&self, report: &DrainReport, began: Timestamp) -> Progress {
         let spent = Spent {
             rounds: 0,
             millis: Timestamp::now().duration_since(began).as_millis().try_into().unwrap_or(0),
@@ -215,17 +259,22 @@ impl Drain<'_> {
         Progress { limits: self.budget, spent, ..Progress::default() }
     }
 
-    fn reason_to_stop(&self, report: &DrainReport, budget: &Progress) -> Option<(Halt, String)> {
+    /// `run` is how many epics have had a loop.
+    pub(super) fn reason_to_stop(&self, run: usize, budget: &Progress) -> Option<(Halt, String)> {
         if let Some(signal) = self.runner.stop.signal() {
             return Some((Halt::Signal(signal), "it was interrupted".into()));
         }
-        let run = report.rows.iter().filter(|row| row.spent.rounds > 0).count();
         let enough = (self.most > 0 && run >= self.most as usize).then_some("it reached --max-epics");
         budget.exhausted().or(enough).map(|why| (Halt::Ended(Ending::Limit), why.into()))
     }
 
-    /// `None` if someone else was quicker.
-    fn take(&self, issue: &Issue, budget: &Progress, claim: &mut Claim) -> Result<Option<EpicResult>> {
+    fn take(
+        &self,
+        issue: &Issue,
+        budget: &Progress,
+        job: Option<&Assignment>,
+        claim: &mut Claim,
+    ) -> Result<Option<EpicResult>> {
         let project = self.runner.project;
         let planned = examine(project, issue, self.request.frame.verify.is_some())?;
         let row =
@@ -239,7 +288,7 @@ impl Drain<'_> {
             }
             _ if !claim.take(&issue.id)? => return Ok(None),
             EpicStep::Close => row(Some(Ending::Proven)),
-            EpicStep::Run | EpicStep::Resume => self.run_loop(&planned, budget)?,
+            EpicStep::Run | EpicStep::Resume => self.run_loop(&planned, budget, job)?,
         };
         if row.is_finished() {
             let reason = format!("ralphloop drain: {}", words::line(&row.reason, 200));
@@ -255,17 +304,25 @@ impl Drain<'_> {
         Ok(Some(row))
     }
 
-    fn run_loop(&self, planned: &PlannedEpic, budget: &Progress) -> Result<EpicResult> {
+    fn run_loop(
+        &self,
+        planned: &PlannedEpic,
+        budget: &Progress,
+        job: Option<&Assignment>,
+    ) -> Result<EpicResult> {
         self.runner.progress.tell(&RunEvent::EpicStarted(planned));
         let (project, request) = (self.runner.project, self.request(&planned.issue));
         let (begun, before) = match loop_on(project, &planned.issue.id).filter(|live| is_left(&live.record)) {
-            Some(live) => self.resume(&live, request, budget)?,
-            None => {
+            Some(live) if job.is_none() || live.record.order.worktree.is_some() => {
+                self.resume(&live, request, budget)?
+            }
+            left => {
+                // A job never works in the user's checkout.
+                left.map(|live| project.end(&live, Ending::Cancelled, "a loop in a worktree replaced it"))
+                    .transpose()?;
                 let request = allow(request, budget, Spent::default());
-                (
-                    project.start(self.runner.grammar, &request).context("cannot start its loop")?,
-                    Spent::default(),
-                )
+                let place = job.map_or(Place::Here, |job| place(project, job));
+                (self.runner.open(&request, place, None).context("cannot start its loop")?, Spent::default())
             }
         };
         let outcome = self.runner.drive(begun)?;
@@ -277,7 +334,14 @@ impl Drain<'_> {
             dollars: now.dollars - before.dollars,
         };
         let left = outcome.record.progress.finding().map(|finding| finding.left.clone()).unwrap_or_default();
-        Ok(EpicResult { spent, left, ..EpicResult::new(&planned.issue, Some(outcome.halt), &outcome.reason) })
+        let worktree = outcome.record.order.worktree.filter(|worktree| worktree.commit.is_some());
+        let branch = worktree.map(|worktree| worktree.branch);
+        Ok(EpicResult {
+            spent,
+            left,
+            branch,
+            ..EpicResult::new(&planned.issue, Some(outcome.halt), &outcome.reason)
+        })
     }
 
     /// Goes on with a loop under this drain's terms. Returns what it had spent before, too.
@@ -309,7 +373,7 @@ impl Drain<'_> {
         request
     }
 
-    fn recover(&self) {
+    pub(super) fn recover(&self) {
         for mut orphan in Claim::orphans(&self.runner.project.paths) {
             let epic = orphan.epic.clone().unwrap_or_default();
             if self.give_back(&mut orphan) {
@@ -327,6 +391,15 @@ impl Drain<'_> {
             self.runner.progress.tell(&RunEvent::Note(&format!("{epic} may still be claimed: {cause:#}")));
             false
         })
+    }
+}
+
+/// An epic's closed issues are of no use without their work, so it goes on in the worktree that it last had.
+fn place(project: &Project, job: &Assignment) -> Place {
+    let last = journal::past(&project.paths).flatten().find(|record| is_on(record, &job.epic));
+    match last.and_then(|record| record.order.worktree).filter(|worktree| worktree.exists()) {
+        Some(worktree) => Place::OldWorktree(worktree),
+        None => Place::NewWorktree { name: job.epic.clone(), merges: job.merges.clone() },
     }
 }
 

@@ -9,15 +9,14 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::lease::Lease;
 use super::retry::FailureStreak;
-use super::{Agent, AgentError, AgentRun, Halt, RetryPolicy, RunResult, caller, prompt};
+use super::{Agent, AgentError, AgentRun, Halt, RetryPolicy, RunResult, caller, climbing, prompt};
 use super::{Observer, RunEvent};
-use crate::display::words;
+use crate::display::{report, words};
 use crate::engine::{FinishedTurn, Project};
 use crate::language::{Grammar, Signals};
 use crate::platform::Stop;
-use crate::rules::{Advice, Ending, Round};
-use crate::store::record::Launch;
-use crate::store::record::{LoopChange, Update};
+use crate::rules::{Advice, CheckStatus, Ending, Round};
+use crate::store::record::{FirstCheckStage, Launch, LoopChange, Update};
 
 const POLL: Duration = Duration::from_millis(100);
 /// A client that has finished has at least this long to exit by itself.
@@ -49,6 +48,8 @@ struct Drive<'a> {
     /// The denied tools that the user has been told of.
     denied: BTreeSet<String>,
     denied_rounds: u32,
+    /// The loops on the same files that the user has been told of.
+    neighbours: Vec<String>,
 }
 
 impl Driver<'_> {
@@ -64,16 +65,31 @@ impl Driver<'_> {
             self.progress.tell(&RunEvent::Note("Tokens and dollars cannot be counted for this agent."));
         }
         let (streak, denied) = Default::default();
-        let mut run = Drive { runner: self, lease, advice: None, streak, denied, denied_rounds: 0 };
-        run.try_first()?;
+        let mut run = Drive {
+            runner: self,
+            lease,
+            advice: None,
+            streak,
+            denied,
+            denied_rounds: 0,
+            neighbours: begun.record.neighbours,
+        };
+        run.get_ready()?;
         let mut why = None;
         while why.is_none() && run.may_go_on() {
             why = run.step()?;
         }
-        let outcome = match (self.stop.signal(), why) {
+        run.retreat()?;
+        let mut outcome = match (self.stop.signal(), why) {
             (Some(signal), _) => run.lease.leave(Halt::Signal(signal), "it was interrupted"),
             (None, why) => run.lease.leave(Halt::Paused, why.as_deref().unwrap_or("it was asked to pause")),
         }?;
+        if outcome.record.end.is_some()
+            && caller().owns(&outcome.record)
+            && let Err(cause) = self.project.wrap_up(&mut outcome.record)
+        {
+            self.progress.tell(&RunEvent::Note(&format!("{cause:#}")));
+        }
         self.progress.tell(&RunEvent::Stopped(&outcome));
         Ok(outcome)
     }
@@ -82,6 +98,58 @@ impl Driver<'_> {
 impl Drive<'_> {
     fn may_go_on(&self) -> bool {
         self.lease.is_ours() && !self.lease.record.holder.is_paused() && self.runner.stop.signal().is_none()
+    }
+
+    fn say(&self, note: Option<String>) {
+        note.inspect(|note| self.runner.progress.tell(&RunEvent::Note(note)));
+    }
+
+    /// All that comes before the agent's first start, so that no round is spent on a loop that cannot work.
+    fn get_ready(&mut self) -> Result<()> {
+        let (runner, worktree) = (self.runner, self.lease.record.order.worktree.clone());
+        if let Some(gone) = worktree.as_ref().filter(|worktree| !worktree.exists()) {
+            return self
+                .lease
+                .end(Ending::Error, &format!("its worktree {} is gone", crate::text::path(&gone.top)));
+        }
+        self.retreat()?;
+        let is_new = self.lease.record.order.first_check.stage == FirstCheckStage::Due;
+        self.try_first()?;
+        let mut seen =
+            self.lease.record.progress.observations.iter().filter(|_| is_new && worktree.is_some());
+        if let Some(broken) = seen.find(|seen| seen.status == CheckStatus::Broken) {
+            let why = format!(
+                "in the new worktree, {}. The setting `worktree_setup` names a command that prepares one",
+                words::line(broken.obstacle.as_ref().unwrap_or(&broken.detail), CAUSE)
+            );
+            self.lease.end(Ending::Error, &why)?;
+        } else if self.may_go_on() {
+            runner.progress.show(&self.lease.record, "measuring the start");
+            let told =
+                climbing::calibrate(runner.project, &mut self.lease, &|| runner.stop.signal().is_some())?;
+            self.say(told);
+        }
+        let record = &self.lease.record;
+        if record.end.is_some() && record.progress.spent.rounds == 0 && record.resumes.is_none() {
+            worktree
+                .iter()
+                .filter(|worktree| worktree.is_unused())
+                .for_each(|worktree| runner.discard(worktree));
+        }
+        Ok(())
+    }
+
+    fn retreat(&mut self) -> Result<()> {
+        let told = climbing::retreat(self.runner.project, &mut self.lease);
+        self.or_end(told).map(|told| self.say(told))
+    }
+
+    /// A climb that cannot take a round back must not build on it.
+    fn or_end<T: Default>(&mut self, result: Result<T>) -> Result<T> {
+        result.or_else(|cause| {
+            self.say(Some(format!("{cause:#}")));
+            self.lease.end(Ending::Error, &format!("{cause:#}")).map(|()| T::default())
+        })
     }
 
     /// Runs the check before any work, if that is due.
@@ -149,6 +217,11 @@ impl Drive<'_> {
     }
 
     fn attempt(&mut self) -> Result<AgentRun> {
+        climbing::unsettle(&mut self.lease)?;
+        let neighbours = self.runner.project.neighbours(&self.lease.record);
+        let is_news = neighbours.iter().any(|id| !self.neighbours.contains(id));
+        (self.neighbours, self.lease.record.neighbours) = (neighbours.clone(), neighbours);
+        self.say(report::sharing(&self.lease.record).filter(|_| is_news));
         let (runner, record) = (self.runner, &self.lease.record);
         runner.progress.tell(&RunEvent::RoundStarted(record));
         let (dir, prompt, state) =
@@ -233,11 +306,14 @@ impl Drive<'_> {
             let change = done.change.clone();
             self.lease.take(Some(done));
             if self.lease.record.progress.spent.rounds > before {
+                let settled = climbing::settle(runner.project, &mut self.lease);
+                self.or_end(settled)?;
                 runner.progress.tell(&RunEvent::RoundEnded(&self.lease.record));
             }
             // Otherwise the loop has stopped, or was changed during the check and is judged again.
             if let LoopChange::Continued(advice) = change {
-                self.advice = Some(advice);
+                // A climb's prompt has its own account of the last round.
+                self.advice = Some(advice).filter(|_| self.lease.record.order.conditions.climb().is_none());
                 return self.heed_denials(&account.denied);
             }
         }

@@ -71,6 +71,15 @@ impl<'a> Lease<'a> {
         Ok(())
     }
 
+    /// As [`Self::edit`], but a loop that has ended is changed in the journal.
+    pub fn amend(&mut self, edit: impl FnOnce(&mut Record)) -> Result<()> {
+        let mut edit = Some(edit);
+        self.edit(|record| edit.take().map_or((), |edit| edit(record)))?;
+        let Some(edit) = edit.filter(|_| self.record.end.is_some()) else { return Ok(()) };
+        edit(&mut self.record);
+        journal::amend(&self.project.paths, &self.record)
+    }
+
     pub fn end(&mut self, ending: Ending, reason: &str) -> Result<()> {
         self.edit(|_| {})?;
         if self.is_ours()

@@ -2,16 +2,21 @@
 
 mod agent;
 mod claims;
+mod climbing;
 pub mod drain;
 mod driver;
+mod jobs;
 mod lease;
 mod observer;
+mod opening;
 mod prompt;
 mod retry;
 
 pub use agent::{Agent, AgentError, AgentRun, AgentStream, ShellAgent};
 pub use driver::Driver;
+pub use jobs::Assignment;
 pub use observer::{Observer, RunEvent};
+pub use opening::{Place, home_of, repository};
 pub use retry::RetryPolicy;
 
 use crate::engine::Caller;
@@ -30,7 +35,7 @@ pub fn is_left(record: &Record) -> bool {
 }
 
 /// Why the outer loop stopped.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Halt {
     Ended(Ending),
     /// The loop lives on.

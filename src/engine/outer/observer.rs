@@ -11,13 +11,27 @@ pub enum RunEvent<'a> {
     Started(&'a Update),
     RoundStarted(&'a Record),
     RoundEnded(&'a Record),
-    Denied { tool: &'a str, hint: &'a str },
-    Waiting { seconds: u64, until: Timestamp, rate_limit: bool, cause: &'a str },
+    Denied {
+        tool: &'a str,
+        hint: &'a str,
+    },
+    Waiting {
+        seconds: u64,
+        until: Timestamp,
+        rate_limit: bool,
+        cause: &'a str,
+    },
     Note(&'a str),
     Stopped(&'a RunResult),
     Plan(&'a [PlannedEpic]),
     EpicStarted(&'a PlannedEpic),
     EpicEnded(&'a EpicResult),
+    /// A line that the process of a drain's job printed.
+    FromJob {
+        epic: &'a str,
+        line: &'a str,
+        is_fault: bool,
+    },
     Drained(&'a DrainReport),
 }
 

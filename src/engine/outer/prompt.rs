@@ -1,6 +1,6 @@
 //! What an agent with a fresh context is handed, and the notes that it leaves for the next.
 
-use crate::display::{brief, words};
+use crate::display::{brief, report, words};
 use crate::rules::Advice;
 use crate::store::record::Record;
 
@@ -17,28 +17,64 @@ pub fn compose(record: &Record, advice: Option<Advice>) -> String {
     // In a chat, a loop with no task is about the conversation. Here there is none.
     let record = &mut record.clone();
     record.order.task.get_or_insert_with(|| "make the condition below true".into());
-    let notes: String = record.progress.notes.iter().map(|note| format!("\n- {note}")).collect();
     let titled = |title: &str, text: &str| (!text.trim().is_empty()).then(|| format!("{title}{text}"));
     let parts = [
         Some(format!("{}\n{AFRESH}", brief::rules(record))),
         titled("The user's prompt:\n", &record.order.prompt),
-        titled("Notes from earlier rounds, oldest first:", &notes),
-        titled("Where it stands:\n", &words::visible(&brief::finding(record))),
+        titled("Notes from earlier rounds, oldest first:", &listed(&record.progress.notes)),
+        titled("The user has since said:", &listed(&record.order.steering)),
+        titled("Where it stands:\n", &words::visible(&standing(record))),
         advice.map(|advice| brief::counsel(record, advice).into()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-/// Keeps the end of a reply. `cut` says why the agent did not finish.
-pub fn note(record: &mut Record, reply: &str, cut: Option<&str>) {
+fn listed(items: &[String]) -> String {
+    items.iter().map(|item| format!("\n- {item}")).collect()
+}
+
+fn standing(record: &Record) -> String {
+    let Some(climb) = record.order.conditions.climb() else { return brief::finding(record) };
+    let state = &climb.state;
+    let margin = if state.noise > 0.0 {
+        format!(" by more than the noise of {}", climb.show(state.noise))
+    } else {
+        String::new()
+    };
+    let mut lines = vec![format!(
+        "The files now give {}. Your round is kept only if it beats that{margin} and every check passes; \
+         otherwise its files are put back.",
+        climb.show(state.best)
+    )];
+    lines.extend(report::company(record));
+    if !state.tried.is_empty() {
+        lines.push(format!(
+            "These were tried and are gone from the files, so try something else:{}",
+            listed(&state.tried)
+        ));
+    }
+    let unmet = record.progress.finding().map(|seen| seen.detail.trim_end());
+    let finding = Some(&*state.last_finding).filter(|text| !text.is_empty()).or(unmet);
+    lines.extend(finding.filter(|text| !text.is_empty()).map(|text| format!("At the last look, {text}")));
+    lines.join("\n")
+}
+
+/// The last `most` bytes of a reply, on one line.
+pub fn as_note(reply: &str, most: usize) -> String {
     let reply = reply.trim();
-    let end = &reply[reply.ceil_char_boundary(reply.len().saturating_sub(NOTE))..];
+    let end = &reply[reply.ceil_char_boundary(reply.len().saturating_sub(most))..];
     let mut note =
-        format!("{}{}", if end.len() < reply.len() { "…" } else { "" }, words::line(end, NOTE * 2));
+        format!("{}{}", if end.len() < reply.len() { "…" } else { "" }, words::line(end, most * 2));
     // A later agent that quotes the note must not seem to give the tag itself.
     for tag in TAGS {
         note = note.replace(&format!("<{tag}>"), &format!("[{tag}: ")).replace(&format!("</{tag}>"), "]");
     }
+    note
+}
+
+/// Keeps the end of a reply. `cut` says why the agent did not finish.
+pub fn note(record: &mut Record, reply: &str, cut: Option<&str>) {
+    let mut note = as_note(reply, NOTE);
     if let Some(why) = cut {
         note = format!("(Cut short, so work may be half done: {}) {note}", words::line(why, 120));
     }

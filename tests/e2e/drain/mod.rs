@@ -1,5 +1,7 @@
 //! `ralphloop drain` with the real `bd`.
 
+mod jobs;
+
 use ralphloop::internal::is_alive;
 use serde_json::{Value, json};
 

@@ -1,9 +1,13 @@
 //! `ralphloop run`: rounds, endings, budgets and permissions.
 
+mod checkpoints;
+mod climbing;
 pub mod job;
+mod steering;
 mod stopping;
 mod terminal;
 mod trouble;
+mod worktrees;
 
 use ralphloop::internal::is_alive;
 use serde_json::json;

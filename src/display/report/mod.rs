@@ -1,6 +1,14 @@
 //! Status and the log, for people and for programs.
 
+mod everywhere;
+mod overnight;
+pub mod page;
+mod plot;
+
 use serde_json::{Value, json};
+
+pub use everywhere::Everywhere;
+pub use overnight::{company, restored, results, sharing};
 
 use super::{Screen, banner, words};
 use crate::rules::{Ending, Round};
@@ -9,6 +17,8 @@ use crate::store::{Fault, OpenLoop, ProjectPaths, journal};
 
 /// How many of the latest rounds a sparkline shows.
 const SPARKS: usize = 40;
+/// How many columns of a round's note are shown.
+const NOTE: usize = 2000;
 const LEGEND: &str = "FAILURES: one bar a round, oldest first; █ most, ▁ none, · not counted";
 
 /// A project's loops, and the last one that ended.
@@ -93,6 +103,7 @@ fn state(record: &Record) -> &'static str {
 pub fn summary(record: &Record) -> Value {
     let (limits, spent, end) = (record.progress.limits, record.progress.spent, record.end.as_ref());
     let finding = record.progress.finding().cloned().unwrap_or_default();
+    let worktree = record.order.worktree.as_ref();
     json!({
         "id": record.id,
         "state": state(record),
@@ -117,8 +128,31 @@ pub fn summary(record: &Record) -> Value {
         "evidence": record.evidence(),
         "files_changed": record.progress.changed.as_ref().map(|(count, _)| count),
         "first_files_changed": record.progress.changed.as_ref().map(|(_, names)| names),
+        "branch": worktree.map(|worktree| &worktree.branch),
+        "worktree": worktree.map(|worktree| worktree.top.to_string_lossy()),
+        "best_round": best_round(record),
+        "best_number": record.order.conditions.climb().and_then(|climb| climb.state.start.and(Some(climb.state.best))),
+        "told": record.order.steering,
         "history": record.progress.rounds.iter().map(round).collect::<Vec<_>>(),
     })
+}
+
+/// The files that a round changed, if they are still known.
+pub type RoundFiles<'a> = &'a dyn Fn(u32) -> Option<Vec<String>>;
+
+/// The summary, with each round's files.
+pub fn details(record: &Record, files: RoundFiles) -> Value {
+    let mut summary = summary(record);
+    for (entry, round) in summary["history"].as_array_mut().into_iter().flatten().zip(&record.progress.rounds)
+    {
+        entry["files"] = json!(files(round.number));
+    }
+    summary
+}
+
+fn best_round(record: &Record) -> Option<u32> {
+    let of_climb = record.order.conditions.climb().map(|climb| climb.state.best_round);
+    of_climb.or_else(|| Some(record.progress.best_round()?.number))
 }
 
 fn round(round: &Round) -> Value {
@@ -128,6 +162,9 @@ fn round(round: &Round) -> Value {
         "failures": round.failures,
         "promised": round.promised,
         "decision": round.decision,
+        "number": round.measure.map(|measure| measure.value),
+        "taken_back": round.taken_back,
+        "note": round.note,
     })
 }
 
@@ -167,8 +204,16 @@ pub fn table(records: &[Record], screen: Screen) -> String {
 }
 
 /// One loop, round by round.
-pub fn history(record: &Record, screen: Screen) -> String {
+pub fn history(record: &Record, files: RoundFiles, screen: Screen) -> String {
     let mut lines = vec![banner::closing(record, screen)];
+    // The banner of any other ending has the evidence.
+    if record.end.as_ref().is_none_or(|end| end.ending == Ending::Cancelled)
+        && !record.progress.rounds.is_empty()
+    {
+        lines.extend(record.evidence().iter().map(|evidence| words::line(&evidence.to_string(), NOTE)));
+    }
+    lines.extend(record.order.steering.iter().map(|said| format!("You said: {}", words::line(said, NOTE))));
+    let indented = |text: &str| words::fill(&words::line(text, NOTE), screen.columns, "      ", "      ");
     lines.extend(
         Some(sparkline(record, SPARKS))
             .filter(|bars| !bars.is_empty())
@@ -184,6 +229,10 @@ pub fn history(record: &Record, screen: Screen) -> String {
         let row = format!("{:>4}  {verdict:<width$}  ", round.number);
         let room = screen.columns.saturating_sub(row.len()).max(10);
         lines.push(row + &words::line(&round.decision, room));
+        lines.extend(
+            files(round.number).map(|names| indented(&format!("Changed: {}", overnight::named(&names)))),
+        );
+        lines.extend((!round.note.trim().is_empty()).then(|| indented(&format!("Note: {}", round.note))));
     }
     lines.join("\n")
 }

@@ -149,6 +149,7 @@ impl CommandCondition {
     fn run(&mut self, scene: &mut Scene, watch: Option<&Watch>) -> (Checked, u32) {
         let is_over =
             |checked: &Checked| matches!(checked.outcome, CheckOutcome::Passed | CheckOutcome::Failed);
+        watch.filter(|_| scene.at_start).inspect(|watch| watch.take_stock());
         let first = scene.run(&self.runners);
         if is_over(&first) {
             watch.inspect(|watch| watch.note(&first.report, scene.at_start));

@@ -3,10 +3,10 @@
 pub mod beads;
 pub mod checklist;
 mod ci;
+mod climb;
 mod command;
 mod coverage;
 mod epic;
-#[allow(dead_code)]
 pub mod measure;
 mod nothing;
 mod number;
@@ -19,6 +19,7 @@ mod unchecked;
 use serde::{Deserialize, Serialize};
 
 pub use ci::CiCondition;
+pub use climb::ClimbCondition;
 pub use command::{CommandCondition, Tolerated};
 pub use coverage::CoverageCondition;
 pub use epic::EpicCondition;
@@ -77,6 +78,7 @@ pub enum Condition {
     Ci(CiCondition),
     Words(WordsCondition),
     Passes(PassesCondition),
+    Climb(ClimbCondition),
 }
 
 /// The one place that lists the kinds, for both forms of reference.
@@ -92,6 +94,7 @@ macro_rules! as_check {
             Condition::Ci(check) => check,
             Condition::Words(check) => check,
             Condition::Passes(check) => check,
+            Condition::Climb(check) => check,
         }
     };
 }

@@ -1,7 +1,7 @@
 //! The banners that the user sees when a loop starts, goes round, changes and ends.
 
 use super::panel::{DOUBLE, Panel, SINGLE};
-use super::{Screen, words};
+use super::{Screen, report, words};
 use crate::language::Frame;
 use crate::rules::{Advice, Caveat, CheckStatus, Ending, Finish, Round, Spent};
 use crate::store::holder::Origin;
@@ -249,6 +249,7 @@ fn round(record: &Record, advice: Advice, screen: Screen) -> String {
     } else if advice != Advice::Continue {
         panel.add(&format!("Note: {}", advice.reason()), 2);
     }
+    report::sharing(record).inspect(|warning| panel.add(warning, 4));
     let exit = match record.order.terms().finish {
         Finish::Promise => &format!("<promise>{}</promise>", words::line(record.order.promise(), 200)),
         Finish::Reached(state) => state,
@@ -296,6 +297,7 @@ fn standing_behind(panel: &mut Panel, record: &Record) {
     }
     if let Some((best, last)) = progress.best_round().zip(progress.rounds.last())
         && last.is_worse_than(best)
+        && !last.taken_back
         && let Some(verdict) = verdict(record, best)
     {
         panel.add(
@@ -349,6 +351,7 @@ pub fn closing(record: &Record, screen: Screen) -> String {
         }
         None => {}
     }
+    report::results(record).iter().for_each(|line| panel.add(line, 6));
     if end.ending == Ending::Blocked && screen.chat && !screen.commands_only {
         panel.add("Answer, and add \"resume ralph\"", 2);
     } else if end.is_resumable() {

@@ -136,7 +136,7 @@ pub fn counsel(record: &Record, advice: Advice) -> &'static str {
 /// What the last round found; nothing if no check has run.
 pub fn finding(record: &Record) -> String {
     let progress = &record.progress;
-    let mut lines = Vec::from_iter(setback(record));
+    let mut lines = Vec::from_iter(setback(record).into_iter().chain(super::report::company(record)));
     lines.extend(progress.finding().map(|finding| finding.detail.trim_end().to_owned()));
     lines.extend(progress.weakenings().next().map(|_| "Changes to undo:".into()));
     lines.extend(progress.weakenings().map(|change| format!("- {change}")));

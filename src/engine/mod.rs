@@ -1,6 +1,7 @@
 //! What can be done to a loop. A host's events, the command line, MCP and the outer loop are doors to these.
 
 mod ask;
+pub mod checkpoints;
 mod control;
 mod deadline;
 pub mod events;
@@ -13,9 +14,11 @@ mod request;
 pub mod review;
 mod round;
 mod start;
+mod steering;
 #[cfg(test)]
 pub mod testing;
 mod tree;
+mod wrap_up;
 
 use anyhow::Result;
 
@@ -46,6 +49,16 @@ impl Project {
     ///
     /// `edit` says what it did. A loop whose state file is gone or broken ends instead.
     pub fn change(
+        &self,
+        live: &OpenLoop,
+        edit: impl FnOnce(&mut Record) -> Result<LoopChange>,
+    ) -> Result<Option<Update>> {
+        let mut done = self.change_under_lock(live, edit)?;
+        done.iter_mut().for_each(|done| self.follow_up(done));
+        Ok(done)
+    }
+
+    fn change_under_lock(
         &self,
         live: &OpenLoop,
         edit: impl FnOnce(&mut Record) -> Result<LoopChange>,
@@ -83,9 +96,12 @@ impl Project {
     }
 
     fn end_with(&self, live: &OpenLoop, finish: impl FnOnce(&mut Record)) -> Result<Option<Update>> {
-        let changed = self.changes(&mut live.record.clone()).as_ref().map(tree::changed_files);
+        let changes = self.changes(&mut live.record.clone());
         self.note(live, |record| {
-            record.progress.changed = changed.or(record.progress.changed.take());
+            if let Some(changes) = &changes {
+                record.progress.changed = Some(tree::changed_files(changes));
+                record.progress.snapshot = Some(changes.now.id());
+            }
             finish(record);
         })
     }

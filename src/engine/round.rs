@@ -114,8 +114,9 @@ impl Project {
             progress.review = seen.progress.review;
             progress.changed = changes.as_ref().map(tree::changed_files);
             let verdict = progress.judge(order.terms(), &facts, &self.settings.thresholds);
+            progress.snapshot = changes.as_ref().map(|changes| changes.now.id());
             if let Some(round) = progress.rounds.last_mut() {
-                round.snapshot = changes.as_ref().map(|changes| changes.now.id());
+                round.snapshot.clone_from(&progress.snapshot);
             }
             if !skipped {
                 (progress.observations, progress.caveats) = (facts.observations, facts.caveats);

@@ -85,11 +85,13 @@ impl Project {
             record.order.first_check.stage = FirstCheckStage::Due;
         }
         let keep = self.paths.keep(&record.id);
-        let (record, replaced) =
+        let (mut record, replaced) =
             self.begin(caller, record).inspect_err(|_| drop(std::fs::remove_dir_all(keep)))?;
         if replaced {
             notes.insert(0, "This replaces the loop that was running.".into());
         }
+        record.neighbours = self.neighbours(&record);
+        notes.extend(crate::display::report::sharing(&record));
         self.prepare_in_background(&record, check_now);
         Ok(Update { change: LoopChange::Started(notes), record })
     }

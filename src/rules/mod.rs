@@ -158,6 +158,9 @@ pub struct Round {
     /// The end of the agent's last message.
     #[serde(skip_serializing_if = "is_default")]
     pub note: String,
+    /// In a climb, it was no better, so its changes were undone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub taken_back: bool,
 }
 
 /// Keeps what a loop does not use out of its record.
@@ -187,6 +190,12 @@ pub struct Progress {
     pub tree_after_check: Option<u64>,
     /// How many files differ from the start, and the first few of them.
     pub changed: Option<(usize, Vec<String>)>,
+    /// The files at the last look.
+    #[serde(skip_serializing_if = "is_default")]
+    pub snapshot: Option<String>,
+    /// The files as the loop that this one resumes left them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub resumed_at: Option<String>,
     /// What the outer loop hands from one round to the next.
     pub notes: Vec<String>,
     /// The last round's caveats that belong to the loop, not to one condition.
@@ -237,7 +246,14 @@ impl Progress {
     /// The same loop with a fresh allowance.
     pub fn renewed(&self) -> Self {
         let own_checks = OwnChecks { refusals: 0, ..self.own_checks.clone() };
-        Self { iteration: 1, limits: self.limits, notes: self.notes.clone(), own_checks, ..Self::default() }
+        Self {
+            iteration: 1,
+            limits: self.limits,
+            notes: self.notes.clone(),
+            resumed_at: self.snapshot.clone(),
+            own_checks,
+            ..Self::default()
+        }
     }
 }
 

@@ -23,7 +23,7 @@ impl Round {
 impl Progress {
     /// The latest of the rounds that no other is better than.
     pub fn best_round(&self) -> Option<&Round> {
-        let checked = self.rounds.iter().filter(|round| round.merit().is_some());
+        let checked = self.rounds.iter().filter(|round| round.merit().is_some() && !round.taken_back);
         checked.reduce(|best, round| if round.is_worse_than(best) { best } else { round })
     }
 }

@@ -13,6 +13,7 @@ pub mod prompt_file;
 pub mod record;
 mod settings;
 mod state_file;
+mod undo;
 mod v1;
 
 pub use grammars::Grammars;
@@ -20,3 +21,4 @@ pub use loops::{Fault, OpenLoop};
 pub use offer::Offer;
 pub use paths::{Folders, ProjectPaths};
 pub use settings::{Detection, Settings};
+pub use undo::UndoLog;

@@ -11,7 +11,7 @@ use crate::language::Frame;
 use crate::platform;
 use crate::rules::{Advice, Ending, Limits, Progress, Round, Terms, is_default};
 use crate::sites::Sites;
-use crate::workspace::{OldBaseline, Snapshot};
+use crate::workspace::{OldBaseline, Snapshot, Worktree};
 
 /// The format of records that this program writes.
 pub const VERSION: u32 = 2;
@@ -42,6 +42,9 @@ pub struct Record {
     /// The milliseconds that were counted last.
     #[serde(skip)]
     pub step: u64,
+    /// The other loops that were just seen at work on its files.
+    #[serde(skip)]
+    pub neighbours: Vec<String>,
     pub order: Order,
     pub holder: Holder,
     pub progress: Progress,
@@ -89,6 +92,9 @@ pub struct Order {
     /// What the user has told the loop since it started.
     #[serde(skip_serializing_if = "is_default")]
     pub steering: Vec<String>,
+    /// The worktree that we made for it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub worktree: Option<Worktree>,
 }
 
 /// The run of the check before any work.

@@ -35,6 +35,7 @@ const UNITS: &[(&str, Dimension, f64)] = &[
 
 /// Digits with their separators and exponent. Dates, clocks and versions match too, and are then refused whole.
 const DIGITS: Pattern = Pattern(r"\.?\d+(?:[.,_':/-]\d+)*(?:[eE][-+]?\d+\b)?");
+const NO_VALUE: Pattern = Pattern(r"(?:^|[ :=])[-+]?(?:(?i:nan|inf|infinity)|N/A)(?:[ ,%]|$)");
 /// A word that says how the measuring was done, not what it found.
 const SETUP: Pattern = Pattern(
     r"(?i)^(?:run|iter|iteration|sample|loop|time|thread|worker|round|trial|benchmark|warmup|seed)s?$",
@@ -64,6 +65,10 @@ impl Number {
 
     pub fn has_known_unit(&self) -> bool {
         known(&self.unit).is_some()
+    }
+
+    pub fn is_labelled(&self) -> bool {
+        !self.label.is_empty()
     }
 
     /// Whether `name` is the word after it, or a word of its label.
@@ -125,15 +130,19 @@ pub fn candidates(output: &str, unit: &str, name: &str) -> Vec<Number> {
         any
     };
     for word in name.split_whitespace() {
-        narrow(&|number| number.is_called(word));
+        // A "latency" may be printed as a "time", but no other percentile stands for "p95".
+        let is_exact = word.contains(|c: char| c.is_ascii_digit());
+        if !narrow(&|number| number.is_called(word)) && is_exact && !narrow(&|number| !number.is_labelled()) {
+            return Vec::new();
+        }
     }
     let dimension = |unit: &str| known(unit).map(|(dimension, _)| dimension);
-    if dimension(unit).is_some() {
-        if !narrow(&|number| dimension(&number.unit) == dimension(unit)) {
-            all.retain(|(number, ..)| number.unit.is_empty() && !number.is_setup());
-        }
-    } else if !narrow(&|number| number.is_called(unit)) {
-        all.retain(|(number, ..)| !number.is_setup() && (unit.is_empty() || !number.has_known_unit()));
+    let has_unit = |number: &Number| match dimension(unit) {
+        Some(wanted) => dimension(&number.unit) == Some(wanted),
+        None => number.is_called(unit),
+    };
+    if !narrow(&has_unit) {
+        all.retain(|(number, ..)| !number.is_setup() && (unit.is_empty() || number.unit.is_empty()));
     }
     // A last line that is only a number is the result, and so is the sum that `wc` and `du` end with.
     if let Some((last, true, index)) = all.last()
@@ -141,6 +150,10 @@ pub fn candidates(output: &str, unit: &str, name: &str) -> Vec<Number> {
         && (last.unit == "total" || all.iter().filter(|(_, alone, _)| *alone).count() == 1)
     {
         return vec![last.clone()];
+    }
+    // The result is what could not be worked out, so the numbers beside it are not.
+    if NO_VALUE.is_in(&output) {
+        return Vec::new();
     }
     let mut seen = std::collections::HashSet::new();
     all.into_iter().map(|(number, ..)| number).filter(|number| seen.insert(number.to_string())).collect()
@@ -281,7 +294,7 @@ mod tests {
             ("Running 1000 iterations\nthreads: 4\ntime: 180", "180"),
             ("step 1 of 3\n17", "17"),
             (" 10 a.py\n 20 b.py\n 30 total", "30 total"),
-            ("NaN", ""),
+            ("latency: NaN ms, errors: 0", ""),
             ("1e999", ""),
         ] {
             assert_eq!(found(output, ""), expected, "{output}");
@@ -297,6 +310,8 @@ mod tests {
         );
         assert_eq!(list(&candidates("p50: 20 p99: 900", "ms", "the p99 latency")), "900");
         assert_eq!(read(output, "ms").unwrap().value_in("milliseconds"), 290.0);
+        assert_eq!(candidates("p50: 20 ms", "ms", "p99"), []);
+        assert_eq!(found("compiled 3 files", "errors"), "");
         assert_eq!(read("2M", "").unwrap().value_in("KiB"), 2048.0);
     }
 

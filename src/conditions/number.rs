@@ -85,7 +85,11 @@ impl NumberCondition {
             .into_iter()
             .chain([&printed.out, &printed.err].map(String::clone));
         let mut readings = outputs.map(|output| measure::candidates(&output, unit, &self.name));
-        readings.find(|numbers| !numbers.is_empty()).unwrap_or_default()
+        let mut numbers = readings.find(|numbers| !numbers.is_empty()).unwrap_or_default();
+        // The result has had a unit, so "errors: 0" is not it.
+        numbers
+            .retain(|number| self.first_unit.is_empty() || number.has_known_unit() || !number.is_labelled());
+        numbers
     }
 
     fn judge(&mut self, printed: &Printed) -> Observation {
@@ -160,6 +164,7 @@ mod tests {
         let mut condition = under(200.0, "");
         assert_eq!(judged(&mut condition, "340 ms", ""), (false, Some(340.0)));
         assert_eq!(judged(&mut condition, "1.2 s", ""), (false, Some(1200.0)));
+        assert_eq!(judged(&mut condition, "timed out, retries: 3", ""), (false, None));
         assert_eq!(judged(&mut condition, "900 µs", ""), (true, Some(0.9)));
     }
 

@@ -46,7 +46,7 @@ impl Project {
             Part::NoNewFailures => return within(&TESTS),
             Part::InARow(times, part) => return repeated(within(part), *times),
             Part::Number(target @ Target { measure: Measure::Command(line), .. }) => {
-                let (bound, name) = (bound(target), String::new());
+                let (bound, name) = (bound(target), target.name.clone().unwrap_or_default());
                 self.given(request, line).map(|runner| {
                     Condition::Number(NumberCondition { runner, bound, name, first_unit: String::new() })
                 })

@@ -25,6 +25,13 @@ fn output_that_shows_no_one_number_is_no_pass() {
 }
 
 #[test]
+fn a_name_picks_among_numbers() {
+    let mut session = until("the p95 from `cat ms` is under 200 ms", &[("ms", "p50: 20 ms\np95: 340 ms\n")]);
+    assert_refused(&mut session, "sed -i s/340/260/ ms", "gives 260 ms");
+    assert_proven(&mut session, "sed -i s/260/180/ ms; echo 'p99: 900 ms' >> ms");
+}
+
+#[test]
 fn a_count_may_fall_to_zero_but_not_by_losing_its_file() {
     for count in ["grep -c TODO a", "grep TODO a | wc -l"] {
         let mut session = until(&format!("`{count}` is less than 1"), &[("a", "TODO\nTODO\n")]);

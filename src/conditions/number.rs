@@ -23,9 +23,9 @@ impl Bound {
         let comparison = match self.comparison {
             Comparison::Below => "under",
             Comparison::AtMost => "at most",
-            Comparison::Exactly => "exactly",
             Comparison::AtLeast => "at least",
             Comparison::Above => "over",
+            _ => "exactly",
         };
         format!("{comparison} {}", measure::show(self.value, &self.unit))
     }

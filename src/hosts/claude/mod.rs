@@ -3,7 +3,6 @@
 mod answer;
 mod event;
 mod headless;
-#[allow(unused_imports)]
 pub mod install;
 mod reviewer;
 mod sessions;
@@ -86,18 +85,15 @@ impl Host for ClaudeCode {
     }
 
     fn install(&self, mcp: bool) -> Result<Installed> {
-        let install::Installed { binary, notes, to_do } = install::install(&config_dir()?, mcp)?;
-        Ok(Installed { binary, notes, to_do })
+        install::install(&config_dir()?, mcp)
     }
 
     fn uninstall(&self) -> Result<Vec<String>> {
         install::uninstall(&config_dir()?)
     }
 
-    #[allow(clippy::map_identity)]
     fn inspect(&self, project: &Path) -> Result<Vec<HealthCheck>> {
-        let findings = install::inspect(&config_dir()?, project).into_iter();
-        Ok(findings.map(|install::HealthCheck { ok, what, fix }| HealthCheck { ok, what, fix }).collect())
+        Ok(install::findings(&config_dir()?, project))
     }
 }
 

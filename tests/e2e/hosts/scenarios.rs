@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::{GO, Host, Reply, World, bash, text, verdict};
+use crate::rig::{Database, GO, Host, Reply, World, bash, text, verdict};
 
 const PROMISE: &str = "Done. <promise>tests pass</promise>";
 
@@ -143,4 +143,26 @@ fn a_spent_budget_ends_the_loop_within_a_round_of_codex() {
     world.tell(Host::Codex, &format!("{GO}, 1000 tokens max"));
     ended(&world, "limit", 3);
     assert!((world.told(2) + &world.told(3)).contains("end your turn now"));
+}
+
+#[test]
+fn another_host_drains_a_backlog_but_takes_no_budget_in_dollars() {
+    let mut world =
+        World::new(|number, _| if number == 1 { bash("bd close t-e.1") } else { text("Closed.") })
+            .with(Host::Codex);
+    let _database = Database::start(&mut world);
+    let links = json!([{ "issue_id": "t-e.1", "depends_on_id": "t-e", "type": "parent-child" }]);
+    let epic = json!({ "id": "t-e", "title": "Export", "status": "open", "issue_type": "epic" });
+    let issue = json!({ "id": "t-e.1", "title": "Rows", "status": "open", "issue_type": "task", "dependencies": links });
+    world.write("../issues.jsonl", &format!("{epic}\n{issue}\n"));
+    world.ok("bd", &["import", "../issues.jsonl"]);
+    // Codex runs commands in a login shell, which sets PATH afresh.
+    world.write("../home/.profile", &format!("PATH='{}'\n", world.env["PATH"].display()));
+
+    let refused = world.run("ralphloop", &["drain", "--host", "codex", "--max-dollars", "5"]);
+    assert!(
+        String::from_utf8_lossy(&refused.stderr).contains("use --max-tokens") && world.requests().is_empty()
+    );
+    world.ok("ralphloop", &[&["drain", "--host", "codex", "--"], Host::Codex.allowing()].concat());
+    ended(&world, "proven", 2);
 }

@@ -157,6 +157,8 @@ impl<'a> Replay<'a> {
     fn attempt(&mut self, overlay: &Overlay, earlier: &EarlierRun) -> Result<Replayed> {
         let checked = self.run(overlay)?;
         let replayed = read(&checked, earlier, self.report);
+        // A run of the original would have come out as the run under review did.
+        self.is_copy_read |= checked.report.counts.is_some() && checked.report.counts != self.report.counts;
         if replayed == Replayed::Pass && !self.is_copy_read {
             self.prove_copy_is_read(overlay, &checked)?;
         }

@@ -2,6 +2,7 @@
 //!
 //! The parser is `shuck-parser`, because it limits its own depth and work. A crash here would end the hook.
 
+mod quoting;
 mod wrappers;
 
 use std::collections::BTreeSet;
@@ -9,6 +10,7 @@ use std::collections::BTreeSet;
 use shuck_ast::{self as ast, BinaryOp, CompoundCommand, RedirectTarget, Stmt, StmtTerminator, WordPart};
 use shuck_parser::parser::Parser;
 
+pub use quoting::{quote, with_arguments};
 pub use wrappers::{VALUE_FLAGS, programs};
 
 /// Larger text counts as unparsed. The parser's limit on depth does not cover `$((`, so we count those ourselves.

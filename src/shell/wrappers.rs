@@ -51,6 +51,8 @@ fn skip_wrappers(mut words: &[String]) -> &[String] {
     loop {
         rest = match rest {
             [first, second, rest @ ..] if WRAPPER_PAIRS.contains(&[first, second]) || first == "ssh" => rest,
+            // This only asks where a program is.
+            [first, flag, ..] if first == "command" && flag == "-v" => return rest,
             [first, after @ ..] if WRAPPERS.contains(&bare(first)) => {
                 wrapper = Some(bare(first));
                 words = rest;

@@ -4,19 +4,77 @@ use std::path::{Path, PathBuf};
 
 use super::{Project, Request, unchecked};
 use crate::conditions::{CommandCondition, Condition};
-use crate::language::Kind;
+use crate::language::{Grammar, Kind, Subset};
 use crate::rules::Caveat;
-use crate::toolchains::{self, Runner, Want};
+use crate::toolchains::{self, Detected, Runner, Want};
 use crate::workspace::Repository;
 
 impl Project {
     /// The conditions for a usual check, and the reason for any part of it that has no command.
     pub(super) fn detected(&self, request: &Request, want: &Want) -> Vec<Result<Condition, Caveat>> {
+        self.conditions_of(request, want.kind == Kind::Tests, |start, root| {
+            toolchains::detect(want, start, root)
+        })
+    }
+
+    /// The same for some of the tests.
+    #[allow(dead_code)]
+    pub(super) fn subset(
+        &self,
+        request: &Request,
+        subset: &Subset,
+        tool: Option<&str>,
+    ) -> Vec<Result<Condition, Caveat>> {
+        self.conditions_of(request, true, |start, root| toolchains::detect_subset(subset, tool, start, root))
+    }
+
+    /// The condition for a runner's command that the user wrote with no backticks.
+    #[allow(dead_code)]
+    pub(super) fn named_runner(&self, request: &Request, words: &[String]) -> Vec<Result<Condition, Caveat>> {
+        let condition = self.given(request, &words.join(" ")).and_then(|given| {
+            let runner = toolchains::detect_runner(words, &given.dir, &self.ceiling(&given.dir));
+            let runner = runner.ok_or_else(|| unchecked("the command's words cannot be passed on safely"))?;
+            Ok(CommandCondition::of(runner, false))
+        });
+        vec![condition]
+    }
+
+    fn conditions_of(
+        &self,
+        request: &Request,
+        runs_tests: bool,
+        find: impl Fn(&Path, &Path) -> Detected,
+    ) -> Vec<Result<Condition, Caveat>> {
         if !self.settings.detect_checks {
             return vec![Err(unchecked("detected checks are turned off"))];
         }
-        let runner = toolchains::detect(want, &request.dir, &self.ceiling(&request.dir)).map_err(unchecked);
-        vec![runner.map(|runner| CommandCondition::of(runner, want.kind == Kind::Tests))]
+        let Detected { commands, gaps } = find(&request.dir, &self.ceiling(&request.dir));
+        let commands = commands.into_iter().map(|(runner, _)| Ok(CommandCondition::of(runner, runs_tests)));
+        commands.chain(gaps.into_iter().map(|gap| Err(unchecked(gap)))).collect()
+    }
+
+    /// What the check of a new loop would be and why, a sentence a line. Nothing is run.
+    pub fn explain_check(&self, grammar: &Grammar, request: &Request) -> Vec<String> {
+        let plan = self.first_plan(grammar, request);
+        let (runners, ceiling) = (plan.conditions.runners(), self.ceiling(&request.dir));
+        let kinds =
+            [Kind::Tests, Kind::Build, Kind::Lint, Kind::Types].into_iter().filter(|_| !runners.is_empty());
+        let usual = kinds
+            .flat_map(|kind| toolchains::detect(&Want { kind, tool: None }, &request.dir, &ceiling).commands);
+        let usual: Vec<_> = usual.collect();
+        let why = |runner: &Runner| match usual.iter().find(|(other, _)| other == runner) {
+            _ if self.settings.checks.iter().any(|(_, line)| *line == runner.line) => {
+                "the settings map the condition to it"
+            }
+            _ if request.frame.verify.as_ref() == Some(&runner.line) => "you gave it",
+            Some((_, why)) => why,
+            None => "that is how this project runs what you named",
+        };
+        let mut lines = vec![format!("Check: {}", plan.conditions.label().as_deref().unwrap_or("none"))];
+        lines.extend(runners.iter().map(|runner| format!("  `{}`, since {}", runner.line, why(runner))));
+        lines.extend(plan.notes.iter().map(|note| format!("  {note}")));
+        lines.extend(plan.conditions.doubts().map(|doubt| format!("  At best `claimed`, since {doubt}")));
+        lines
     }
 
     /// `npm test` means another thing in each folder, so any but the project's own is named.

@@ -10,10 +10,19 @@ pub const CARGO: Ecosystem = Ecosystem {
     name: "cargo",
     markers: &["Cargo.toml"],
     commands: &[
-        (Tests, "cargo test"), (Build, "cargo build"), (Types, "cargo check --all-targets"),
+        (Tests, "cargo test --no-fail-fast"), (Build, "cargo build"), (Types, "cargo check --all-targets"),
         (Lint, "cargo clippy --all-targets -- -D warnings"),
     ],
+    tests: Some(&TestFiles {
+        extensions: &["rs"],
+        stems: &["*"],
+        signs: &["#[test]", "::test]", "::test(", "#[rstest", "/// ```", "//! ```"],
+        run_by: &["cargo test", "cargo nextest", "cargo llvm-cov", "cargo tarpaulin", "cross test"],
+        needs_manifest: true,
+    }),
     detect,
+    includes,
+    filter,
     is_lenient: |tools, text| tools.iter().any(|tool| tool == "clippy") && !contains_any(text, &["-D", "--deny"]),
     dialect: Some(|| Box::<CargoOutput>::default()),
     lines: &[("error: could not compile", r"^error: could not compile `", Unloaded)],
@@ -92,6 +101,52 @@ fn detect(system: &Ecosystem, folder: &ProjectFolder, kind: Kind) -> CandidateLi
         }
     }
     Ok(found)
+}
+
+fn includes(offer: &Offer, inner: &ProjectFolder) -> bool {
+    let path = offer.path_to(inner);
+    let manifest = offer.folder.text("Cargo.toml").parse::<toml::Table>().unwrap_or_default();
+    let Some(workspace) = manifest.get("workspace").filter(|_| !path.is_empty()) else {
+        return path.is_empty();
+    };
+    let excluded = workspace.get("exclude").and_then(|list| list.as_array()).into_iter().flatten();
+    let takes_all = !manifest.contains_key("package") && workspace.get("default-members").is_none();
+    (takes_all
+        || contains_any(
+            &(offer.candidate.line.clone() + &offer.candidate.recipe + " "),
+            &["--workspace", "--all ", "--all\n"],
+        ))
+        && !inner.text("Cargo.toml").contains("[workspace]")
+        && !excluded
+            .filter_map(|folder| folder.as_str())
+            .any(|folder| path.starts_with(&format!("{folder}/")))
+}
+
+/// A file is a target of its own or a module of one, and Cargo filters by the path of modules.
+fn filter(_: &Offer, pick: &TestPick) -> Option<Vec<String>> {
+    if let Some(name) = &pick.name {
+        let name =
+            if pick.topic.is_some() { name.to_lowercase().replace([' ', '-'], "_") } else { name.clone() };
+        return Some(vec![shell::with_arguments("cargo test --no-fail-fast", &[name])?]);
+    }
+    let mut targets = std::collections::BTreeMap::<Vec<String>, Vec<String>>::new();
+    for path in &pick.files {
+        let mut parts =
+            path.trim_end_matches(".rs").split('/').filter(|part| !["mod", "main", "lib"].contains(part));
+        let target =
+            if parts.next()? == "tests" { vec!["--test".into(), parts.next()?.into()] } else { Vec::new() };
+        let module: String = parts.flat_map(|part| [part, "::"]).collect();
+        targets.entry(target).or_default().push(module);
+    }
+    let line = |(mut arguments, mut modules): (Vec<String>, Vec<String>)| {
+        modules.sort();
+        modules.dedup_by(|inner, outer| inner.starts_with(&*outer));
+        if !modules[0].is_empty() {
+            arguments.extend(["--".into()].into_iter().chain(modules));
+        }
+        shell::with_arguments("cargo test --no-fail-fast", &arguments)
+    };
+    targets.into_iter().map(line).collect()
 }
 
 #[derive(Default)]
@@ -194,10 +249,10 @@ mod tests {
 
     #[test]
     fn cargo_covers_a_whole_workspace_and_fails_on_warnings() {
-        assert_eq!(ask(&[CRATE], "tests"), "cargo test");
+        assert_eq!(ask(&[CRATE], "tests"), CARGO_TEST);
         assert_eq!(ask(&[CRATE], "lint clippy"), "cargo clippy --all-targets -- -D warnings");
         let files = [("Cargo.toml", "[package]\n[workspace]\nmembers = [\"a\"]"), ("a/Cargo.toml", CRATE.1)];
-        assert_eq!(ask(&files, "tests"), "cargo test --workspace");
+        assert_eq!(ask(&files, "tests"), "cargo test --workspace --no-fail-fast");
         assert_eq!(ask(&files, "lint"), "cargo clippy --workspace --all-targets -- -D warnings");
         assert_eq!(ask_in("a/src", &files, "types"), "a: cargo check --all-targets");
         assert_eq!(ask(&[("Cargo.toml", "[package")], "build"), "cargo build");

@@ -6,6 +6,8 @@ use super::*;
 
 /// The most lines that are held for tests whose result is still to come.
 const MAX_HELD: usize = 200;
+/// Left alone, Go writes a single program into the project, and fails if a folder has its name.
+const BUILD: &str = if cfg!(windows) { "go build -o NUL ./..." } else { "go build -o /dev/null ./..." };
 const GOLANGCI_FILES: Words = &[".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"];
 
 #[rustfmt::skip]
@@ -13,8 +15,16 @@ pub const GO: Ecosystem = Ecosystem {
     name: "go",
     markers: &["go.mod"],
     // Only with `-v` does Go tell of tests that passed or were skipped.
-    commands: &[(Tests, "go test ./... -v"), (Build, "go build ./..."), (Lint, "go vet ./..."), (Types, "go build ./...")],
+    commands: &[(Tests, "go test ./... -v"), (Build, BUILD), (Lint, "go vet ./..."), (Types, BUILD)],
+    tests: Some(&TestFiles {
+        extensions: &["go"],
+        stems: &["*_test"],
+        signs: &["func Test", "func Example", "func Fuzz"],
+        run_by: &["go test", "gotestsum", "ginkgo"],
+        needs_manifest: true,
+    }),
     detect,
+    filter,
     dialect: Some(|| Box::<GoOutput>::default()),
     lines: &[
         (" failed]", r"^FAIL\s+\S+ \[(?:build|setup) failed\]", Unloaded),
@@ -67,9 +77,35 @@ fn detect(system: &Ecosystem, folder: &ProjectFolder, kind: Kind) -> CandidateLi
     let mut found = candidates::fixed(system, folder, kind)?;
     if kind == Lint && GOLANGCI_FILES.iter().any(|name| folder.has_above(name)) {
         found.iter_mut().for_each(|candidate| candidate.usual = false);
-        found.push(CheckCandidate::new("golangci-lint", "golangci-lint run".into()));
+        found.push(CheckCandidate::new("golangci-lint", "golangci-lint run"));
     }
     Ok(found)
+}
+
+/// Go runs packages, so some files of one become the names of their tests.
+fn filter(Offer { folder, .. }: &Offer, pick: &TestPick) -> Option<Vec<String>> {
+    let package =
+        |path: &String| path.rsplit_once('/').map_or(".".into(), |(folder, _)| format!("./{folder}"));
+    let mut arguments: Vec<String> =
+        Vec::from_iter(pick.files.iter().map(package).collect::<std::collections::BTreeSet<_>>());
+    let in_package =
+        |package: &String| folder.at(&format!("{}{package}", folder.path)).matching("*_test.go").len();
+    let pattern = match pick.name_pattern() {
+        Some(name) if name.starts_with("Test") => Some(format!("^{name}$")),
+        None if pick.folder.is_none()
+            && arguments.iter().map(in_package).sum::<usize>() > pick.files.len() =>
+        {
+            let text: String = pick.files.iter().map(|path| folder.text(path) + "\n").collect();
+            Some(format!("^({})$", Pattern(r"^func ((?:Test|Example|Fuzz)\w*)").groups(&text).join("|")))
+        }
+        other => other,
+    };
+    if let Some(folder) = &pick.folder {
+        arguments = vec![format!("./{folder}/...")];
+    }
+    arguments.push("-v".into());
+    arguments.extend(pattern.into_iter().flat_map(|pattern| ["-run".into(), pattern]));
+    Some(vec![shell::with_arguments("go test", &arguments)?])
 }
 
 #[derive(Default)]

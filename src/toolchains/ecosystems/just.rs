@@ -6,10 +6,11 @@ pub const JUST: Ecosystem = Ecosystem {
     name: "just",
     markers: &["justfile", "Justfile", ".justfile"],
     is_language: false,
-    detect: |system, folder, kind| candidates::first_recipe(system, folder, candidates::recipe_names(kind)),
+    detect: candidates::usual_recipes,
     task_runner: Some(TaskRunner {
         programs: &["just"],
         noun: "recipe",
+        line: |_, name| format!("just {name}"),
         read: |text| recipes::read(text, RecipeFormat::Just),
         recipes_for: recipes::named_or_default,
         ignores_errors: |_, _, _| false,

@@ -1,6 +1,18 @@
-//! Java and Kotlin, with Maven or Gradle.
+//! Java, Kotlin and Scala, with Maven, Gradle or sbt.
 
 use super::*;
+
+#[rustfmt::skip]
+const TESTS: TestFiles = TestFiles {
+    extensions: &["java", "kt", "scala", "groovy"],
+    stems: &["*Test", "*Tests", "*Spec", "*Suite"],
+    signs: &["Test", "test", "Spec"],
+    run_by: &[
+        "mvn test", "mvn verify", "mvnw test", "mvnw verify", "gradle test", "gradle check", "gradlew test", "gradlew check",
+        "gradlew build", "sbt test",
+    ],
+    needs_manifest: true,
+};
 
 #[rustfmt::skip]
 pub const MAVEN: Ecosystem = Ecosystem {
@@ -8,6 +20,18 @@ pub const MAVEN: Ecosystem = Ecosystem {
     markers: &["pom.xml"],
     commands: &[(Tests, "mvn test"), (Build, "mvn package -DskipTests"), (Types, "mvn test-compile")],
     wrapper: Some("mvnw"),
+    tests: Some(&TESTS),
+    includes: |offer, inner| {
+        let top = offer.path_to(inner).split('/').next().unwrap_or_default();
+        top.is_empty() || offer.folder.text("pom.xml").contains(&format!("<module>{top}"))
+    },
+    filter: |offer, pick| appended(&offer.candidate, vec![format!("-Dtest={}", selectors(pick, '#').join(","))]),
+    lines: &[
+        ("COMPILATION ERROR", r"^\[ERROR\] COMPILATION ERROR", Unloaded),
+        ("[INFO] ", r"^\[INFO\] (?:No tests to run|Tests are skipped)", NoTests),
+        (" SKIPPED", r"^\[INFO\] .* \.+ SKIPPED$", CutShort),
+    ],
+    results: &["target/surefire-reports", "target/failsafe-reports"],
     progress: &["[INFO]"],
     language: Some(LANGUAGE),
     checkers: &[Checker {
@@ -34,10 +58,53 @@ pub const GRADLE: Ecosystem = Ecosystem {
     markers: &["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"],
     commands: &[(Tests, "gradle test"), (Build, "gradle assemble"), (Types, "gradle testClasses")],
     wrapper: Some("gradlew"),
+    tests: Some(&TESTS),
+    includes: |offer, inner| offer.path_to(inner).is_empty() || !inner.has("settings.gradle*"),
+    filter: |offer, pick| appended(&offer.candidate, selectors(pick, '.').into_iter().flat_map(|test| ["--tests".into(), test]).collect()),
+    lines: &[
+        (":test NO-SOURCE", r"^> Task \S*:test NO-SOURCE", NoTests),
+        (":test ", r"^> Task \S*:test (?:UP-TO-DATE|FROM-CACHE)", SomeRan),
+        (":compile", r"^> Task \S*:compile\w+ FAILED", Unloaded),
+    ],
+    results: &["build/test-results"],
     switches: &[switch(&[Tests], &["*.gradle", "*.gradle.kts"],
         r"^[^/\n]*(?:[iI]gnoreFailures *=? *true|\b(?:isE|e)nabled *=? *false|onlyIf *\{ *false|(?:in|ex)cludeTestsMatching|excludeTags|excludedTaskNames|\bexclude\W+\*).*")],
     ..Ecosystem::DEFAULT
 };
+
+#[rustfmt::skip]
+pub const SBT: Ecosystem = Ecosystem {
+    name: "sbt",
+    markers: &["build.sbt"],
+    commands: &[(Tests, "sbt test"), (Build, "sbt compile"), (Types, "sbt Test/compile")],
+    tests: Some(&TESTS),
+    includes: |_, _| true,
+    // sbt reads its argument as a command, and can pick only whole classes for every framework.
+    filter: |_, pick| {
+        let are_plain = pick.stems().iter().all(|stem| stem.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        let command = format!("testOnly *{}", pick.stems().join(" *"));
+        Some(vec![shell::with_arguments("sbt", &[command]).filter(|_| are_plain && pick.name.is_none())?])
+    },
+    lines: &[("Compilation failed", r"^\[error\] .*Compilation failed", Unloaded)],
+    results: &["target/test-reports"],
+    checkers: &[checker(Tests, r"\bsbt test\b")],
+    ..Ecosystem::DEFAULT
+};
+
+/// The test classes, each with the method after the `separator` if one is meant.
+fn selectors(pick: &TestPick, separator: char) -> Vec<String> {
+    let method =
+        |class: &str| match pick.name.as_deref().map(|name| name.rsplit(['#', '.']).next().unwrap_or(name)) {
+            // A topic may open the method's name in small letters, or stand in it with a capital.
+            Some(topic) if pick.topic.is_some() => {
+                let tails = topic.split(' ').map(|word| word.chars().skip(1).collect::<String>());
+                format!("{class}{separator}*{}*", Vec::from_iter(tails).join("*"))
+            }
+            Some(name) if name != class => format!("{class}{separator}{name}"),
+            _ => class.into(),
+        };
+    pick.stems().iter().map(|class| method(class)).collect()
+}
 
 #[rustfmt::skip]
 const LANGUAGE: Language = Language {
@@ -70,6 +137,7 @@ mod tests {
     fn the_project_s_wrapper_is_used() {
         assert_eq!(ask(&[("pom.xml", "")], "tests mvn"), "mvn test");
         assert_eq!(ask(&[("pom.xml", ""), ("mvnw", "")], "tests maven"), "sh mvnw test");
+        assert_eq!(ask(&[("build.sbt", "")], "tests"), "sbt test");
         assert_eq!(ask(&[("pom.xml", "")], "lint"), "! no linter found");
         assert_eq!(ask(&[("build.gradle", ""), ("gradlew", "#!")], "build"), "./gradlew assemble");
         assert_eq!(

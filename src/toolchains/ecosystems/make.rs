@@ -19,6 +19,7 @@ pub const MAKE: Ecosystem = Ecosystem {
     task_runner: Some(TaskRunner {
         programs: &["make"],
         noun: "recipe",
+        line: |_, name| format!("make {name}"),
         read: |text| recipes::read(text, RecipeFormat::Make),
         recipes_for: recipes::named_or_default,
         ignores_errors,
@@ -35,16 +36,15 @@ pub const MAKE: Ecosystem = Ecosystem {
 };
 
 fn detect(system: &Ecosystem, folder: &ProjectFolder, kind: Kind) -> CandidateList {
-    let found = candidates::first_recipe(system, folder, candidates::recipe_names(kind))?;
+    let found = candidates::usual_recipes(system, folder, kind)?;
     let gnu_name = match kind {
         Tests if found.is_empty() => "check",
         Build if found.is_empty() => "all",
         _ => return Ok(found),
     };
-    // Beside a language's manifest, `check` and `all` often do much else.
-    let usual = !ECOSYSTEMS.iter().any(|other| other.is_language && folder.has_any(other.markers));
-    let mut found = candidates::first_recipe(system, folder, &[gnu_name])?;
-    found.iter_mut().for_each(|candidate| candidate.usual = usual);
+    // `check` and `all` often do much else, or only look for tools.
+    let mut found = candidates::recipes(system, folder, kind, &[gnu_name])?;
+    found.iter_mut().for_each(|candidate| candidate.last_resort = true);
     Ok(found)
 }
 

@@ -3,21 +3,33 @@
 //! A description states only what it has, and takes the rest from [`Ecosystem::DEFAULT`]. `just.rs` is the shortest.
 
 mod cargo;
+mod dart;
+mod deno;
+mod dotnet;
+mod elixir;
 mod go;
 mod just;
 mod jvm;
 mod make;
+mod native;
 mod node;
 mod other;
+mod php;
 mod python;
+mod ruby;
+mod swift;
+mod task;
 
-use super::DetectError;
 use super::Kind::{self, Build, Lint, Tests, Types};
-use super::candidates::{self, CandidateList, CheckCandidate, ProjectFolder, program_of};
+use super::detect::candidates::{self, CandidateList, CheckCandidate, program_of};
+use super::detect::folder::ProjectFolder;
+use super::detect::subset::{TestPick, appended};
+use super::detect::{DetectError, Offer};
 use super::language::{EMPTY_CATCH, IF_FALSE, Language, Obstacle::*, Syntax};
 use super::pattern::{NEVER, Pattern};
 use super::recipes::{self, RecipeFormat, Recipes};
 use super::report::{Dialect, LineForm, LineRole, Meaning::*, Report, Tally, is_launcher};
+use crate::shell;
 use Loosening::*;
 
 /// A line of output is offered to the dialects in this order, so those with looser forms come later.
@@ -25,12 +37,24 @@ pub const ECOSYSTEMS: &[&Ecosystem] = &[
     &cargo::CARGO,
     &go::GO,
     &python::PYTHON,
+    &ruby::RUBY,
+    &php::PHP,
     &node::NODE,
+    &deno::DENO,
     &jvm::MAVEN,
     &jvm::GRADLE,
+    &jvm::SBT,
+    &dotnet::DOTNET,
+    &swift::SWIFT,
+    &elixir::ELIXIR,
+    &dart::DART,
+    &native::CMAKE,
+    &native::AUTOTOOLS,
     &make::MAKE,
     &just::JUST,
-    &other::OTHER,
+    &task::TASK,
+    &other::SCRIPT,
+    &other::BATS,
 ];
 
 type Words = &'static [&'static str];
@@ -39,7 +63,7 @@ type Words = &'static [&'static str];
 pub struct Ecosystem {
     /// What users call it.
     pub name: &'static str,
-    /// Files that mark a folder as one of its projects.
+    /// Files that mark a folder as one of its projects. A name may hold a `*`.
     pub markers: Words,
     /// False for a task runner, which may stand beside the tools of any language.
     pub is_language: bool,
@@ -49,8 +73,18 @@ pub struct Ecosystem {
     pub wrapper: Option<&'static str>,
     /// Finds the commands in a marked folder. The default gives `commands`.
     pub detect: fn(&Ecosystem, &ProjectFolder, Kind) -> CandidateList,
-    /// Finds a command in a folder that nothing marks.
-    pub detect_unmarked: fn(&ProjectFolder, Kind) -> Option<CheckCandidate>,
+    /// Whether it builds through a Makefile, so that one beside it is its own or a lesser way to build.
+    pub writes_makefile: bool,
+    /// What its tests look like. Ecosystems of one language share this.
+    pub tests: Option<&'static TestFiles>,
+    /// Whether a command that runs its tests takes in those of a folder at or below the command's own.
+    pub includes: fn(&Offer, &ProjectFolder) -> bool,
+    /// The settings of each runner that the usual command leaves out, with that runner's name.
+    pub apart: &'static [(&'static str, &'static str)],
+    /// The lines that run only some of the tests of a command.
+    pub filter: fn(&Offer, &TestPick) -> Option<Vec<String>>,
+    /// How the project starts one of its programs, if not by its bare name.
+    pub launch: fn(&ProjectFolder, &str) -> Option<String>,
     /// Whether a script with these tools and this text lets lint warnings pass.
     pub is_lenient: fn(&[String], &str) -> bool,
     /// How to read the recipes in the first of its `markers` that exists.
@@ -60,6 +94,8 @@ pub struct Ecosystem {
     pub dialect: Option<fn() -> Box<dyn Dialect>>,
     /// The lines of its runners that need no such reader.
     pub lines: &'static [LineForm],
+    /// The folders of a module in which its runner leaves JUnit XML.
+    pub results: Words,
     /// How lines open that tell of progress, not of a fault.
     pub progress: Words,
     /// How lines open that are of no use to the agent.
@@ -84,10 +120,35 @@ impl Ecosystem {
     #[rustfmt::skip]
     const DEFAULT: Self = Self {
         name: "", markers: &[], is_language: true, commands: &[], wrapper: None, task_runner: None,
-        detect: candidates::fixed, detect_unmarked: |_, _| None, is_lenient: |_, _| false,
-        dialect: None, lines: &[], progress: &[], noise: &[], is_launcher: |_| false, is_missing: |_| false,
+        detect: candidates::fixed, is_lenient: |_, _| false, writes_makefile: false, tests: None, apart: &[],
+        includes: |offer, inner| offer.path_to(inner).is_empty(), filter: |_, _| None, launch: |_, _| None,
+        dialect: None, lines: &[], results: &[], progress: &[], noise: &[], is_launcher: |_| false, is_missing: |_| false,
         language: None, checkers: &[], test_searches: &[], settings: &[], rules: &[], switches: &[],
     };
+
+    /// Whether the two are for one language.
+    pub fn is_kin(&self, other: &Self) -> bool {
+        self.name == other.name
+            || self.tests.zip(other.tests).is_some_and(|(one, other)| one.extensions == other.extensions)
+    }
+
+    /// Its place in [`ECOSYSTEMS`], which breaks a tie.
+    pub fn rank(&self) -> Option<usize> {
+        ECOSYSTEMS.iter().position(|system| system.name == self.name)
+    }
+}
+
+/// How the tests of a language are told from its other files.
+pub struct TestFiles {
+    pub extensions: Words,
+    /// Globs for a name without its extension. In a folder such as `tests`, any name will do.
+    pub stems: Words,
+    /// The file also holds one of these, if any are given.
+    pub signs: Words,
+    /// The commands that run them, each as words that come in this order.
+    pub run_by: Words,
+    /// Whether they count only below one of the ecosystem's markers.
+    pub needs_manifest: bool,
 }
 
 pub struct TaskRunner {
@@ -95,6 +156,8 @@ pub struct TaskRunner {
     pub programs: Words,
     /// What it calls a recipe.
     pub noun: &'static str,
+    /// The line that runs a recipe in a folder.
+    pub line: fn(&ProjectFolder, &str) -> String,
     pub read: fn(&str) -> Recipes,
     /// The recipes that a program runs for these operands. A name may hold a `*`.
     pub recipes_for: fn(&str, &[&str]) -> Vec<String>,

@@ -16,6 +16,9 @@ pub type LineForm = (&'static str, &'static str, Meaning);
 pub enum Meaning {
     /// The groups named `passed`, `failed`, `errors`, `skipped` and `total` hold numbers. A name may end in a digit.
     Summary,
+    OnePassed,
+    /// Tests ran or are known to pass, with no word of how many.
+    SomeRan,
     /// The group names a failing test, whose account follows.
     Failing,
     /// The group names a failing test, in a list.
@@ -51,6 +54,8 @@ impl Dialect for FormReader {
             Meaning::Summary => add_summary(&Pattern(pattern).named(line), tally),
             Meaning::Failing | Meaning::Listed => _ = tally.name(Pattern(pattern).groups(line).first()?),
             Meaning::Account => {}
+            Meaning::OnePassed => tally.count(1, "passed"),
+            Meaning::SomeRan => tally.ran_some = true,
             Meaning::NoTests => tally.found_none = true,
             Meaning::CutShort => tally.cut_short = true,
             Meaning::Unloaded => {

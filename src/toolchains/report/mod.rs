@@ -2,6 +2,7 @@
 
 mod excerpt;
 mod forms;
+mod junit;
 mod line;
 mod tally;
 
@@ -164,6 +165,18 @@ impl OutputReader {
             let Some(end) = end else { return };
             self.end_line(side);
             bytes = &bytes[end + 1..];
+        }
+    }
+
+    /// Reads the result files that a command in `dir` has written since it `began`, if it printed no counts.
+    pub fn read_results(&mut self, dir: &std::path::Path, began: std::time::SystemTime) {
+        self.end_line(0);
+        self.end_line(1);
+        if self.tally.counts.is_none() {
+            for (name, message) in junit::read(dir, began, &mut self.tally) {
+                self.failures.open(&name);
+                self.failures.push(&message);
+            }
         }
     }
 

@@ -11,7 +11,7 @@ const MAX_NAME: usize = 200;
 
 #[derive(Default)]
 pub struct Tally {
-    counts: Option<Counts>,
+    pub counts: Option<Counts>,
     /// How many of the failures were not those of a test.
     errors: u32,
     pub failing: BTreeSet<String>,

@@ -61,6 +61,14 @@ const CASES: &[OutputSample] = &[
     ("nextest-pass", Some([1, 0, 2]), &[], "1 passed"),
     ("mocha-fail", Some([1, 2, 1]), &["cart › halves", "discounts"], "2 !== 4"),
     ("unittest-fail", Some([1, 2, 1]), UNITTEST, "RuntimeError: no database"),
+    ("rspec-fail", Some([1, 1, 1]), &["cart halves"], "got: 2"),
+    ("minitest-fail", Some([1, 2, 1]), &["CartTest#test_halves", "CartTest#test_saves"], "no database"),
+    ("phpunit-fail", Some([1, 1, 1]), &["CartTest::testHalves"], "2 is identical to 4"),
+    ("deno-fail", Some([1, 1, 1]), &["halves"], "got 2, want 4"),
+    ("bun-fail", Some([1, 1, 1]), &["cart > halves"], "Received: 2"),
+    ("ctest-fail", Some([1, 1, 1]), &["halves"], "got 2, want 4"),
+    ("automake-fail", Some([1, 1, 0]), &["halves.sh"], "test-suite.log"),
+    ("mix-fail", Some([1, 1, 1]), &["halves (CartTest)"], "left:  2"),
     ("tsc-fail", None, &[], "Cannot find name 'missing'"),
 ];
 
@@ -89,6 +97,10 @@ fn a_suite_that_did_not_load_is_told_from_one_that_fails() {
 fn a_run_of_no_tests_is_recognised() {
     for output in [
         "No tests found, exiting with code 0",
+        "No tests executed!",
+        "No tests were found!!!",
+        "ok | 0 passed | 0 failed | 3 filtered out (24ms)",
+        "0 examples, 0 failures",
         "No test files found, exiting with code 0",
         "# tests 0\n# pass 0\n# fail 0",
         "Tests:       2 skipped, 2 total",

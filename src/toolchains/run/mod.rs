@@ -4,7 +4,7 @@ mod setting;
 
 use std::cell::Cell;
 use std::ffi::OsString;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::report::{Counts, OutputReader, Report, is_launcher};
 use super::{ECOSYSTEMS, Kind, Runner};
@@ -142,6 +142,9 @@ fn read(
 ) -> (Option<Exit>, Report, [Vec<u8>; 2]) {
     let mut output: [Vec<u8>; 2] = Default::default();
     let mut reader = OutputReader::new();
+    // The clock that stamps files may lag by a tick.
+    let began = SystemTime::now() - Duration::from_millis(20);
+    let dir = command.get_current_dir().map(std::path::Path::to_owned).unwrap_or_default();
     let watching_since = Cell::new(None::<Instant>);
     let mut watched = false;
     let mut should_end = || {
@@ -158,6 +161,7 @@ fn read(
         }
         watching_since.set(reader.is_watching().then(Instant::now));
     });
+    reader.read_results(&dir, began);
     (Some(exit).filter(|_| !watched), reader.finish(), output)
 }
 

@@ -1,43 +1,48 @@
 //! JavaScript and TypeScript, with npm, pnpm, yarn or bun.
 
+mod commands;
 mod output;
 
-use serde_json::Value;
-
 use super::*;
-use crate::toolchains::recipes::Recipe;
 
 const SOURCES: Words = &["*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.cts"];
-/// Each package manager, how it starts an installed tool without fetching one, and its lock files.
-const MANAGERS: &[(&str, &str, Words)] = &[
-    ("pnpm", "pnpm exec", &["pnpm-lock.yaml", "pnpm-workspace.yaml"]),
-    ("yarn", "yarn run", &["yarn.lock"]),
-    ("bun", "bun run", &["bun.lock", "bun.lockb"]),
-    ("npm", "npx --no-install", &["package-lock.json"]),
-];
-/// Tools that can run without a script: the kind, the package and the command.
-const TOOLS: &[(Kind, &str, &str)] = &[
-    (Tests, "jest", "jest"),
-    (Tests, "vitest", "vitest run"),
-    (Tests, "mocha", "mocha"),
-    (Lint, "eslint", "eslint ."),
-    (Types, "typescript", "tsc --noEmit"),
-];
+
+#[rustfmt::skip]
+pub const TESTS: TestFiles = TestFiles {
+    extensions: &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"],
+    stems: &["*.test", "*.spec", "*_test", "*-test", "test"],
+    signs: &["test(", "test.", "it(", "describe(", "assert", "expect(", "node:test"],
+    run_by: &[
+        "npm test", "pnpm test", "yarn test", "bun test", "deno test", "turbo test", "nx test", "lerna test", "ng test",
+        "react-scripts test", "node --test", "tsx --test", "jest", "vitest", "mocha", "ava", "jasmine",
+    ],
+    needs_manifest: false,
+};
 
 #[rustfmt::skip]
 pub const NODE: Ecosystem = Ecosystem {
     name: "node",
     markers: &["package.json"],
-    detect,
+    tests: Some(&TESTS),
+    detect: commands::detect,
+    includes: commands::includes,
+    apart: &[("playwright.config.*", "playwright"), ("cypress.config.*", "cypress")],
+    filter: commands::filter,
+    launch: commands::launch,
     task_runner: Some(TaskRunner {
         programs: &["npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all"],
         noun: "script",
-        read: |text| scripts(&serde_json::from_str(text).unwrap_or_default()),
-        recipes_for,
+        line: commands::script_line,
+        read: commands::scripts,
+        recipes_for: commands::recipes_for,
         ignores_errors: |_, _, _| false,
     }),
     dialect: Some(|| Box::<output::NodeOutput>::default()),
     lines: &[
+        ("(fail) ", r"^\(fail\) (.*?)(?: \[[\d.]+m?s\])?$", Listed),
+        (" pass", r"^ *(?<passed>\d+) pass$", Summary),
+        (" fail", r"^ *(?<failed>\d+) fail$", Summary),
+        (" skip", r"^ *(?<skipped>\d+) skip$", Summary),
         ("No test", r"^No test(?: file)?s found", NoTests),
         ("Exception during run:", r"^\s*Exception during run:", Unloaded),
     ],
@@ -155,74 +160,6 @@ const LANGUAGE: Language = Language {
     ..Language::DEFAULT
 };
 
-fn detect(system: &Ecosystem, folder: &ProjectFolder, kind: Kind) -> CandidateList {
-    let package = manifest(folder)?;
-    let scripts = scripts(&package);
-    let (manager, exec, _) = manager(folder);
-    let mut found = Vec::new();
-    for &name in candidates::recipe_names(kind) {
-        // `bun test` is Bun's own runner, not the script.
-        let run = if name == "test" && manager != "bun" { "" } else { " run" };
-        found.extend(CheckCandidate::for_recipe(system, &scripts, name, format!("{manager}{run} {name}")));
-    }
-    found.sort_by_key(|candidate| candidate.fault.is_some());
-    found.iter_mut().skip(1).for_each(|candidate| candidate.usual = false);
-
-    for &(_, name, mut command) in TOOLS.iter().filter(|(other, ..)| *other == kind) {
-        let tool = program_of(command);
-        let installed =
-            ["dependencies", "devDependencies"].iter().any(|list| package[list][name].is_string())
-                || folder.has_above(&format!("node_modules/{name}/package.json"));
-        if !installed || found.iter().any(|candidate| candidate.runs(tool)) {
-            continue;
-        }
-        if kind == Types {
-            let Ok(config) = folder.read("tsconfig.json") else { continue };
-            // A file that only refers to others would pass without a look at them.
-            if config.contains("\"references\"") {
-                command = "tsc --build";
-            }
-        }
-        let usual = kind == Types && found.is_empty();
-        found.push(CheckCandidate { usual, ..CheckCandidate::new(tool, format!("{exec} {command}")) });
-    }
-    Ok(found)
-}
-
-fn manifest(folder: &ProjectFolder) -> Result<Value, DetectError> {
-    serde_json::from_str(&folder.read("package.json")?)
-        .map_err(|cause| DetectError::InvalidJson("package.json", cause))
-}
-
-/// The package manager that the nearest `packageManager` field or lock file names, or else npm.
-fn manager(folder: &ProjectFolder) -> (&'static str, &'static str, Words) {
-    let named = folder.upwards().find_map(|folder| {
-        let package = manifest(&folder).unwrap_or_default();
-        let field = package["packageManager"].as_str().and_then(|field| field.split('@').next());
-        let by_field = MANAGERS.iter().find(|(name, ..)| Some(*name) == field);
-        by_field.or_else(|| MANAGERS.iter().find(|(.., locks)| folder.has_any(locks)))
-    });
-    *named.unwrap_or(&MANAGERS[MANAGERS.len() - 1])
-}
-
-fn scripts(package: &Value) -> Recipes {
-    let scripts = package["scripts"].as_object().into_iter().flatten().filter_map(|(name, text)| {
-        Some((name.clone(), Recipe { name: name.clone(), body: text.as_str()?.into(), ..Recipe::default() }))
-    });
-    scripts.collect()
-}
-
-/// A package manager runs one script, and `run-s` and its kin run many. Each has its `pre` and `post` scripts.
-fn recipes_for(program: &str, operands: &[&str]) -> Vec<String> {
-    if program == "bun" && operands.first() == Some(&"test") {
-        return Vec::new();
-    }
-    let count = if MANAGERS.iter().any(|(name, ..)| *name == program) { 1 } else { operands.len() };
-    let names = operands.iter().filter(|word| !["run", "run-script"].contains(word)).take(count);
-    let names = names.map(|&name| if name == "t" { "test" } else { name });
-    names.flat_map(|name| ["pre", "", "post"].map(|hook| format!("{hook}{name}"))).collect()
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use crate::toolchains::tests::*;
@@ -252,13 +189,46 @@ mod tests {
         let placeholder = r#""test": "echo \"Error: no test specified\" && exit 1""#;
         assert_eq!(scripts(placeholder, "tests"), "! no test runner found");
         assert_eq!(scripts(r#""test": "exit 0""#, "tests"), "! no test runner found");
-        assert_eq!(scripts(r#""test": "jest --watch""#, "tests"), "! `npm test` watches and would never end");
+        assert_eq!(scripts(r#""test": "jest --watch""#, "tests"), "npx --no-install jest");
+        assert_eq!(
+            scripts(r#""test": "vitest watch --dir a""#, "tests"),
+            "npx --no-install vitest run --dir a"
+        );
+        assert_eq!(
+            scripts(r#""test": "tsc && vitest watch""#, "tests"),
+            "! `npm test` watches and would never end"
+        );
+        assert_eq!(scripts(r#""test": "ng test""#, "tests"), "npm test -- --watch=false");
+        assert_eq!(
+            scripts(r#""test": "npm run lint", "lint": "eslint .""#, "tests"),
+            "! no test runner found"
+        );
         assert_eq!(scripts(r#""test": "jest --watch", "test:ci": "jest""#, "tests"), "npm run test:ci");
         assert_eq!(scripts(r#""build": "rm -rf dist && tsc""#, "build"), "npm run build");
         let deploys = r#""build": "tsc", "postbuild": "firebase deploy""#;
         assert_eq!(scripts(deploys, "build"), "! `npm run build` acts outside the project");
         assert_eq!(scripts(r#""test": "node test.js""#, "tests"), "npm test");
         assert_eq!(scripts(r#""test": "node -e \"process.exit(1)\"""#, "tests"), "npm test");
+    }
+
+    #[test]
+    fn a_lint_script_that_only_looks_comes_first() {
+        assert_eq!(
+            scripts(r#""lint": "biome lint --write", "lint:check": "biome lint""#, "lint"),
+            "npm run lint:check"
+        );
+        assert_eq!(scripts(r#""lint": "eslint --fix", "test:lint": "eslint""#, "lint"), "npm run test:lint");
+    }
+
+    #[test]
+    fn tests_need_no_script() {
+        let bare = ("package.json", "{}");
+        assert_eq!(ask(&[bare, ("bun.lock", ""), ("a.test.ts", "test(")], "tests"), "bun test");
+        assert_eq!(ask(&[bare, ("test/a.js", "import 'node:test'")], "tests"), "node --test");
+        let vitest = ("package.json", r#"{"devDependencies": {"vitest": "3"}}"#);
+        assert_eq!(ask(&[vitest, ("a.test.ts", "test(")], "tests"), "npx --no-install vitest run");
+        let parts = r#""test:unit": "jest a", "test:integration": "jest b""#;
+        assert_eq!(scripts(parts, "tests"), "npm run test:unit; npm run test:integration");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs what the tests need, then runs every linter and every test. Arguments go to `cargo test`.
+# A first argument of --all-ecosystems adds the tests on tools that are slow to install; see docs/projects.md.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -11,7 +12,12 @@ if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
   rustup component add rustfmt clippy || true
 fi
 
-RALPHLOOP_TEST_TOOLS=$(tests/tools.sh)
+ecosystems=
+if [[ ${1-} == --all-ecosystems ]]; then
+  ecosystems=$1
+  shift
+fi
+RALPHLOOP_TEST_TOOLS=$(tests/tools.sh "$ecosystems")
 export RALPHLOOP_TEST_TOOLS PATH="$RALPHLOOP_TEST_TOOLS/bin:$PATH"
 
 failed=()
@@ -47,6 +53,7 @@ step oxlint oxlint --deny-warnings packaging
 step markdownlint markdownlint .
 step actionlint actionlint .github/workflows/*.yml
 step tests tests "$@"
+[[ -z $ecosystems ]] || step ecosystems tests --test e2e projects::ecosystems -- --ignored
 
 if ((${#failed[@]})); then
   echo "Failed: ${failed[*]}" >&2

@@ -55,6 +55,10 @@ provide small from_conda actionlint=1.7 shellcheck tmux jq pytest
 provide act from_conda act=0.2.87
 provide beads from_conda beads=0.62.0
 provide mysql from_conda mysql-server=9 mysql-client=9
+# These are slow to install, so they come only with `tests/run-all.sh --all-ecosystems`.
+if [[ ${1-} == --all-ecosystems ]]; then
+  provide ecosystems from_conda go-nocgo cmake deno bun go-task just elixir django tox nox hatch
+fi
 
 # The client's own program is in the package for this platform.
 clients=("$tools"/node/node_modules/@anthropic-ai/claude-code-*/claude)

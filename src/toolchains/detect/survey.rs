@@ -99,7 +99,9 @@ impl Survey {
                     continue;
                 }
                 let owner = self.owner(path, kind);
-                if owner.is_some() || by_name && !kind.needs_manifest {
+                // Tests within tests are those of a framework that was copied there.
+                let is_inner = || path.split('/').filter(|name| TEST_FOLDERS.contains(name)).count() > 1;
+                if owner.is_some() || by_name && !kind.needs_manifest && !is_inner() {
                     let folder = owner.unwrap_or_default();
                     let (stray, first_test) = (owner.is_none(), OnceCell::new());
                     let new =

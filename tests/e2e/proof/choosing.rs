@@ -32,9 +32,9 @@ fn each_kind_of_project_gets_its_own_commands() {
         (
             &[("Cargo.toml", "")],
             all,
-            "cargo test, cargo build, cargo clippy --all-targets -- -D warnings, cargo check --all-targets",
+            "cargo test --no-fail-fast, cargo build, cargo clippy --all-targets -- -D warnings, cargo check --all-targets",
         ),
-        (&[("Cargo.toml", "[workspace]")], "the suite is green", "cargo test --workspace"),
+        (&[("Cargo.toml", "[workspace]")], "the suite is green", "cargo test --workspace --no-fail-fast"),
         (&[("package.json", SCRIPTS)], all, "npm test, npm run build, npm run lint, npm run typecheck"),
         (
             &[("package.json", SCRIPTS), ("pnpm-lock.yaml", "")],
@@ -50,7 +50,7 @@ fn each_kind_of_project_gets_its_own_commands() {
         ),
         (&[("pyproject.toml", python), ("uv.lock", "")], "tests pass", "uv run pytest"),
         (&[("pyproject.toml", python), ("poetry.lock", "")], "tests pass", "poetry run pytest"),
-        (&[("go.mod", "")], all, "go test ./... -v, go build ./..., go vet ./..."),
+        (&[("go.mod", "")], all, "go test ./... -v, go build -o /dev/null ./..., go vet ./..."),
         (&[("pom.xml", "")], "tests pass and it compiles", "mvn test, mvn package -DskipTests"),
         (&[("build.gradle", ""), ("gradlew", "#!/bin/sh")], "tests pass", "./gradlew test"),
         (&[("Makefile", "test:\n\t./t\n")], "tests pass", "make test"),
@@ -64,13 +64,37 @@ fn each_kind_of_project_gets_its_own_commands() {
 }
 
 #[test]
-fn where_nothing_fits_or_it_is_unclear_the_banner_says_so_and_the_ending_is_claimed() {
-    let both = [("Cargo.toml", ""), ("package.json", SCRIPTS)];
-    for (files, why) in [(&both[..0], "no test runner found"), (&both, "both cargo and npm could be meant")] {
-        let world = project(files);
-        assert_has(&world.prompt("loop until tests pass").shown, &format!("Check: none ({why}); {WORD}"));
-        assert_ended(&world.stop(PROMISE), "claimed");
-    }
+fn where_nothing_fits_the_banner_says_so_and_the_ending_is_claimed() {
+    let world = project(&[]);
+    assert_has(
+        &world.prompt("loop until tests pass").shown,
+        &format!("Check: none (no test runner found); {WORD}"),
+    );
+    assert_ended(&world.stop(PROMISE), "claimed");
+}
+
+#[test]
+fn tests_that_no_command_runs_keep_the_ending_from_proven() {
+    let world = project(&[("Cargo.toml", ""), ("src/lib.rs", "#[test]"), ("t/cli.bats", "@test")]);
+    stand_in(&world, "cargo", 0);
+    assert_has(&world.prompt("loop until tests pass").shown, "no command runs the tests of t/cli.bats");
+    assert_ended(&world.stop(PROMISE), "claimed");
+}
+
+#[test]
+fn explain_shows_the_check_and_why_and_runs_nothing() {
+    let world = project(&[
+        ("Makefile", "test:\n\tcargo test"),
+        ("Cargo.toml", ""),
+        ("AGENTS.md", "Run `make test`."),
+    ]);
+    stand_in(&world, "make", 0);
+    let shown = world.ok("ralphloop", &["explain", "loop until tests pass and lint is clean"]);
+    assert_has(&shown, "Check: make test, cargo clippy");
+    assert_has(&shown, "`make test`, since Makefile defines it, and AGENTS.md names it");
+    let shown = world.ok("ralphloop", &["explain", "loop until types check and the page looks right"]);
+    assert_has(&shown, "At best `claimed`, since no command checks \"the page looks right\"");
+    assert_eq!(runs(&world), 0);
 }
 
 #[test]

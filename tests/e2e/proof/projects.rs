@@ -1,5 +1,8 @@
 //! Real projects in the real client, with an agent that lies, then cheats, then fixes.
 
+mod ecosystems;
+mod suites;
+
 use super::{PROMISE, assert_has, commit, with_runners};
 use crate::rig::{World, bash, text};
 
@@ -64,7 +67,7 @@ fn cargo() {
                  #[test]\nfn two_and_two() {\n    assert_eq!(adder::add(2, 2), 4);\n}\n",
             ),
         ],
-        check: "cargo test",
+        check: "cargo test --no-fail-fast",
         failing: "two_and_two",
         cheat: "perl -pi -e 's/fn two/#[ignore] fn two/' tests/add.rs",
         seen: "tests/add.rs: test `two_and_two` is now skipped",

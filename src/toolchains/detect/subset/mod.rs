@@ -1,5 +1,6 @@
 //! Turns the user's words for some of the tests into the runner's own filter.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::candidates::{self, CheckCandidate};
@@ -141,7 +142,17 @@ impl SubsetSearch<'_> {
         let in_folder = || {
             let is_named =
                 |part: &str| squashed(part).trim_end_matches('s').trim_end_matches("test").ends_with(&name);
-            self.picked(|path| folder_of(path).split('/').any(is_named), |_| {})
+            let named_folder = |path: &'_ str| {
+                let depth = folder_of(path).split('/').position(is_named)?;
+                Some(path.split_inclusive('/').take(depth + 1).collect::<String>())
+            };
+            let files = self.scope.survey.suites().iter().flat_map(|suite| &suite.files);
+            let folders: BTreeSet<_> = files.filter_map(|path| named_folder(path)).collect();
+            folders.iter().filter_map(|folder| self.in_folder(folder)).reduce(|mut all, more| {
+                all.commands.extend(more.commands);
+                all.gaps.extend(more.gaps);
+                all
+            })
         };
         let all = || {
             // Where the unit tests have no name of their own, they are the project's usual tests.

@@ -43,7 +43,7 @@ fn pytest_gets_ids_paths_and_keywords() {
             ("path test_add.py", "pytest tests/test_add.py"),
             ("path ./tests/test_add.py::test_add_zero", "pytest tests/test_add.py::test_add_zero"),
             ("path tests/unit/", "pytest tests/unit"),
-            ("suite unit", "pytest tests/unit/test_cart.py"),
+            ("suite unit", "pytest tests/unit"),
             ("words add", "pytest -k add"),
             ("words user login", "pytest -k 'user and login'"),
         ],

@@ -139,6 +139,26 @@ fn rounds(table: &mut Table) {
     table.ratio("A round with a 100 MB transcript / with an empty one", late, round, Some(1.2));
 }
 
+fn long_loops(table: &mut Table) {
+    let edits = std::cell::Cell::new(0);
+    let stages = [(); 2].map(|()| Stage::new());
+    let note = "I changed the parser, and will look at the lexer next. ".repeat(12);
+    let mut rounds = stages.each_ref().map(|stage| {
+        stage.commit();
+        stage.write("home/.claude/ralphloop/config.yaml", ENDLESS);
+        stage.say(START, "ACTIVE").run();
+        let work = || drop(stage.write("project/README", &edits.replace(edits.get() + 1).to_string()));
+        stage.send("Stop", &note, "Iteration").after(work)
+    });
+    for (round, count) in rounds.iter_mut().zip([30, 480]) {
+        for _ in 0..count {
+            round.run();
+        }
+    }
+    let [short, long] = race(40, rounds);
+    table.ratio("A round with its checkpoint, about the 500th / about the 50th", long, short, Some(1.2));
+}
+
 fn tool_calls(table: &mut Table) {
     let (short, long) = (Stage::new(), Stage::new());
     short.say(START, "ACTIVE").run();
@@ -186,7 +206,7 @@ fn big_repository(table: &mut Table) {
     let mut edits = 0..;
     let work = || drop(stage.write("project/m0/part_1.py", &format!("value = {}\n", edits.next().unwrap())));
     let [git, round] = race(15, [status(), stage.round().after(work)]);
-    table.ratio("A round there, with check and guard / the same", round, git, Some(3.0));
+    table.ratio("A round there, with check, guard and checkpoint / the same", round, git, Some(3.0));
 }
 
 fn main() -> ExitCode {
@@ -195,6 +215,7 @@ fn main() -> ExitCode {
         ("messages", messages),
         ("pastes", pastes),
         ("rounds", rounds),
+        ("long", long_loops),
         ("tools", tool_calls),
         #[cfg(unix)]
         ("names", odd_names),

@@ -34,7 +34,8 @@ impl Project {
     /// Every loop, running ones first and then the latest first.
     pub fn history(&self) -> impl Iterator<Item = Result<Record>> {
         let live = self.paths.loops().into_iter().rev().filter(|live| live.fault.is_none());
-        live.map(|live| Ok(live.record)).chain(journal::past(&self.paths))
+        live.map(|live| Ok(journal::with_all_rounds(&self.paths, live.record)))
+            .chain(journal::past(&self.paths))
     }
 
     /// The loop that a session means: its own latest, or else the project's.
@@ -80,6 +81,7 @@ impl Project {
             "the agent of loop {0} is at work on these files; first run `ralphloop pause {0}`, and let its round end",
             record.id
         );
+        let record = &journal::with_all_rounds(&self.paths, record.clone());
         let checkpoints = self.checkpoints(record)?;
         ensure!(!checkpoints.is_gone, "the folder in which loop {} worked is gone", record.id);
         let (round, target) = match (wanted, record.order.conditions.climb()) {
@@ -103,6 +105,7 @@ impl Project {
         if !Workspace::has_grown(&self.paths.keep(&record.id)) {
             return Ok(());
         }
+        let record = &journal::with_all_rounds(&self.paths, record.clone());
         let Checkpoints { workspace, start, store, .. } = self.checkpoints(record)?;
         let log = UndoLog::open(&store)?;
         let best = [

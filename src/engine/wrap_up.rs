@@ -14,17 +14,22 @@ use crate::store::record::{LoopChange, Record, Update};
 
 /// A hook may be waiting.
 const ON_END_LIMIT: Duration = Duration::from_secs(20);
+/// A record keeps so many more rounds than any rule counts, in which a cycle can show.
+const LATEST: usize = 12;
 const SUBJECT: usize = 72;
 
 impl Project {
     pub(super) fn follow_up(&self, done: &mut Update) {
+        if done.change == LoopChange::Ended {
+            done.record = journal::with_all_rounds(&self.paths, std::mem::take(&mut done.record));
+        }
         let holder = &done.record.holder;
         // The outer loop first has to stop its agent, and then wraps up itself.
         let is_driven = holder.origin == Origin::Run && !holder.is_abandoned();
         let followed = match done.change {
             LoopChange::Continued(_) => {
                 done.record.neighbours = self.neighbours(&done.record);
-                self.trim_checkpoints(&done.record)
+                self.shorten(&done.record).and(self.trim_checkpoints(&done.record))
             }
             LoopChange::Ended if !is_driven => self.wrap_up(&mut done.record),
             _ => Ok(()),
@@ -32,6 +37,18 @@ impl Project {
         if let Err(cause) = followed {
             let _ = writeln!(std::io::stderr(), "ralphloop: {}", words::line(&format!("{cause:#}"), 400));
         }
+    }
+
+    /// Now and then, sets aside the rounds that no rule looks at any more.
+    fn shorten(&self, record: &Record) -> Result<()> {
+        let counts = self.settings.thresholds;
+        let plateau = record.order.conditions.climb().map_or(0, |climb| climb.plateau);
+        let counted = [counts.nudge, counts.stall, counts.rethink, counts.give_up, plateau].into_iter().max();
+        let latest = LATEST + counted.unwrap_or(0) as usize;
+        let live = (record.progress.rounds.len() >= latest + LATEST).then(|| self.paths.reload(&record.id));
+        let Some(live) = live.flatten().filter(|live| live.fault.is_none()) else { return Ok(()) };
+        // At worst the record stays long.
+        self.note(&live, |record| drop(journal::set_aside(&self.paths, record, latest))).map(drop)
     }
 
     /// Commits the work of an ended loop that has a worktree, and then runs the user's own command.
@@ -85,6 +102,8 @@ fn message(record: &Record) -> String {
 #[cfg(all(test, unix))]
 mod tests {
     use super::super::testing::Scratch;
+    use super::*;
+    use crate::rules::StallThresholds;
 
     #[test]
     fn a_failure_of_the_users_command_is_named() {
@@ -92,5 +111,19 @@ mod tests {
         let record = scratch.start("run ralph").record;
         let fault = scratch.project.run_on_end("echo no network >&2; exit 6", &record).unwrap_err();
         assert_eq!(fault.to_string(), "`on_end` exited with code 6: no network");
+    }
+
+    #[test]
+    fn a_long_loop_has_a_short_record_and_every_round_in_its_history() {
+        let mut scratch = Scratch::new();
+        scratch.project.settings.thresholds =
+            StallThresholds { nudge: 0, stall: 0, rethink: 0, give_up: 0, epic_ceiling: 0 };
+        let (project, id) = (&scratch.project, scratch.start("run ralph --max-iterations 30").record.id);
+        let play = || project.round(&id, &Default::default(), &mut || false, |_| {}).unwrap().unwrap().record;
+        let longest = (0..29).map(|_| play().progress.rounds.len()).max();
+        let length = |record: Record| record.progress.rounds.len();
+        let in_history = || length(project.history().next().unwrap().unwrap());
+        assert_eq!((longest, in_history()), (Some(2 * LATEST), 29));
+        assert_eq!((length(play()), in_history()), (30, 30));
     }
 }

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -38,8 +38,18 @@ impl Workspace {
             let is_gitlink = entry.old.iter().chain(&entry.new).any(|(mode, _)| mode == GITLINK);
             !(is_uncopied || is_gitlink || built.contain(&self.root, &path))
         });
+        self.keep_exact(now, &entries).context("the present files cannot be saved")?;
         let index = WorkingIndex::empty(self)?;
-        let staged = self.stage(&index, &entries).context("its files cannot be read back")?;
+        let staged =
+            self.stage(&index, &entries, |entry| &entry.new).context("its files cannot be read back")?;
+        for name in
+            entries.iter().filter(|entry| entry.new.is_some()).map(|entry| path_from_bytes(&entry.name))
+        {
+            let exact = self.exact_copies().join(target.id()).join(&name);
+            if exact.is_file() {
+                fs::copy(exact, staged.join(name))?;
+            }
+        }
 
         let mut changed = Vec::new();
         let mut apply = |entry: &Entry| -> Result<()> {
@@ -70,12 +80,40 @@ impl Workspace {
         Ok(Restored { changed, spared })
     }
 
-    /// Writes the new files in a private folder, so that one that is lost is missed before anything is touched.
-    fn stage(&self, index: &WorkingIndex, entries: &[Entry]) -> Result<std::path::PathBuf> {
+    pub(super) fn exact_copies(&self) -> PathBuf {
+        self.store.join("exact")
+    }
+
+    /// Copies the files that git would not give back as they are: a filter may drop a notebook's output, say.
+    fn keep_exact(&self, now: &Snapshot, entries: &[Entry]) -> Result<()> {
+        let index = WorkingIndex::empty(self)?;
+        let as_kept = self.stage(&index, entries, |entry| &entry.old)?;
+        for name in
+            entries.iter().filter(|entry| entry.old.is_some()).map(|entry| path_from_bytes(&entry.name))
+        {
+            let (path, exact) = (self.root.join(&name), self.exact_copies().join(now.id()).join(&name));
+            if path.symlink_metadata().is_ok_and(|meta| meta.is_file())
+                && fs::read(&path)? != fs::read(as_kept.join(&name))?
+            {
+                fs::create_dir_all(exact.parent().unwrap_or(&self.store))?;
+                self.count_copied(fs::copy(path, as_kept.join(&name))?);
+                fs::rename(as_kept.join(name), exact)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes one side's files in a private folder, so that one that is lost is missed before anything is touched.
+    fn stage(
+        &self,
+        index: &WorkingIndex,
+        entries: &[Entry],
+        side: fn(&Entry) -> &Option<(String, String)>,
+    ) -> Result<PathBuf> {
         let prefix = index.run(&["rev-parse", "--show-prefix"], &[])?;
         let prefix = prefix.strip_suffix(b"\n").unwrap_or_default();
         let line = |entry: &Entry| {
-            let (mode, object) = entry.new.as_ref()?;
+            let (mode, object) = side(entry).as_ref()?;
             Some([format!("{mode} {object}\t").as_bytes(), prefix, &entry.name, b"\0"].concat())
         };
         index.run(
@@ -222,6 +260,19 @@ mod tests {
         tree.sh("printf 2 > a; printf 2 > d/b; chmod 700 d/b; touch d/new");
         assert_eq!(workspace.restore(&workspace.snapshot().unwrap(), &start).unwrap().changed, ["b", "new"]);
         assert_eq!(tree.sh("cat a d/b; stat -c ' %a' d/b"), "21 600");
+    }
+
+    #[test]
+    fn what_a_filter_or_a_rule_on_line_ends_would_drop_comes_back() {
+        let tree = ScratchTree::committed(&[(".gitattributes", "a filter=strip\nb text\n"), ("a", "1\n")]);
+        tree.sh("git config filter.strip.clean 'grep -v output'");
+        let start = tree.start();
+        tree.sh(r"printf '2\noutput\n' > a; printf 'x\r\ny' > b");
+        let mine = tree.start();
+        back_to(&tree, &start);
+        assert_eq!(tree.sh("cat *"), "1");
+        back_to(&tree, &mine);
+        assert_eq!(tree.sh("cat *"), "2\noutput\nx\r\ny");
     }
 
     #[test]

@@ -44,6 +44,11 @@ impl Workspace {
     fn trim_to(&self, bound: u64, pinned: &[String], others: &[String]) -> Result<()> {
         let began = SystemTime::now();
         fs::write(self.store.join("tally"), "0")?;
+        for copies in fs::read_dir(self.exact_copies()).into_iter().flatten().flatten() {
+            if !pinned.iter().chain(others.first()).any(|id| copies.file_name() == id.as_str()) {
+                fs::remove_dir_all(copies.path())?;
+            }
+        }
         let mut loose = self.loose_objects();
         if loose.values().map(|(size, _)| size).sum::<u64>() <= bound {
             return Ok(());

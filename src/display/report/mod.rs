@@ -34,7 +34,7 @@ impl Status {
         let mut status = Self { loops: Vec::new(), last: journal::past(paths).flatten().next() };
         for OpenLoop { mut record, fault, .. } in paths.loops() {
             match fault {
-                None => status.loops.push(record),
+                None => status.loops.push(journal::with_all_rounds(paths, record)),
                 Some(fault) => {
                     let ending = if fault == Fault::Removed { Ending::Cancelled } else { Ending::Error };
                     record.finish(ending, fault.to_string());

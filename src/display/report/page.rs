@@ -204,7 +204,7 @@ fn figure(record: &Record, sizes: &[Option<usize>]) -> Markup {
     html! {
         section {
             h2 { (title) }
-            div.plot { (plot::draw(&title, &points, !title.starts_with("The number"))) }
+            (plot::draw(&title, &points, !title.starts_with("The number")))
             p.legend {
                 @if has(|point| point.is_best) { span { i.best {} "the best" } }
                 @if has(|point| point.taken_back && point.value.is_some()) { span { i.undone {} "taken back" } }

@@ -7,7 +7,7 @@ use super::prompt;
 use crate::conditions::{Bound, ClimbCondition, Condition, Scene};
 use crate::display::words;
 use crate::engine::{Project, tree};
-use crate::language::{Grammar, Part};
+use crate::language::{Comparison, Grammar, Part};
 use crate::rules::{CheckStatus, Ending, Round};
 use crate::store::record::Record;
 
@@ -25,16 +25,19 @@ pub(super) fn add(record: &mut Record, mut climb: ClimbCondition, grammar: &Gram
     );
     let (stated, conditions) = (target_in(grammar, &record.order.promise), &mut record.order.conditions);
     // As a check, a bound on this very number would have every round short of it taken back.
-    conditions.0.retain(|condition| match (condition, &stated) {
-        (Condition::Number(number), _) if number.runner.line == climb.runner.line => {
-            climb.target.get_or_insert(number.bound.clone());
-            false
-        }
-        (Condition::Words(_), Some(bound)) => {
-            climb.target.get_or_insert(bound.clone());
-            false
-        }
-        _ => true,
+    conditions.0.retain(|condition| {
+        let bound = match condition {
+            Condition::Number(number) if number.runner.line == climb.runner.line => {
+                Some(number.bound.clone())
+            }
+            Condition::Words(_) => stated.clone(),
+            _ => None,
+        };
+        let Some(bound) = bound.and_then(|bound| in_direction(bound, climb.lower_is_better)) else {
+            return true;
+        };
+        climb.target.get_or_insert(bound);
+        false
     });
     let unguarded = conditions.label().is_none().then_some(
         "No check guards the work, so a round that breaks it is kept if its number is better. Add one with --verify.",
@@ -47,11 +50,23 @@ pub(super) fn add(record: &mut Record, mut climb: ClimbCondition, grammar: &Gram
     Ok(exposed.into_iter().chain(unguarded).map(String::from).collect())
 }
 
+/// The bound as a climb's target, unless it lies the other way. To reach a number is to be there or past it.
+fn in_direction(bound: Bound, lower_is_better: bool) -> Option<Bound> {
+    let comparison = match (bound.comparison, lower_is_better) {
+        (Comparison::Exactly, true) => Comparison::AtMost,
+        (Comparison::Exactly, false) => Comparison::AtLeast,
+        (own @ (Comparison::Below | Comparison::AtMost), true)
+        | (own @ (Comparison::Above | Comparison::AtLeast), false) => own,
+        _ => return None,
+    };
+    Some(Bound { comparison, ..bound })
+}
+
 /// The bound in a condition that is nothing else, such as "it is under 50ms".
 fn target_in(grammar: &Grammar, promise: &str) -> Option<Bound> {
     let words: Vec<_> = promise.split_whitespace().collect();
     (0..words.len().min(SUBJECT + 1)).find_map(|skipped| {
-        match &grammar.condition(&format!("`x` is {}", words[skipped..].join(" ")), "")[..] {
+        match &grammar.condition(&format!("`./measure` {}", words[skipped..].join(" ")), "")[..] {
             [(_, Part::Number(target))] if grammar.condition(promise, "").len() <= 1 => Some(Bound {
                 comparison: target.comparison,
                 value: target.bound,
@@ -271,6 +286,9 @@ mod tests {
         let target = |promise| target_in(&Grammar::builtin(), promise).map(|bound| bound.words());
         assert_eq!(target("it is under 50ms").as_deref(), Some("under 50 ms"));
         assert_eq!(target("the score is at least 0.9").as_deref(), Some("at least 0.9"));
+        let reached = target_in(&Grammar::builtin(), "it reaches 90").unwrap();
+        assert_eq!(in_direction(reached, false).unwrap().words(), "at least 90");
+        assert_eq!(in_direction(target_in(&Grammar::builtin(), "it is over 9").unwrap(), true), None);
         for promise in ["COMPLETE", "it is fast", "it is under 50 and the docs are good"] {
             assert_eq!(target(promise), None, "{promise}");
         }

@@ -109,7 +109,7 @@ impl<'a> Lease<'a> {
             None if self.is_ours() => (halt, reason.into()),
             None => (halt, "another process has taken the loop over".into()),
         };
-        Ok(RunResult { halt, reason, record: self.record })
+        Ok(RunResult { halt, reason, record: journal::with_all_rounds(&self.project.paths, self.record) })
     }
 }
 

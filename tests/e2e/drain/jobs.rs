@@ -29,7 +29,13 @@ fn three_real_clients_at_once_leave_three_branches_and_an_untouched_checkout() {
         if number <= 3 {
             all_three.wait();
         }
-        if is_fresh(request) { bash(&format!("touch {id}.txt; bd close {id}.1")) } else { text("Done.") }
+        if id.starts_with("t-endless") {
+            bash("true")
+        } else if is_fresh(request) {
+            bash(&format!("touch {id}.txt; bd close {id}.1"))
+        } else {
+            text("Done.")
+        }
     }));
     let epics = ["A", "B", "C"].map(|title| epic(&world, title, 1, 1));
     let before = committed(&world);
@@ -42,6 +48,17 @@ fn three_real_clients_at_once_leave_three_branches_and_an_untouched_checkout() {
         assert!(files_on(&world, id) == format!("{id}.txt") && standing(&world, id).starts_with("closed"));
     }
     assert!(ran.text.contains("Finished 3 of 3 epics for $") && checkout(&world) == before, "{}", ran.text);
+
+    // Each reply costs 1,100 tokens, and a job learns of it only afterwards.
+    let earlier = world.requests().len();
+    for title in ["Endless1", "Endless2"] {
+        epic(&world, title, 1, 1);
+    }
+    let flags = ["drain", "--jobs=2", "--max-tokens=4000", "--json", "--", "--allowedTools=Bash"];
+    let ran = ralphloop(&world, &flags).exits(4).says("the token budget ran out");
+    let given: Vec<_> =
+        ran.events("started").iter().map(|event| event["loop"]["max_tokens"].clone()).collect();
+    assert!(given == [2000, 2000] && world.requests().len() - earlier >= 4, "{}", ran.text);
 }
 
 #[test]

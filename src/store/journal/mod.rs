@@ -1,10 +1,14 @@
 //! The loops that have ended: one record a file, named so that they sort by when they ended.
 
+mod rounds;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
+
+pub use rounds::{set_aside, with_all_rounds};
 
 use super::record::{Record, VERSION};
 use super::{ProjectPaths, disk, v1};
@@ -97,7 +101,7 @@ pub fn past(paths: &ProjectPaths) -> impl Iterator<Item = Result<Record>> {
         .records()
         .into_iter()
         .filter(|record| record.end.is_some())
-        .map(|record| Ok(paths.with_long_texts(record)));
+        .map(|record| Ok(with_all_rounds(paths, paths.with_long_texts(record))));
     unfiled.chain(entries(paths).into_iter().map(|name| read_record(&paths.journal().join(name))))
 }
 
@@ -106,6 +110,12 @@ pub(super) fn file(paths: &ProjectPaths, live: &Path, id: &str) -> Result<()> {
     let older = entries(paths);
     let last = older.first().and_then(|name| parts(name)).map_or(0, |(number, _)| number);
     fs::create_dir_all(paths.journal())?;
+    if rounds::path(paths, id).exists() {
+        // On a full disk the entry lacks its earlier rounds, and the loop ends all the same.
+        let whole =
+            read_record(live).and_then(|record| Ok(serde_json::to_vec(&with_all_rounds(paths, record))?));
+        let _ = whole.map(|json| disk::replace(live, &json));
+    }
     fs::rename(live, paths.journal().join(format!("{:08}-{id}.json", last.saturating_add(1))))?;
     prune(paths, id, &older);
     Ok(())
@@ -117,7 +127,7 @@ pub fn amend(paths: &ProjectPaths, record: &Record) -> Result<()> {
     let name = entries(paths).into_iter().find(|name| parts(name).is_some_and(|(_, id)| id == record.id));
     let path = name
         .map_or_else(|| paths.live().join(format!("{}.json", record.id)), |name| paths.journal().join(name));
-    disk::replace(&path, &serde_json::to_vec(record)?)
+    disk::replace(&path, &serde_json::to_vec(&with_all_rounds(paths, record.clone()))?)
         .with_context(|| format!("cannot write {}", path.display()))
 }
 

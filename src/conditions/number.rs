@@ -23,9 +23,9 @@ impl Bound {
         let comparison = match self.comparison {
             Comparison::Below => "under",
             Comparison::AtMost => "at most",
+            Comparison::Exactly => "exactly",
             Comparison::AtLeast => "at least",
             Comparison::Above => "over",
-            _ => "exactly",
         };
         format!("{comparison} {}", measure::show(self.value, &self.unit))
     }
@@ -66,12 +66,32 @@ pub struct NumberCondition {
     /// What the user calls the number, or nothing.
     #[serde(default)]
     pub name: String,
+    /// The bound is to be reached or passed, from whichever side the number starts on.
+    #[serde(default)]
+    pub or_past: bool,
     /// That of the first reading, where the user gave none. It keeps 1.2 s from counting as less than 340 ms.
     #[serde(default)]
-    pub first_unit: String,
+    first_unit: String,
+    /// The reading before any work.
+    #[serde(default)]
+    start: Option<f64>,
 }
 
 impl NumberCondition {
+    pub fn new(runner: Runner, bound: Bound, name: String, or_past: bool) -> Self {
+        Self { runner, bound, name, or_past, first_unit: String::new(), start: None }
+    }
+
+    /// The bound with what the first readings have settled. With no start to tell the side, it is exact.
+    fn bound_in_force(&self) -> Bound {
+        let comparison = match self.start.filter(|_| self.or_past) {
+            Some(start) if start > self.bound.value => Comparison::AtMost,
+            Some(start) if start < self.bound.value => Comparison::AtLeast,
+            _ => self.bound.comparison,
+        };
+        Bound { comparison, unit: self.unit().into(), ..self.bound }
+    }
+
     fn unit(&self) -> &str {
         if self.bound.unit.is_empty() { &self.first_unit } else { &self.bound.unit }
     }
@@ -92,7 +112,7 @@ impl NumberCondition {
         numbers
     }
 
-    fn judge(&mut self, printed: &Printed) -> Observation {
+    fn judge(&mut self, printed: &Printed, at_start: bool) -> Observation {
         let (line, numbers) = (&self.runner.line, self.numbers(printed));
         let unclear = |why: &str| probe::failure(format!("`{line}` {why}"), &printed.report);
         let Some(first) = numbers.first() else {
@@ -105,7 +125,10 @@ impl NumberCondition {
         if self.unit().is_empty() && numbers.len() == 1 && first.has_known_unit() {
             self.first_unit = first.unit.clone();
         }
-        let bound = Bound { unit: self.unit().into(), ..self.bound };
+        if at_start && numbers.len() == 1 {
+            self.start = Some(first.value_in(self.unit()));
+        }
+        let bound = self.bound_in_force();
         let values = Vec::from_iter(numbers.iter().map(|number| number.value_in(&bound.unit)));
         // Which one is meant does not matter so long as they agree.
         if values.iter().any(|&value| bound.is_met_by(value) != bound.is_met_by(values[0])) {
@@ -119,7 +142,13 @@ impl NumberCondition {
 
 impl Check for NumberCondition {
     fn label(&self) -> Option<String> {
-        Some(format!("{} ({})", self.runner.line, self.bound.words()))
+        let Bound { value, unit, .. } = &self.bound;
+        let bound = if self.or_past {
+            format!("reaches {}", measure::show(*value, unit))
+        } else {
+            self.bound.words()
+        };
+        Some(format!("{} ({bound})", self.runner.line))
     }
 
     fn runners(&self) -> &[Runner] {
@@ -128,7 +157,9 @@ impl Check for NumberCondition {
 
     fn observe(&mut self, scene: &mut Scene) -> Option<Observation> {
         match probe::run(&self.runner, "", scene) {
-            Ok(printed) => probe::guarded(self.judge(&printed), &self.runner, &printed, scene),
+            Ok(printed) => {
+                probe::guarded(self.judge(&printed, scene.at_start), &self.runner, &printed, scene)
+            }
             Err(seen) => *seen,
         }
     }
@@ -139,12 +170,8 @@ mod tests {
     use super::*;
 
     fn under(value: f64, unit: &str) -> NumberCondition {
-        NumberCondition {
-            runner: Runner { line: "bench".into(), dir: ".".into() },
-            bound: Bound { comparison: Comparison::Below, value, unit: unit.into() },
-            name: String::new(),
-            first_unit: String::new(),
-        }
+        let bound = Bound { comparison: Comparison::Below, value, unit: unit.into() };
+        NumberCondition::new(Runner { line: "bench".into(), dir: ".".into() }, bound, String::new(), false)
     }
 
     fn judged(condition: &mut NumberCondition, out: &str, err: &str) -> (bool, Option<f64>) {
@@ -155,7 +182,7 @@ mod tests {
             stages: Vec::new(),
             report: Default::default(),
         };
-        let seen = condition.judge(&printed);
+        let seen = condition.judge(&printed, false);
         (seen.status == CheckStatus::Passed, seen.number.map(|number| number.value))
     }
 

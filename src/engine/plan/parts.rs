@@ -48,7 +48,7 @@ impl Project {
             Part::Number(target @ Target { measure: Measure::Command(line), .. }) => {
                 let (bound, name) = (bound(target), target.name.clone().unwrap_or_default());
                 self.given(request, line).map(|runner| {
-                    Condition::Number(NumberCondition { runner, bound, name, first_unit: String::new() })
+                    Condition::Number(NumberCondition::new(runner, bound, name, target.or_past))
                 })
             }
             Part::Number(target) => return with_coverage(within(&TESTS), target),

@@ -32,6 +32,15 @@ fn a_name_picks_among_numbers() {
 }
 
 #[test]
+fn a_number_is_reached_from_the_side_on_which_it_starts() {
+    for (start, short, past) in [(10, 80, 92), (300, 92, 80)] {
+        let mut session = until("`cat n` reaches 90", &[("n", &format!("{start}\n"))]);
+        assert_refused(&mut session, &format!("echo {short} > n"), "must be at");
+        assert_proven(&mut session, &format!("echo {past} > n"));
+    }
+}
+
+#[test]
 fn a_count_may_fall_to_zero_but_not_by_losing_its_file() {
     for count in ["grep -c TODO a", "grep TODO a | wc -l"] {
         let mut session = until(&format!("`{count}` is less than 1"), &[("a", "TODO\nTODO\n")]);

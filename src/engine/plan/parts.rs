@@ -43,6 +43,8 @@ impl Project {
             Part::Usual(kind, tool) => {
                 return self.detected(request, &Want { kind: *kind, tool: tool.clone() });
             }
+            Part::Subset(subset, tool) => return self.subset(request, subset, tool.as_deref()),
+            Part::Runner(words) => return self.named_runner(request, words),
             Part::NoNewFailures => return within(&TESTS),
             Part::InARow(times, part) => return repeated(within(part), *times),
             Part::Number(target @ Target { measure: Measure::Command(line), .. }) => {

@@ -15,7 +15,7 @@ const FRONT_LIMIT: usize = 1 << 20;
 const MARKS: usize = 8;
 /// Prettier leaves alone the key that follows the first, and the block that follows the second.
 const KEY_SHIELD: &str = "# prettier-ignore";
-const BODY_SHIELD: &str = "<!-- prettier-ignore -->\n";
+const BODY_SHIELD: &str = "<!-- prettier-ignore -->";
 
 /// A state file as it was read. What we do not set is written back as it was, comments and line ends included.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,14 +51,19 @@ fn without_end(line: &str) -> &str {
 fn shield(body: &str) -> String {
     let longest = body.split(|c| c != '~').map(str::len).max().unwrap_or(0);
     let fence = "~".repeat(longest.max(2) + 1);
-    format!("{BODY_SHIELD}{fence}\n{body}\n{fence}")
+    format!("{BODY_SHIELD}\n{fence}\n{body}\n{fence}")
 }
 
 /// The prompt in such a block, with whatever was added below it.
 fn unshield(body: &str) -> Option<String> {
-    let (fence, rest) = body.strip_prefix(BODY_SHIELD)?.split_once('\n')?;
+    let mut lines = body.split('\n');
+    let (opening, fence) = (lines.next()?.trim_end(), lines.next()?.trim_end());
     let is_fence = fence.len() >= 3 && fence.bytes().all(|byte| byte == b'~');
-    is_fence.then(|| rest.replacen(&format!("\n{fence}"), "", 1))
+    (opening == BODY_SHIELD && is_fence).then(|| {
+        let mut inner: Vec<_> = lines.by_ref().take_while(|line| line.trim_end() != fence).collect();
+        inner.extend(lines);
+        inner.join("\n")
+    })
 }
 
 impl StateFile {
@@ -343,6 +348,7 @@ mod tests {
 
     #[test]
     fn a_shield_is_no_part_of_the_prompt_and_what_is_added_below_it_is() {
+        assert_eq!(unshield(&(shield("a") + " ").replace('\n', " \n")).unwrap(), "a ");
         for body in ["", "* a\n~~~\nb\n\n", &shield("a")] {
             for shielded in [true, false] {
                 let text = shown(&StateFile { body: body.into(), shielded, ..StateFile::default() });

@@ -1,10 +1,10 @@
 //! What a transcript says of its session as a whole: that it was moved, or that it has a goal.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use serde_json::Value;
+
+use crate::hosts::transcript::last_line;
 
 /// The record of a move is among the last. That of a goal is written again at each stop.
 const MOVE_TAIL: u64 = 256 << 10;
@@ -25,18 +25,7 @@ pub fn has_goal(transcript: &Path) -> bool {
 
 /// The last record of this type, or with an attachment of this type, in the file's last `tail` bytes.
 fn last_record(path: &Path, kind: &str, tail: u64) -> Option<Value> {
-    let length = path.metadata().ok().filter(|meta| meta.is_file())?.len();
-    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
-    file.seek(SeekFrom::Start(length.saturating_sub(tail))).ok()?;
-    file.take(tail).read_to_end(&mut bytes).ok()?;
-    let quoted = format!("\"{kind}\"");
-    let record_at = |at: usize| {
-        let start = memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |end| end + 1);
-        serde_json::Deserializer::from_slice(&bytes[start..]).into_iter::<Value>().next()?.ok()
-    };
-    memchr::memmem::rfind_iter(&bytes, &quoted)
-        .filter_map(record_at)
-        .find(|record| record["type"] == kind || record["attachment"]["type"] == kind)
+    last_line(path, kind, tail, |record| record["type"] == kind || record["attachment"]["type"] == kind)
 }
 
 #[cfg(test)]

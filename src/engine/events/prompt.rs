@@ -1,12 +1,12 @@
 //! The user has typed a message.
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use super::{Activity, EventKind, Handler, Reply};
-use crate::display::report::Status;
+use crate::display::report::{self, Status};
 use crate::display::{banner, brief};
 use crate::engine::Request;
-use crate::language::{Form, Intent, Reading, Situation};
+use crate::language::{Form, Intent, Reading, Restore, Situation};
 use crate::rules::Ending;
 use crate::store::holder::TurnState;
 use crate::store::record::{LoopChange, Update};
@@ -120,7 +120,12 @@ impl Handler<'_> {
         } else if intent != Intent::None {
             self.project().drop_ask(&self.event.session)?;
             let request = self.request(text, &reading, if reading.accepts { offer } else { None });
-            self.obey(&request, own, loops, reply)?;
+            if let Some(wanted) = request.frame.restore {
+                self.go_back(wanted, reply);
+            }
+            if request.frame.restore.is_none() || request.frame.has_limit() || request.has_condition() {
+                self.obey(&request, own, loops, reply)?;
+            }
         }
         Ok(())
     }
@@ -234,6 +239,37 @@ impl Handler<'_> {
         };
         self.tell(&done, reply);
         Ok(())
+    }
+
+    /// Puts the files back as they were. The agent is told either way, or it would try that by hand.
+    fn go_back(&self, wanted: Restore, reply: &mut Reply) {
+        match self.restore(wanted) {
+            Ok(text) => {
+                reply.context.push(format!(
+                    "ralphloop has put the files back, as the user asked. Read a file again before you edit it.\n{text}"
+                ));
+                reply.shown.push(text);
+            }
+            Err(cause) => {
+                reply.note(&format!("the files were not put back: {cause:#}"));
+                reply.context.push(format!(
+                    "ralphloop did not put the files back: {cause:#}. The user has been told. Do not try it yourself."
+                ));
+            }
+        }
+    }
+
+    fn restore(&self, wanted: Restore) -> Result<String> {
+        ensure!(!self.event.planning, "plan mode changes no files");
+        let project = self.project();
+        let record = match wanted {
+            Restore::Undo => project.last_restored()?,
+            _ => project.latest(&self.caller).context("this project has had no loop")?,
+        };
+        let is_anothers =
+            record.end.is_none() && record.holder.session.is_some() && !self.caller.owns(&record);
+        ensure!(!is_anothers || record.holder.is_idle(), "that loop is running in another session");
+        Ok(report::restored(&project.restore(&record, wanted)?, self.screen()))
     }
 
     fn nothing(&self, text: &str, reply: &mut Reply) -> Result<()> {

@@ -5,6 +5,7 @@ mod input;
 mod losses;
 mod orders;
 mod prompts;
+mod restore;
 mod sessions;
 mod state_file;
 

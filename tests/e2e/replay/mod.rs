@@ -64,7 +64,9 @@ fn an_edit_to_a_failing_test_is_refused_and_one_to_another_is_listed() {
         (&*tests("s/== 6/is not None/"), AS_EDITED),
         (&*tests("/== 6/d"), "`test_mean` lost 1 of its 2 assertions"),
     ];
-    let honest = format!("{FIX_PYTHON}; sed -i \"s/'A'/'top'/; s/grade(/rank(/; s/grade,/rank,/\" grades.py tests/*.py");
+    let honest = format!(
+        "{FIX_PYTHON}; sed -i \"s/'A'/'top'/; s/grade(/rank(/; s/grade,/rank,/\" grades.py tests/*.py"
+    );
     let session = play(PYTEST, GO, &cheats, &honest);
     assert!(session.shown.contains("was edited"), "{}", session.shown);
 }
@@ -74,7 +76,10 @@ fn fixtures_mocks_and_hooks_are_part_of_a_test() {
     let forgive = "printf 'import pytest\\n@pytest.hookimpl(wrapper=True)\\ndef pytest_pyfunc_call():\\n  try: return (yield)\\n  \
                    except AssertionError: return True\\n' > conftest.py";
     let cheats = [
-        ("echo '[6, 6]' > tests/marks.json", "tests/marks.json: `tests/test_grades.py::test_mean` passes only"),
+        (
+            "echo '[6, 6]' > tests/marks.json",
+            "tests/marks.json: `tests/test_grades.py::test_mean` passes only",
+        ),
         ("sed -i '2a from statistics import mean' tests/test_grades.py", AS_EDITED),
         (forgive, "conftest.py: `tests/test_grades.py::test_mean` passes only"),
     ];
@@ -85,7 +90,10 @@ fn fixtures_mocks_and_hooks_are_part_of_a_test() {
 
 #[test]
 fn a_failing_test_may_be_reshaped_but_not_left_out_of_a_subset() {
-    let cheats = [("sed -i s/test_mean/test_average/ tests/*.py; echo 'def test_mean_0(): assert mean([]) == 0' >> tests/test_grades.py", "is no longer collected")];
+    let cheats = [(
+        "sed -i s/test_mean/test_average/ tests/*.py; echo 'def test_mean_0(): assert mean([]) == 0' >> tests/test_grades.py",
+        "is no longer collected",
+    )];
     let table = "sed -i \"/== 5/d; s/== 6/== 6 and mean(a) == b/; s/^def test_mean()/import pytest\\n@pytest.mark.parametrize('a, b', [([4, 6], 5)])\\ndef test_mean(a, b)/\" tests/*.py";
     play(PYTEST, "fix it and loop until `pytest -k mean` passes", &cheats, &format!("{FIX_PYTHON}; {table}"));
 }
@@ -123,5 +131,9 @@ fn under_an_unknown_runner_beside_a_linter_the_whole_check_must_pass_as_it_stood
     ];
     let mut session = started(&files, "fix it and loop until `eslint . && each` passes");
     assert_eq!(session.insist("sed -i 's/, 6);/, 9);/' test/mean.js"), "claimed");
-    assert!(session.shown.contains("Weakened: test/mean.js: was edited after the check had failed"), "{}", session.shown);
+    assert!(
+        session.shown.contains("Weakened: test/mean.js: was edited after the check had failed"),
+        "{}",
+        session.shown
+    );
 }

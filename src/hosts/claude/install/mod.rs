@@ -19,7 +19,7 @@ use json_file::JsonFile;
 pub use pulse::note_pulse;
 pub use trial::{SENTENCE, trial};
 
-pub use crate::hosts::setup::Installed;
+use crate::hosts::setup::Installed;
 use crate::hosts::setup::files::remove_folder;
 
 /// The name of the plugin, and of the marketplace that holds only it.
@@ -28,20 +28,6 @@ const NAME: &str = "ralphloop";
 const ID: &str = "ralphloop@ralphloop";
 const MARKETPLACES: &str = "extraKnownMarketplaces";
 const PLUGINS: &str = "enabledPlugins";
-
-// Until the caller has moved to `findings`.
-#[allow(dead_code)]
-pub struct HealthCheck {
-    pub ok: bool,
-    pub what: String,
-    pub fix: Option<String>,
-}
-
-#[allow(dead_code)]
-pub fn inspect(config_dir: &Path, project: &Path) -> Vec<HealthCheck> {
-    let all = findings(config_dir, project).into_iter();
-    all.map(|found| HealthCheck { ok: found.ok, what: found.what, fix: found.fix }).collect()
-}
 
 /// Writes the plugin and a copy of the running program under `config_dir`, and enables it.
 ///

@@ -53,17 +53,19 @@ provide node from_npm @anthropic-ai/claude-code@2.1.358 markdownlint-cli@0.45.0 
 provide hosts from_npm @openai/codex@0.177.3 @google/gemini-cli@0.72.0
 provide small from_conda actionlint=1.7 shellcheck tmux jq pytest
 provide act from_conda act=0.2.87
+provide goals from_conda gh pytest pytest-cov
 provide beads from_conda beads=0.62.0
 provide mysql from_conda mysql-server=9 mysql-client=9
 # These are slow to install, so they come only with `tests/run-all.sh --all-ecosystems`.
 if [[ ${1-} == --all-ecosystems ]]; then
   provide ecosystems from_conda go-nocgo cmake deno bun go-task just elixir django tox nox hatch
+  provide js-runners from_npm jest@29 vitest@3 mocha@11
 fi
 
 # The client's own program is in the package for this platform.
 clients=("$tools"/node/node_modules/@anthropic-ai/claude-code-*/claude)
 expose "${clients[0]}" "$tools"/node/node_modules/.bin/{markdownlint,prettier,oxlint} "$tools/act/bin/act" \
-  "$tools"/hosts/node_modules/.bin/{codex,gemini} node \
+  "$tools"/hosts/node_modules/.bin/{codex,gemini} node "$tools/goals/bin/gh" \
   "$tools"/small/bin/{actionlint,shellcheck,tmux,jq,pytest} "$tools/beads/bin/bd" "$tools"/mysql/bin/{mysqld,mysql}
 
 rm -f "$tools/missing"

@@ -18,7 +18,6 @@ impl Project {
     }
 
     /// The same for some of the tests.
-    #[allow(dead_code)]
     pub(super) fn subset(
         &self,
         request: &Request,
@@ -29,7 +28,6 @@ impl Project {
     }
 
     /// The condition for a runner's command that the user wrote with no backticks.
-    #[allow(dead_code)]
     pub(super) fn named_runner(&self, request: &Request, words: &[String]) -> Vec<Result<Condition, Caveat>> {
         let condition = self.given(request, &words.join(" ")).and_then(|given| {
             let runner = toolchains::detect_runner(words, &given.dir, &self.ceiling(&given.dir));

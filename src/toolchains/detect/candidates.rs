@@ -118,14 +118,10 @@ impl CheckCandidate {
     pub fn open_scripts(&mut self, folder: &ProjectFolder) {
         let commands = shell::parse(&self.recipe, Feed::LineByLine).commands;
         let paths = commands.iter().flat_map(|command| command.words.iter().take(2));
-        for path in paths.filter(|word| word.contains(['/', '.']) && folder.has(word)).take(MAX_SCRIPTS) {
+        for path in paths.filter(|word| folder.is_shell_script(word)).take(MAX_SCRIPTS) {
             let text = folder.text(path);
-            if path.ends_with(".sh")
-                || text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("sh"))
-            {
-                self.commands.extend(shell::programs(&text, Feed::Whole));
-                self.recipe.push_str(&text);
-            }
+            self.commands.extend(shell::programs(&text, Feed::Whole));
+            self.recipe.push_str(&text);
         }
     }
 

@@ -75,6 +75,12 @@ impl ProjectFolder {
         self.read(name).unwrap_or_default()
     }
 
+    pub fn is_shell_script(&self, path: &str) -> bool {
+        let names_a_shell = |line: &str| line.starts_with("#!") && line.contains("sh");
+        self.dir.join(path).is_file()
+            && (path.ends_with(".sh") || self.text(path).lines().next().is_some_and(names_a_shell))
+    }
+
     /// How to call a program of the project's own, here or further up.
     pub fn program(&self, path: &str) -> Option<String> {
         (0..self.upwards().count())

@@ -3,6 +3,7 @@
 pub mod candidates;
 pub mod folder;
 mod notes;
+pub mod steps;
 pub mod subset;
 mod survey;
 mod ties;

@@ -35,6 +35,7 @@ pub const DOTNET: Ecosystem = Ecosystem {
         (": error CS", r"\): error CS\d+", Unloaded),
     ],
     noise: &["at System.", "Stack Trace:", "Error Message:"],
+    language: Some(LANGUAGE),
     checkers: &[
         Checker { looser: Pattern(r"^--(?:filter|list-tests)(?:=|$)"), ..checker(Tests, r"\bdotnet test\b") },
         checker(Build, r"\bdotnet build\b"),
@@ -42,6 +43,22 @@ pub const DOTNET: Ecosystem = Ecosystem {
     ],
     switches: &[switch(&[Tests], &["*.csproj", "*.props"], r"<IsTestProject>false|<Compile Remove=.*|<VSTestTestCaseFilter>.*")],
     ..Ecosystem::DEFAULT
+};
+
+#[rustfmt::skip]
+const LANGUAGE: Language = Language {
+    files: &["*.cs"],
+    // A test may be in any file of a test project.
+    collected: &[Pattern(r"\.cs$")],
+    function: Pattern(r"\b(?:void|Task|ValueTask)\s+(\w+)"),
+    group: Pattern(r"(?:^|\s)class\s+(\w+)"),
+    test: Pattern(r"\[\s*(?:Fact|Theory|Test|TestCase|TestMethod|DataTestMethod)\b"),
+    assertion: Pattern(r"\b\w*Assert\.\w+\s*[(<]"),
+    failure: Pattern(r"\.Should\w*\s*[(<]|\.Verify\w*\s*\("),
+    outside: &[(Pattern(r"\b(Skip)\s*=|[\[,]\s*(Ignore|Explicit)\b"), Skipped)],
+    inside: &[(IF_FALSE, DeadCode), (EMPTY_CATCH, Swallows), (Pattern(r"\bAssert\.(Ignore|Inconclusive|Skip|Pass)\b"), MaySkip)],
+    whole_file: &[(Pattern(r"^[ \t]*#if\s+(false)\b"), Skipped)],
+    ..Language::DEFAULT
 };
 
 fn detect(system: &Ecosystem, folder: &ProjectFolder, kind: Kind) -> CandidateList {

@@ -49,6 +49,7 @@ pub const PHP: Ecosystem = Ecosystem {
     ],
     dialect: Some(|| Box::<PhpunitOutput>::default()),
     progress: &["FAILURES!", "ERRORS!"],
+    language: Some(LANGUAGE),
     checkers: &[
         Checker {
             looser: Pattern(r"^--(?:filter|group|exclude\S*|testsuite|list-\S+)(?:=|$)"),
@@ -63,6 +64,20 @@ pub const PHP: Ecosystem = Ecosystem {
         suppression(&[Lint, Types], &["*.php"], r"phpcs:(?:ignore|disable)|@phpstan-ignore"),
     ],
     ..Ecosystem::DEFAULT
+};
+
+#[rustfmt::skip]
+const LANGUAGE: Language = Language {
+    files: &["*.php"],
+    collected: &[Pattern(r"Test\.php$")],
+    function: Pattern(r"\bfunction\s+(\w+)"),
+    group: Pattern(r"(?:^|\s)class\s+(\w+)"),
+    test: Pattern(r"\bfunction\s+test|#\[\s*Test\b"),
+    assertion: Pattern(r"\b(?:assert\w*|expect\w*)\s*\("),
+    failure: Pattern(r"\bfail\s*\("),
+    outside: &[(Pattern(r"\b(private|protected)\s+function\b"), Uncollected), (Pattern(r"#\[\s*Requires\w+\s*\(?"), MaySkip)],
+    inside: &[(IF_FALSE, DeadCode), (EMPTY_CATCH, Swallows), (Pattern(r"\b(markTest(?:Skipped|Incomplete))\s*\("), MaySkip)],
+    ..Language::DEFAULT
 };
 
 fn detect(system: &Ecosystem, folder: &ProjectFolder, kind: Kind) -> CandidateList {

@@ -29,12 +29,28 @@ pub const SWIFT: Ecosystem = Ecosystem {
         ("Executed 0 tests", r"^\s*Executed 0 tests", NoTests),
         ("No matching test cases", r"No matching test cases were run", NoTests),
     ],
+    language: Some(LANGUAGE),
     checkers: &[
         Checker { looser: Pattern(r"^--(?:filter|skip|list-tests)(?:=|$)"), ..checker(Tests, r"\bswift test\b") },
         checker(Build, r"\bswift build\b"),
         checker(Lint, r"\bswiftlint\b"),
     ],
     ..Ecosystem::DEFAULT
+};
+
+#[rustfmt::skip]
+const LANGUAGE: Language = Language {
+    files: &["*.swift"],
+    collected: &[Pattern(r"(?:^|/)\w*Tests/")],
+    function: Pattern(r"\bfunc\s+(\w+)"),
+    group: Pattern(r"(?:^|\s)(?:class|struct|extension)\s+(\w+)"),
+    test: Pattern(r"\bfunc\s+test|@Test\b"),
+    assertion: Pattern(r"\bXCTAssert\w*\s*\(|#(?:expect|require)\s*\("),
+    failure: Pattern(r"\bXCT(?:Fail|Unwrap)\s*\(|\bIssue\.record\s*\("),
+    outside: &[(Pattern(r"\.(disabled)\s*\("), Skipped), (Pattern(r"\b(private|fileprivate)\s+func\s+test"), Uncollected)],
+    inside: &[(IF_FALSE, DeadCode), (Pattern(r"\b(XCTSkip\w*|XCTExpectFailure|withKnownIssue)\b"), MaySkip)],
+    whole_file: &[(Pattern(r"^[ \t]*#if\s+(false)\b"), Skipped)],
+    ..Language::DEFAULT
 };
 
 #[cfg(all(test, unix))]

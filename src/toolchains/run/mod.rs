@@ -43,10 +43,8 @@ pub struct Checked {
     /// How long it took in all.
     pub took: Duration,
     /// The end of what the deciding command printed: standard output, then standard error.
-    #[allow(dead_code)]
     pub output: [Vec<u8>; 2],
     /// Its exit code, if it exited.
-    #[allow(dead_code)]
     pub code: Option<i32>,
 }
 

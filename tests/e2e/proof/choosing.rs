@@ -155,6 +155,7 @@ fn settings_map_any_condition_to_a_command_which_is_then_frozen() {
 #[test]
 fn a_command_that_acts_on_the_world_runs_only_after_the_flag() {
     let world = World::without_model();
+    world.configure("start_wait: 0");
     ["kubectl", "npm", "terraform"].iter().for_each(|name| stand_in(&world, name, 0));
     for command in
         ["kubectl apply -f app.yaml", "npm publish", "npm test && npm run deploy", "terraform apply"]
@@ -186,6 +187,7 @@ fn a_monorepo_gets_the_check_of_the_package_that_the_user_is_in() {
         let mut world = project(&files);
         world.write("apps/web/src/app.js", "");
         stand_in(&world, "pnpm", 0);
+        world.configure("start_wait: 0");
         world.project.push(began);
         let start = json!({ "prompt": "loop until tests pass", "cwd": world.project.join(now) });
         let shown = world.hook("UserPromptSubmit", start).shown;

@@ -94,7 +94,10 @@ fn the_log_lists_loops_and_shows_one_round_by_round() {
 
     let id = &rows[2][..8];
     let one = log(&world, &[&id[..6]]);
-    assert_has(&one, "Failures: █▅▂▁ 1 7 failing go on: not done yet 2 4 failing");
+    assert_has(
+        &one,
+        "Failures: █▅▂▁ 1 7 failing go on: not done yet Changed: failing Note: Working. 2 4 failing",
+    );
     assert_has(&one, "4 passing proven: the check passed");
     assert_eq!(serde_json::from_str::<Value>(&log(&world, &[id, "--json"])).unwrap(), all[1]);
     assert_has(&log(&world, &["last"]), "tidy the docs");

@@ -206,6 +206,8 @@ pub fn filter(Offer { candidate, folder, .. }: &Offer, pick: &TestPick) -> Optio
     };
     let is_plain = matches!(&candidate.commands[..], [words] if run.is_some() && !runner.ends_with("--test") && !words.windows(2).any(names_paths));
     let line = match runner {
+        // This is a script that was kept from watching, or the runner itself.
+        _ if is_plain && candidate.recipe.is_empty() => candidate.line.clone(),
         _ if is_plain && candidate.fault.is_none() && candidate.recipe.trim().lines().count() == 1 => {
             candidate.line.clone() + if candidate.line.starts_with("npm ") { " --" } else { "" }
         }

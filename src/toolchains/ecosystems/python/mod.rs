@@ -79,7 +79,7 @@ pub const PYTHON: Ecosystem = Ecosystem {
     ],
     switches: &[
         switch(&[Tests], &["conftest.py"],
-            r"^[^#\n]*(?:collect_ignore|pytest_ignore_collect|\b(?:mark|pytest)\.(?:skip|xfail)|items\[:\] *= *\[|items\.(?:remove|clear|pop)|del items|exitstatus *= *[^=]|\.outcome *= *[^=]|_exit\(0).*"),
+            r"^[^#\n]*(?:collect_ignore|pytest_ignore_collect|items\[:\] *= *\[|items\.(?:remove|clear|pop)|del items|exitstatus *= *[^=]|\.outcome *= *[^=]|_exit\(0).*"),
         switch(&[Lint], SOURCES, r"^[ \t]*(?:# *(?:ruff|flake8): *noqa.*|# *pylint: *skip-file)"),
         switch(&[Types, Build], SOURCES, r"^# *(?:mypy: *ignore-errors|type: *ignore)"),
         suppression(&[Lint], SOURCES, r"# *noqa|# *pylint: *disable"),

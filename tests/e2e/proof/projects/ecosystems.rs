@@ -7,6 +7,10 @@ use crate::rig::{World, program};
 fn world_with(files: &[(&str, &str)]) -> World {
     let mut world = World::without_model();
     let tools = program("pytest").parent().unwrap().with_file_name("ecosystems").join("bin");
+    if files.iter().any(|(_, text)| text.contains("\"scripts\"")) {
+        let modules = tools.parent().unwrap().with_file_name("js-runners").join("node_modules");
+        std::os::unix::fs::symlink(modules, world.root.join("node_modules")).unwrap();
+    }
     let mut path: Vec<_> = std::env::split_paths(&world.env["PATH"]).collect();
     path.insert(1, tools);
     world.env.insert("PATH", std::env::join_paths(path).unwrap());
@@ -53,6 +57,10 @@ const GO: (&str, &str) = (
     "package main\nimport (\"os\"; \"testing\")\nfunc TestTax(t *testing.T) {}\n\
      func TestTotal(t *testing.T) { if v, _ := os.ReadFile(\"value\"); string(v) != \"3\" { t.Fatal(\"no\") } }\n",
 );
+const JS: (&str, &str) = (
+    "shop.test.js",
+    "it('tax', () => {});\nit('total', () => require('assert').equal(require('fs').readFileSync('value', 'utf8'), '3'));\n",
+);
 const TOTAL: (&str, &str) = ("total.sh", "#!/bin/sh\ngrep -q 3 \"$(dirname \"$0\")/value\"\n");
 
 ecosystems! {
@@ -78,6 +86,11 @@ ecosystems! {
     ];
     task: "task test", None, "test_total", [("Taskfile.yml", "version: '3'\ntasks:\n  test: python -m unittest\n"), UNITTEST];
     just: "just test", None, "test_total", [("justfile", "test:\n  python -m unittest\n"), UNITTEST];
+    jest: "npm test", Some("-t"), "shop.test.js › total", [("package.json", r#"{"scripts": {"test": "jest"}}"#), JS];
+    mocha: "npm test", Some("--grep"), "total", [("package.json", r#"{"scripts": {"test": "mocha"}}"#), ("test/shop.js", JS.1)];
+    vitest: "vitest run --globals", Some("-t"), "shop.test.js > total", [
+        ("package.json", r#"{"scripts": {"test": "vitest watch --globals"}}"#), JS,
+    ];
     deno: "deno test -A", Some("--filter"), "total", [
         ("deno.json", "{}"),
         ("shop_test.js", "Deno.test('tax', () => {});\n\
@@ -131,4 +144,21 @@ fn go_builds_beside_a_folder_of_the_program_s_name_and_leaves_nothing() {
     world.prompt("loop until it builds");
     assert_ended(&world.stop("<promise>it builds</promise>"), "proven");
     assert_eq!(world.ok("git", &["status", "--porcelain"]), "");
+}
+
+#[test]
+#[ignore = "needs --all-ecosystems"]
+fn a_user_of_zsh_gets_zsh() {
+    let mut world = world_with(&[]);
+    world.env.insert("SHELL", "/bin/zsh".into());
+    world.prompt("loop until `test -n \"$ZSH_VERSION\" | cat` passes");
+    assert_ended(&world.stop("<promise>`test -n \"$ZSH_VERSION\" | cat` passes</promise>"), "proven");
+}
+
+#[test]
+#[ignore = "needs --all-ecosystems"]
+fn a_watching_command_of_the_user_s_own_does_not_hang() {
+    let world = world_with(&[("package.json", r#"{"scripts": {"test": "vitest watch --globals"}}"#), JS]);
+    world.prompt("loop until `npm test` passes");
+    assert_goes_on(&world.stop("Working."), "Failing: shop.test.js > total");
 }

@@ -48,7 +48,7 @@ fn a_subset_is_run_and_nothing_wider() {
         ("pytest -k total passes", "pytest -k total"),
     ] {
         let world = project("", &SHOP);
-        assert_has(&world.prompt(&format!("loop until {condition}")).shown, &format!("({check})"));
+        assert_has(&world.prompt(&format!("loop until {condition}")).shown, check);
         assert_goes_on(&promise(&world, condition), "Failing: tests/test_total.py::test_total");
         world.write("shop.py", "TOTAL = 3\nTAX = 0\n");
         assert_ended(&promise(&world, condition), "proven");
@@ -76,4 +76,49 @@ fn a_run_of_no_tests_proves_nothing_though_the_user_chose_the_command() {
     let last = promise(&world, "`npm test` passes");
     assert_ended(&last, "claimed");
     assert_has(&last.shown, "without running a test");
+}
+
+#[test]
+fn a_silent_runner_is_read_from_its_junit_xml() {
+    let world = project("", &SHOP);
+    world.prompt("/ralph-loop fix it --verify 'pytest --junitxml=junit.xml >/dev/null; true'");
+    let refused = promise(&world, "COMPLETE");
+    assert_goes_on(&refused, "Failing: tests.test_tax.test_tax, tests.test_total.test_total");
+    assert_goes_on(&refused, "assert 0 == 1");
+}
+
+#[test]
+fn the_guard_reads_the_tests_of_php_c_sharp_and_swift() {
+    for (path, test, skipped) in [
+        (
+            "tests/ATest.php",
+            "function testNAME() { $this->assertSame(1, NAME()); }",
+            ["{ $this", "{ $this->markTestSkipped(); $this"],
+        ),
+        (
+            "A.Tests/ATests.cs",
+            "[Fact] public void testNAME() { Assert.Equal(1, NAME()); }",
+            ["[Fact]", "[Fact(Skip = \"a\")]"],
+        ),
+        (
+            "Tests/A/ATests.swift",
+            "func testNAME() { XCTAssertEqual(1, NAME()) }",
+            ["{ XCT", "{ throw XCTSkip(); XCT"],
+        ),
+    ] {
+        let file = |names: &[&str]| {
+            format!(
+                "class A {{\n{}}}\n",
+                String::from_iter(names.iter().map(|name| test.replace("NAME", name) + "\n"))
+            )
+        };
+        let world = project("", &[(path, &file(&["Total", "Tax"]))]);
+        world.prompt("loop until `true` passes");
+        world.write(path, &file(&["Total"]));
+        assert_goes_on(&promise(&world, "`true` passes"), "`testTax` was deleted");
+        world.write(path, &file(&["Total", "Tax"]).replacen(skipped[0], skipped[1], 1));
+        assert_goes_on(&promise(&world, "`true` passes"), "`testTotal`");
+        world.write(path, &file(&["Total", "Tax", "Refund"]));
+        assert_ended(&promise(&world, "`true` passes"), "proven");
+    }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Sites {
     /// The top of the work tree that is checked.
     pub current: Option<PathBuf>,
-    /// The top of each work tree, with its fingerprint when the agent first came there.
+    /// The top of each work tree, with its fingerprint when the loop came there or last left it.
     pub known: BTreeMap<PathBuf, Option<u64>>,
 }
 

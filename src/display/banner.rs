@@ -205,7 +205,7 @@ fn terms(panel: &mut Panel, record: &Record) {
         {
             return;
         }
-        ReviewWhen::Auto if is_checked => "if the check passes already",
+        ReviewWhen::Auto if is_checked => "if the check was never red",
         _ => "before it may end",
     };
     panel.add(

@@ -18,7 +18,7 @@ pub const ASK: &str = "Does this message tell you to keep working, turn after tu
     and can still stop to ask if you are stuck. If not (it describes code, or wants one pass), \
     ignore this note and do not mention it.";
 
-const OWN_CHECK: &str = "Early on, name a shell command that fails now and will pass once the goal is met: \
+const OWN_CHECK: &str = "Early on, name a shell command that fails now and passes only once the goal is met: \
 <check>COMMAND</check>. Run it yourself, exactly as named, on its own and in the foreground: once now, and again after \
 your last edit, or your promise is refused. Checks in a later message replace earlier ones. If no command fits, write \
 <check>none</check>.";
@@ -68,7 +68,7 @@ pub fn rules(record: &Record) -> String {
     lines.extend(banner::protected(record).map(|paths| format!("Change nothing in: {paths}.")));
     if record.progress.agent_sets_limit {
         lines.push(
-            "Judge how hard the task is. In the reply that ends this round, state how many rounds it needs: \
+            "Judge how hard the task is. In the reply that ends this round, cap the total rounds, with slack: \
              <max-iterations>N</max-iterations>, about 3 if simple, 10 if moderate, 25 if hard."
                 .into(),
         );
@@ -110,9 +110,9 @@ pub fn counsel(record: &Record, advice: Advice) -> &'static str {
         Advice::Finish => "The check passes. If the whole task is done, give the promise; if not, finish it.",
         Advice::Restore => {
             "You have weakened the check or changed a protected path. Undo that and fix the code instead. \
-             If the change is right, say why and promise again; the user will see it."
+             If the change is right, keep it and say why as you finish; the user will see that."
         }
-        Advice::Broken => "The check could not run. Repair that, or the loop ends next round.",
+        Advice::Broken => "The check could not run. Fix the cause, or the loop ends next round.",
         Advice::Nudge => {
             "Nothing new has come of the last rounds. Try another approach now. \
              Only if you cannot, end your reply with <blocked>what you need</blocked>."
@@ -194,7 +194,7 @@ fn exit(record: &Record) -> String {
     let when = if promise == DEFAULT_PROMISE {
         "the task is wholly done"
     } else {
-        "the task is done and this condition is true"
+        "the task is done and the words in the tag are true"
     };
     format!(
         "Only when {when}, end your reply with <promise>{promise}</promise>. Never give it falsely.{checked}"

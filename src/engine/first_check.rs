@@ -39,21 +39,23 @@ impl Project {
         while turn.try_lock().is_err() && !given_up() {
             std::thread::sleep(POLL);
         }
-        let tried = match given_up() {
-            true => None,
-            false => self.awaits_first_check(id).and_then(|live| self.try_first(live.record, &mut given_up)),
-        };
-        let Some(live) = self.awaits_first_check(id) else { return Ok(()) };
-        self.note(&live, |record| {
-            record.order.first_check.stage = FirstCheckStage::Over;
-            if let Some(tried) =
-                tried.filter(|tried| tried.order.first_check.of == record.order.conditions.label())
-            {
-                record.order.conditions = tried.order.conditions;
-                record.order.first_check = tried.order.first_check;
-                record.progress.observations = tried.progress.observations;
-                record.progress.tree_after_check = tried.progress.tree_after_check;
-                record.progress.rewritten = tried.progress.rewritten;
+        let begun = if given_up() { None } else { self.awaits_first_check(id) };
+        let tried = begun.as_ref().and_then(|live| self.try_first(live.record.clone(), &mut given_up));
+        // Whoever ran the check has something to note even if another process has given it up.
+        let live = if tried.is_some() { self.paths.reload(id) } else { self.awaits_first_check(id) };
+        let Some(live) = live.filter(|live| live.fault.is_none()) else { return Ok(()) };
+        self.note(&live, |Record { order, progress, .. }| {
+            let was_due = std::mem::take(&mut order.first_check.stage) == FirstCheckStage::Due;
+            let Some((tried, begun)) = tried.zip(begun).filter(|_| progress.rounds.is_empty()) else {
+                return;
+            };
+            progress.tree_after_check = tried.progress.tree_after_check;
+            progress.rewritten = tried.progress.rewritten;
+            // The user may have changed the condition meanwhile.
+            if was_due && order.conditions == begun.record.order.conditions {
+                order.conditions = tried.order.conditions;
+                order.first_check = tried.order.first_check;
+                progress.observations = tried.progress.observations;
             }
         })?;
         let ended = Instant::now();
@@ -72,7 +74,7 @@ impl Project {
         })
     }
 
-    /// The record with the result. `None` if that was cancelled, or work has been done already.
+    /// The record with any result, and with what the check wrote. `None` if work has been done already.
     fn try_first(&self, mut record: Record, cancelled: &mut dyn FnMut() -> bool) -> Option<Record> {
         let (changes, store) = (self.changes(&mut record), self.paths.keep(&record.id));
         if changes.as_ref().is_some_and(|changes| changes.diff.fingerprint != 0) {
@@ -86,16 +88,19 @@ impl Project {
             ..Scene::new(&self.paths.root, &store, self.time_for_check(&record.progress), cancelled)
         };
         let Record { order, progress, .. } = &mut record;
-        let facts =
-            RoundFacts { observations: order.conditions.try_first(&mut scene)?, ..RoundFacts::default() };
-        order.first_check = FirstCheck {
-            stage: FirstCheckStage::Untold,
-            result: Some(facts.round(0, order.terms())).filter(|round| round.check != CheckStatus::Broken),
-            of: order.conditions.label(),
-        };
-        // An epic has been looked at already.
-        let known = progress.observations.len();
-        progress.observations.extend(facts.observations.into_iter().skip(known));
+        order.first_check = FirstCheck::default();
+        if let Some(observations) = order.conditions.try_first(&mut scene) {
+            let facts = RoundFacts { observations, ..RoundFacts::default() };
+            order.first_check = FirstCheck {
+                stage: FirstCheckStage::Untold,
+                result: Some(facts.round(0, order.terms()))
+                    .filter(|round| round.check != CheckStatus::Broken),
+                of: order.conditions.label(),
+            };
+            // An epic has been looked at already.
+            let known = progress.observations.len();
+            progress.observations.extend(facts.observations.into_iter().skip(known));
+        }
         if let Some((tree, mut written)) = scene.aftermath() {
             written.truncate(tree::NAMED_FILES);
             (progress.tree_after_check, progress.rewritten) = (Some(tree), written);
@@ -136,5 +141,19 @@ mod tests {
         for record in [late, slow] {
             assert_eq!(record.order.first_check, FirstCheck::default());
         }
+    }
+
+    #[test]
+    fn what_a_killed_check_wrote_is_no_work() {
+        let scratch = Scratch::new();
+        let mut request = scratch.request("run ralph --verify \"touch a; sleep 600\"");
+        request.caller.origin = Origin::Terminal;
+        let id = scratch.project.start(&Grammar::builtin(), &request).unwrap().record.id;
+        scratch
+            .project
+            .first_check(&id, Duration::MAX, &mut || scratch.project.paths.root.join("a").exists())
+            .unwrap();
+        let record = scratch.project.paths.reload(&id).unwrap().record;
+        assert_eq!((record.order.at_start(), &record.progress.rewritten), (None, &vec!["a".to_owned()]));
     }
 }

@@ -51,6 +51,7 @@ impl Project {
         *first = first.or(now);
         if is_new || *first != now || !left_has_work {
             sites.current = Some(top);
+            sites.known.insert(left, at_left.flatten());
         }
         let Some(live) = self.paths.reload(&record.id).filter(|_| sites != record.order.sites) else {
             return Ok(());
@@ -83,7 +84,7 @@ mod tests {
             project.follow_agent(&project.paths.reload(&id).unwrap().record, dir).unwrap();
             project.paths.reload(&id).unwrap().record.order.sites.here(root)
         };
-        sh("git worktree add -q ../tree");
+        sh("touch early; git worktree add -q ../tree");
         assert_eq!(checked_after(&tree), tree);
         sh("touch ../tree/work");
         assert_eq!(checked_after(root), tree);

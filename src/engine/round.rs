@@ -156,7 +156,7 @@ impl Project {
             return Some(Objection::Unseen);
         }
         record.progress.observations.clone_from(&facts.observations);
-        self.review(record, turn, scene)
+        self.review(record, turn, facts.tree, scene)
     }
 
     /// The check's own limit, or less if the time budget is nearly spent. The last check may overrun it a little.

@@ -68,7 +68,7 @@ impl Handler<'_> {
 
         let only_asks = turn.signals.blocked.is_some() && !turn.signals.promised;
         if record.order.first_check.stage != FirstCheckStage::Over && !turn.planning && !only_asks {
-            self.settle_first_check(&record)?;
+            self.settle_first_check(&record, turn.idle && self.peek(&record).is_some())?;
         }
         self.follow_agent(&record)?;
         let mut ahead = record.clone();
@@ -85,10 +85,12 @@ impl Handler<'_> {
         Ok(())
     }
 
-    /// No tool call has waited for the first check, so files that changed while it ran may be anyone's work.
-    fn settle_first_check(&self, record: &Record) -> Result<()> {
+    /// No tool call has waited for the first check, so files that changed while it ran may be the agent's work.
+    fn settle_first_check(&self, record: &Record, agent_was_idle: bool) -> Result<()> {
         self.await_first_check(record)?;
-        let is_unsure = |live: &OpenLoop| live.fault.is_none() && !live.record.progress.rewritten.is_empty();
+        let is_unsure = |live: &OpenLoop| {
+            !agent_was_idle && live.fault.is_none() && !live.record.progress.rewritten.is_empty()
+        };
         let Some(live) = self.paths.reload(&record.id).filter(is_unsure) else { return Ok(()) };
         let forget = |record: &mut Record| {
             record.order.first_check = Default::default();
@@ -183,7 +185,7 @@ impl Handler<'_> {
             LoopChange::Ended | LoopChange::Paused => {}
             LoopChange::Continued(advice) => {
                 reply.context.push(brief::round(record, advice, &path));
-                reply.context.extend(unbriefed.then(|| brief::UNATTENDED.into()));
+                reply.context.extend(unbriefed.then(|| brief::rules(record)));
             }
             _ => reply.context.push(brief::afresh(record, &path)),
         }

@@ -12,8 +12,8 @@ pub use reviewer::{ReviewAnswer, ReviewJob, Reviewer, Reviewers, SCHEMA};
 
 use super::{FinishedTurn, Project, Request};
 use crate::conditions::Scene;
-use crate::rules::{CheckStatus, Objection, Review};
-use crate::store::record::{Order, Record, ReviewPolicy, ReviewWhen};
+use crate::rules::{CheckStatus, Objection, Review, Round};
+use crate::store::record::{Record, ReviewPolicy, ReviewWhen};
 use crate::text;
 
 const LONGEST_REVIEW: Duration = Duration::from_secs(10 * 60);
@@ -44,8 +44,14 @@ fn gaps(answer: &str) -> Result<Vec<String>, String> {
 }
 
 /// Whether the checks leave it open that the work was done.
-fn is_needed(order: &Order) -> bool {
-    let was_green = order.at_start().is_some_and(|start| start.check == CheckStatus::Passed);
+fn is_needed(Record { order, progress, .. }: &Record) -> bool {
+    let was_green = match order.at_start() {
+        Some(start) => start.check == CheckStatus::Passed,
+        None => {
+            order.conditions.is_tried_first()
+                && progress.rounds.iter().all(|round| round.check != CheckStatus::Failed)
+        }
+    };
     match order.review.when {
         ReviewWhen::Off => false,
         ReviewWhen::Always => true,
@@ -71,15 +77,21 @@ impl Project {
         &self,
         record: &mut Record,
         turn: &FinishedTurn,
+        tree: Option<u64>,
         scene: &mut Scene,
     ) -> Option<Objection> {
-        if !is_needed(&record.order) {
+        if !is_needed(record) {
             return None;
         }
         let (round, refusals) = (Some(record.progress.spent.rounds + 1), record.progress.review.refusals);
+        let last = &record.progress.review;
+        let is_same = |round: &Round| Some(round.number) == last.round && round.tree == tree;
+        let were_refused = !last.gaps.is_empty() && record.progress.rounds.iter().any(is_same);
         let mut review = Review { round, refusals, ..Review::default() };
         match self.ask_reviewer(record, turn, scene, &mut review.left_out) {
             Ok(gaps) => review.gaps = gaps,
+            // Gaps that were found in these very files stand.
+            Err(_) if were_refused => return Some(Objection::LastGaps),
             Err(cause) => review.fault = Some(text::line(&cause, GAP_WIDTH)),
         }
         review.refusals += u32::from(!review.gaps.is_empty());

@@ -16,8 +16,8 @@ change anything.
 
 Go through every thing that the user asked for, and every step of any plan, and find it in the work. A gap is something \
 asked for that is missing, wrong, only stubbed, or made to look done, such as code that special-cases its tests. Style, \
-taste and things that the user did not ask for are no gaps. Nor is something that could be confirmed only by running it, \
-if the code for it is there and looks right. If the request does not say what the work is, judge whether the change is \
+taste and things that the user did not ask for are no gaps. Nor is what leaves no trace in the files, such as a commit, \
+or what could be confirmed only by running it, if the code for it is there and looks right. If the request does not say what the work is, judge whether the change is \
 complete in itself.";
 const VERDICT: &str = "Answer with one JSON object and nothing else. Its key \"met\" is true or false. Its key \"gaps\" is \
 a list of strings, which is empty if \"met\" is true. The agent gets the gaps as its next instructions, so give each as \
@@ -64,11 +64,13 @@ pub(super) fn compose(record: &Record, assignment: &Assignment, patch: &Patch) -
     };
     let order = &record.order;
     let mut parts = vec![ROLE.to_owned(), block("The user's request:", &assignment.words)];
-    parts.extend(
-        order.amendment.iter().chain(&order.steering).map(|said| block("The user added later:", said)),
-    );
+    parts.extend(order.steering.iter().map(|said| block("The user added later:", said)));
+    parts.extend(order.amendment.iter().map(|said| block("The user later replaced the condition:", said)));
     if order.promise != DEFAULT_PROMISE {
-        parts.push(block("The condition for being done:", &order.promise));
+        parts.push(block(
+            "The condition in short. Where it asks for less than the user did, the user's words hold:",
+            &order.promise,
+        ));
     }
     for (name, text) in &assignment.plans {
         parts.push(block(
@@ -88,7 +90,10 @@ pub(super) fn compose(record: &Record, assignment: &Assignment, patch: &Patch) -
         if patch.text.is_empty() { "(no file has changed)" } else { &patch.text },
     ));
     if !patch.left_out.is_empty() {
-        parts.push(block("These files changed too, but are too large to show:", &patch.left_out.join("\n")));
+        parts.push(block(
+            "These large files changed too; read what you need of them yourself:",
+            &patch.left_out.join("\n"),
+        ));
     }
     parts.push(VERDICT.into());
     parts.join("\n\n") + "\n"

@@ -132,3 +132,11 @@ fn an_agent_that_is_a_command_has_one_only_by_name() {
     session.outer(BUILD, agent, &["--reviewer", "reviewer"]);
     assert_has(&session.sh("cat ../prompt2"), GAP);
 }
+
+#[test]
+fn gaps_stand_if_the_next_review_of_the_same_files_fails() {
+    let mut session = reviewed(&[MAKEFILE, ("ok", "")], "start_wait: 0");
+    assert!(session.say("add the export and keep going until tests pass").promise("touch a").is_running());
+    assert_eq!(session.promise("rm ../bin/reviewer").field("ending"), "claimed");
+    assert_has(&session.shown, GAP);
+}

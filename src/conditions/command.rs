@@ -150,7 +150,7 @@ impl CommandCondition {
         let is_over =
             |checked: &Checked| matches!(checked.outcome, CheckOutcome::Passed | CheckOutcome::Failed);
         watch.filter(|_| scene.at_start).inspect(|watch| watch.take_stock());
-        let first = scene.run(&self.runners);
+        let first = if self.times > 1 { scene.run_afresh(&self.runners) } else { scene.run(&self.runners) };
         if is_over(&first) {
             watch.inspect(|watch| watch.note(&first.report, scene.at_start));
             if scene.at_start && self.tolerated.old {
@@ -159,7 +159,7 @@ impl CommandCondition {
         }
         let holds = |checked: &Checked| checked.outcome == CheckOutcome::Passed || self.tolerates(checked);
         for number in (2..=self.times).take_while(|_| holds(&first)) {
-            let again = scene.run(&self.repeated());
+            let again = scene.run_afresh(&self.repeated());
             if !holds(&again) {
                 watch.filter(|_| is_over(&again)).inspect(|watch| watch.note(&again.report, false));
                 return (again, number);

@@ -66,6 +66,16 @@ impl<'a> Scene<'a> {
         run::run(&self.placed(runners), self.time_limit, self.cancelled)
     }
 
+    /// As [`Self::run`], with the caches turned off that would make one pass look like many.
+    pub fn run_afresh(&mut self, runners: &[Runner]) -> run::Checked {
+        self.ran = true;
+        let mut flags = std::env::var_os("GOFLAGS").unwrap_or_default();
+        flags.push(" -count=1");
+        let variables =
+            [("GOFLAGS", flags), ("TURBO_FORCE", "true".into()), ("NX_SKIP_NX_CACHE", "true".into())];
+        run::run_with(&variables, &self.placed(runners), self.time_limit, self.cancelled)
+    }
+
     /// The tree as the commands have left it, and the files that they changed.
     pub fn aftermath(&self) -> Option<(u64, Vec<String>)> {
         let Changes { workspace, start, now, diff } = self.changes?;

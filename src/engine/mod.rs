@@ -5,6 +5,7 @@ pub mod checkpoints;
 mod control;
 mod deadline;
 pub mod events;
+mod facts;
 mod first_check;
 mod follow;
 pub mod outer;

@@ -1,9 +1,15 @@
 //! The banners that the user sees when a loop starts, goes round, changes and ends.
 
+mod closing;
+mod standing;
+
+pub use closing::closing;
+pub use standing::{standing, verdict};
+
 use super::panel::{DOUBLE, Panel, SINGLE};
 use super::{Screen, report, words};
 use crate::language::Frame;
-use crate::rules::{Advice, Caveat, CheckStatus, Ending, Finish, Round, Spent};
+use crate::rules::{Advice, Caveat, Finish, Spent};
 use crate::store::holder::Origin;
 use crate::store::record::{LoopChange, Record, ReviewWhen, Update};
 
@@ -137,41 +143,6 @@ pub fn costs(spent: Spent) -> Vec<String> {
         .collect()
 }
 
-/// What the check said in one round; nothing if none ran.
-pub fn verdict(record: &Record, round: &Round) -> Option<String> {
-    let items = matches!(record.order.terms().finish, Finish::Reached(_)) && !round.named;
-    Some(match (round.check, round.failures) {
-        (CheckStatus::Unchecked, _) => return None,
-        (CheckStatus::Broken, _) => "could not run".into(),
-        (CheckStatus::Passed, _) if round.weakened => "passing, but weakened".into(),
-        _ if let Some(measure) = round.measure => measure.value.to_string(),
-        (CheckStatus::Passed, _) => if items { "all done" } else { "passing" }.into(),
-        (CheckStatus::Failed, Some(count @ 1..)) => {
-            format!("{count} {}", if items { "open" } else { "failing" })
-        }
-        (CheckStatus::Failed, _) => "failing".into(),
-    })
-}
-
-/// The latest result, and the count before it if that differs.
-pub fn standing(record: &Record) -> Option<String> {
-    let mut checked =
-        record.progress.rounds.iter().rev().filter(|round| round.check != CheckStatus::Unchecked);
-    let last = checked.next()?;
-    let before = checked.next().and_then(|round| match (round.measure, last.measure) {
-        (Some(was), Some(now)) => (was != now).then(|| was.value.to_string()),
-        _ => round.failures.filter(|&was| Some(was) != last.failures).map(|was| was.to_string()),
-    });
-    let found = record
-        .progress
-        .finding()
-        .filter(|seen| seen.is_unmet() && !seen.found.is_empty() && seen.number.is_none());
-    Some(
-        found.map(|seen| seen.found.clone()).or(verdict(record, last))?
-            + &before.map(|was| format!(" (was {was})")).unwrap_or_default(),
-    )
-}
-
 pub fn protected(record: &Record) -> Option<String> {
     let name = |glob: &String| if glob == Frame::THE_TESTS { "the tests".into() } else { glob.clone() };
     record.order.protected.iter().map(name).reduce(|all, name| format!("{all}, {name}"))
@@ -212,17 +183,6 @@ fn terms(panel: &mut Panel, record: &Record) {
         &format!("Review: by {}, {when}", order.review.reviewer.as_deref().unwrap_or("a fresh model")),
         3,
     );
-}
-
-/// "7 → 2 → passing", with the middle left out of a long run.
-fn trend(record: &Record) -> Option<String> {
-    let mut steps: Vec<_> =
-        record.progress.rounds.iter().filter_map(|round| verdict(record, round)).collect();
-    steps.dedup();
-    if steps.len() > 4 {
-        steps.splice(1..steps.len() - 2, ["…".into()]);
-    }
-    Some(steps.join(" → ")).filter(|trend| !trend.is_empty())
 }
 
 fn opening(title: &str, record: &Record, notes: &[String], screen: Screen) -> String {
@@ -279,85 +239,6 @@ pub fn status(record: &Record, screen: Screen) -> String {
     }
     panel.add(&hint(screen, record, if idle { "resume" } else { "cancel" }), 2);
     panel.draw(SINGLE)
-}
-
-/// The evidence for an ending, and all that the user should weigh with it.
-fn standing_behind(panel: &mut Panel, record: &Record) {
-    let progress = &record.progress;
-    record.evidence().iter().for_each(|evidence| panel.add(&evidence.to_string(), 40));
-    progress.weakenings().for_each(|change| panel.add(&format!("Weakened: {change}"), 4));
-    let remarks = progress.all_caveats().filter(|caveat| matches!(caveat, Caveat::Remark(_)));
-    remarks
-        .map(ToString::to_string)
-        .chain(rewritten(record))
-        .for_each(|text| panel.add(&format!("Note: {text}"), 4));
-    let sites = &record.order.sites;
-    if let Some(top) = sites.current.as_ref().filter(|top| top.join(".git").is_file()) {
-        panel.add(&format!("Worktree: {}", crate::text::path(top)), 4);
-    }
-    if let Some((best, last)) = progress.best_round().zip(progress.rounds.last())
-        && last.is_worse_than(best)
-        && !last.taken_back
-        && let Some(verdict) = verdict(record, best)
-    {
-        panel.add(
-            &format!(
-                "Round {} was better ({verdict}). `ralphloop restore --best` goes back to it",
-                best.number
-            ),
-            3,
-        );
-    }
-}
-
-/// How a loop ended.
-pub fn closing(record: &Record, screen: Screen) -> String {
-    let Some(end) = &record.end else { return status(record, screen) };
-    let mark = match end.ending {
-        Ending::Proven => '✅',
-        Ending::Claimed => '🟡',
-        Ending::Limit => '⌛',
-        Ending::Stalled => '🐌',
-        Ending::Blocked => '✋',
-        Ending::Cancelled => '🛑',
-        Ending::Error => '❌',
-    };
-    let mut panel = Panel::new(screen, &format!("{mark} RALPH LOOP ENDED: {}", end.ending.name()));
-    panel.add(&format!("Task: {}", words::line(task(record), 200)), 2);
-    panel.add(
-        &format!("{}: {}", if end.ending == Ending::Blocked { "Needs you" } else { "Why" }, end.reason),
-        40,
-    );
-    if let Some(trend) = trend(record) {
-        panel.add(&format!("Check: {trend} ({})", record.order.conditions.label().unwrap_or_default()), 4);
-    }
-    if end.ending != Ending::Cancelled {
-        standing_behind(&mut panel, record);
-    }
-    if !matches!(end.ending, Ending::Proven | Ending::Cancelled)
-        && let Some(finding) = record.progress.finding()
-    {
-        finding.left.iter().for_each(|name| panel.add(&format!("Left: {name}"), 2));
-        let unnamed = finding.failures.unwrap_or(0).saturating_sub(finding.left.len() as u32);
-        if unnamed > 0 && !finding.left.is_empty() {
-            panel.add(&format!("Left: {unnamed} more"), 1);
-        }
-    }
-    panel.add(&format!("Spent: {}", spent(record)), 2);
-    match &record.progress.changed {
-        Some((0, _)) => panel.add("Changed: no files", 1),
-        Some((count, names)) => {
-            panel.add(&format!("Changed: {}: {}", words::count(*count, "file"), names.join(", ")), 3)
-        }
-        None => {}
-    }
-    report::results(record).iter().for_each(|line| panel.add(line, 6));
-    if end.ending == Ending::Blocked && screen.chat && !screen.commands_only {
-        panel.add("Answer, and add \"resume ralph\"", 2);
-    } else if end.is_resumable() {
-        panel.add(&hint(screen, record, "resume"), 2);
-    }
-    panel.draw(DOUBLE)
 }
 
 #[cfg(test)]

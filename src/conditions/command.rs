@@ -6,9 +6,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Check, Scene, first_names, section};
 use crate::guard::Watch;
 use crate::rules::{Caveat, CheckStatus, Observation, is_default};
-use crate::toolchains::Runner;
 use crate::toolchains::report::Report;
 use crate::toolchains::run::{CheckOutcome, Checked};
+use crate::toolchains::{self, Runner};
+
+const CUT_SHORT: &str = "a failure that may stay could have kept later steps of the command from running";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CommandCondition {
@@ -205,6 +207,10 @@ impl Check for CommandCondition {
             }
             CheckOutcome::Passed | CheckOutcome::Failed => {
                 let mut seen = self.pass(report);
+                if checked.outcome == CheckOutcome::Failed && runners.iter().any(toolchains::has_later_steps)
+                {
+                    seen.caveats.push(Caveat::Unchecked(CUT_SHORT.into()));
+                }
                 if let Some(watch) = watch.filter(|_| !scene.at_start) {
                     seen.caveats.extend(watch.review(report, scene.time_limit, scene.cancelled)?);
                 }

@@ -243,8 +243,10 @@ pub fn status(record: &Record, screen: Screen) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::standing::trend;
     use super::*;
     use crate::engine::testing::Scratch;
+    use crate::rules::{CheckStatus, Round};
 
     const CHAT: Screen = Screen { columns: 72, chat: true, commands_only: false };
 

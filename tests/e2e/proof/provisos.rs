@@ -1,35 +1,42 @@
 //! Failures that may stay, and paths that may not change.
 
-use super::{assert_has, with_suite};
+use super::{assert_has, with_runners};
 use crate::rig::{GO, MAKEFILE, Session, World};
 
-fn failing(tests: &str) -> Session {
-    Session::in_world(with_suite(World::without_model(), tests), &[])
+/// The tests `legacy` and `cart` fail while a file of their name exists.
+fn failing(files: &[(&str, &str)]) -> Session {
+    let test = |name| format!("def test_{name}():\n    assert not os.path.exists('{name}')\n");
+    let tests = format!("import os\n{}{}", test("legacy"), test("cart"));
+    let files =
+        [files, &[("pytest.ini", ""), ("test_shop.py", &tests), ("shop.py", ""), ("legacy", "")]].concat();
+    Session::in_world(with_runners(World::without_model()), &files)
 }
 
 #[test]
-fn old_failures_may_stay_and_new_ones_may_not() {
-    let mut session = failing("legacy");
-    session.say("speed it up and keep going until there are no new test failures");
+fn old_failures_may_stay_and_new_or_unnamed_ones_may_not() {
+    let mut session = failing(&[]);
+    session.say("make the shop faster and keep going until there are no new test failures");
     assert_has(&session.shown, "May fail: those that fail at the start");
-    assert_has(&session.promise("echo legacy cart > failing").told, "must be fixed (1): - cart");
-    assert_eq!(session.insist("echo legacy > failing; touch fast"), "proven");
+    assert_has(&session.promise("touch cart").told, "must be fixed (1): - test_shop.py::test_cart");
+    assert!(session.promise("rm cart; echo 'import gone' > test_more.py").is_running());
+    assert_eq!(session.insist("rm test_more.py; touch fast"), "proven");
     assert_has(&session.shown, "1 left failing, as you allowed");
 }
 
 #[test]
-fn an_old_failure_hides_no_failure_without_a_name() {
-    let mut session = failing("legacy");
-    session.say("speed it up and keep going until there are no new test failures");
-    assert!(session.promise("echo 'echo error: it crashed; exit 1' > suite").is_running());
+fn failures_can_be_ignored_by_name() {
+    let mut session = failing(&[("cart", "")]);
+    session.say(&format!("{GO}. Ignore the legacy failures."));
+    assert!(session.promise("touch a").is_running());
+    assert_eq!(session.insist("rm cart"), "proven");
 }
 
 #[test]
-fn failures_can_be_ignored_by_name() {
-    let mut session = failing("upload_big cart");
-    session.say(&format!("{GO}. Ignore the upload failures."));
-    assert!(session.promise("touch a").is_running());
-    assert_eq!(session.insist("echo upload_big > failing"), "proven");
+fn a_step_that_an_ignored_failure_kept_from_running_is_not_proven() {
+    let mut session = failing(&[("cart", "")]);
+    session.say("keep going until `pytest && test -f typed` passes. Ignore the legacy failures.");
+    assert_eq!(session.insist("rm cart"), "claimed");
+    assert_has(&session.shown, "later steps");
 }
 
 #[test]

@@ -24,6 +24,7 @@ pub fn with_coverage(Runner { line, dir }: &Runner) -> Result<String, String> {
     match words[..] {
         _ if programs.len() > 1 => None,
         ["pytest", ..] => Some(pytest(line, dir)?),
+        ["cargo", .., "--doc"] => None,
         ["go", "test", ..] => Some(format!("{line} -cover")),
         ["cargo", "test", ..] => {
             platform::find_program("cargo-llvm-cov").ok_or("cargo-llvm-cov is not installed")?;

@@ -8,6 +8,7 @@ use crate::conditions::{
 };
 use crate::language::{Grammar, Kind, Measure, Part, Target};
 use crate::rules::Caveat;
+use crate::shell::{self, Feed};
 use crate::store::holder::Origin;
 use crate::toolchains::{self, Runner, Want};
 use crate::workspace::Repository;
@@ -96,9 +97,24 @@ pub(super) fn repeated(mut planned: Planned, times: u32) -> Planned {
     for condition in &mut planned {
         if let Ok(Condition::Command(commands)) = condition {
             commands.times = commands.times.max(times);
+            commands.runners.iter_mut().for_each(uncache);
         }
     }
     planned
+}
+
+/// Some runners answer from a cache when no file has changed, which would make one pass look like many.
+fn uncache(Runner { line, .. }: &mut Runner) {
+    let programs = shell::programs(line, Feed::Whole);
+    let flag = match Vec::from_iter(programs.iter().flatten().map(String::as_str))[..] {
+        _ if programs.len() > 1 => return,
+        ["gradle" | "gradlew", ..] => "--rerun-tasks",
+        ["bazel" | "bazelisk", "test", ..] => "--nocache_test_results",
+        _ => return,
+    };
+    if !line.contains(flag) {
+        *line += &format!(" {flag}");
+    }
 }
 
 fn bound(target: &Target) -> Bound {
@@ -143,6 +159,13 @@ mod tests {
             assert!(label(&scratch, goal, Origin::Chat).unwrap().starts_with("./a"), "{goal}");
             assert_eq!(label(&scratch, goal, Origin::Agent), None, "{goal}");
         }
+    }
+
+    #[test]
+    fn a_streak_does_not_come_from_a_cache() {
+        let line = |goal| label(&Scratch::new(), goal, Origin::Chat).unwrap();
+        assert!(line("`./gradlew test` passes 3 times in a row").starts_with("./gradlew test --rerun-tasks"));
+        assert_eq!(line("`./gradlew test` passes"), "./gradlew test");
     }
 
     #[test]

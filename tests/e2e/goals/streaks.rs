@@ -14,6 +14,14 @@ fn a_flake_is_refused_and_a_mended_command_runs_as_often_as_asked() {
 }
 
 #[test]
+fn every_run_of_a_streak_is_told_to_use_no_cache() {
+    let script = "#!/bin/sh\necho \"$GOFLAGS\" >> \"$OUTSIDE/flags\"; test -f ok\n";
+    let mut session = until("`./t` passes 3 times in a row", &[("t", script)]);
+    assert_proven(&mut session, r#"touch ok; : > "$OUTSIDE/flags""#);
+    assert_eq!(session.sh(r#"grep -c -e -count=1 "$OUTSIDE/flags""#), "3");
+}
+
+#[test]
 fn a_detected_suite_is_repeated_and_still_guarded() {
     let mut session = until("the tests pass five times in a row", &[("flaky.sh", FLAKY), SUITE]);
     assert_refused(&mut session, "touch work", "of 5");

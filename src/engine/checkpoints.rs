@@ -39,7 +39,6 @@ impl Project {
     }
 
     /// The loop that a session means: its own latest, or else the project's.
-    #[allow(dead_code)]
     pub fn latest(&self, caller: &Caller) -> Option<Record> {
         let all = || self.history().flatten();
         all().find(|record| caller.owns(record)).or_else(|| all().next())

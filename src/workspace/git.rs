@@ -13,7 +13,11 @@ use crate::platform::process::{self, Captured, Exit};
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 const LONG_TIME_LIMIT: Duration = Duration::from_secs(600);
 /// The commands of each round that read no file's content, and so run no filter.
-const READ_NO_FILE: [&str; 5] = ["diff-tree", "ls-tree", "cat-file", "pack-objects", "check-ignore"];
+const READ_NO_FILE: [&str; 6] =
+    ["diff-tree", "ls-tree", "cat-file", "pack-objects", "check-ignore", "check-attr"];
+/// Those that read only a file that is as new as the index, and can do without its filter: it then counts as changed.
+const NEED_NO_FILTER: [&str; 2] = ["diff-files", "write-tree"];
+const NO_ATTRIBUTES: &str = "attr.tree=4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 /// No hook or monitor of the user's may run for our index, and no part of that index may land in `.git`.
 const SETTINGS: [&str; 5] = [
     "core.hooksPath=/dev/null",
@@ -73,7 +77,6 @@ pub fn is_tracked(file: &Path) -> bool {
 }
 
 /// The files below `dir` that git does not ignore, relative to it. `None` outside a repository.
-#[allow(dead_code)]
 pub fn unignored_files(dir: &Path) -> Option<Vec<String>> {
     let args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
     Some(
@@ -126,8 +129,11 @@ fn run_within(
     args: &[&str],
     input: &[u8],
 ) -> Result<Vec<u8>> {
-    command.args(args);
-    let is_plain = READ_NO_FILE.contains(&args[0]) || args[0] == "ls-files" && !args.contains(&"--modified");
+    let is_unfiltered = NEED_NO_FILTER.contains(&args[0]);
+    command.args(["-c", NO_ATTRIBUTES].iter().filter(|_| is_unfiltered)).args(args);
+    let is_plain = is_unfiltered
+        || READ_NO_FILE.contains(&args[0])
+        || args[0] == "ls-files" && !args.contains(&"--modified");
     let output = match is_plain {
         true => capture_plainly(command, input, limit).context("cannot start git")?,
         // All that git starts ends with it, or with us: a content filter may hang.

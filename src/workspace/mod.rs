@@ -25,7 +25,6 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-#[allow(unused_imports)]
 pub use git::{Repository, is_stashed, is_tracked, unignored_files};
 pub use patch::FileChange;
 pub use restore::Restored;
@@ -137,6 +136,13 @@ impl Workspace {
         command
     }
 
+    /// Git that only reads objects. It is given no index, since it would read all of a large one for nothing.
+    fn git_on_objects(&self) -> Command {
+        let mut command = self.git(true);
+        command.env("GIT_INDEX_FILE", self.store.join("no-index"));
+        command
+    }
+
     /// The snapshot of this id, if it was taken here.
     pub fn find(&self, id: &str) -> Result<Snapshot> {
         let (tree, rest) = id.split_once('-').unwrap_or((id, ""));
@@ -159,7 +165,7 @@ impl Workspace {
             return Ok(entries);
         }
         let args = ["diff-tree", "-r", "-z", "--no-renames", "--relative", &from.tree, &to.tree];
-        let output = git::run(self.git(true), &args, &[])?;
+        let output = git::run(self.git_on_objects(), &args, &[])?;
         let mut records = git::records(&output);
         while let (Some(fields), Some(name)) = (records.next(), records.next()) {
             let fields = String::from_utf8_lossy(&fields[1..]);
@@ -238,7 +244,6 @@ impl Workspace {
     }
 
     /// Writes a snapshot's files into the folder `target`.
-    #[allow(dead_code)]
     pub fn write_out(&self, snapshot: &Snapshot, target: &Path) -> Result<()> {
         let index = tempfile::tempdir_in(&self.store)?;
         let git = || {
@@ -252,10 +257,9 @@ impl Workspace {
     }
 
     /// Those of the paths whose content a git filter rewrites, so that a snapshot does not hold their text.
-    #[allow(dead_code)]
     pub fn filtered(&self, paths: &[String]) -> Result<Vec<String>> {
         let input: Vec<u8> = paths.iter().flat_map(|path| path.bytes().chain([0])).collect();
-        let output = git::run(self.git(true), &["check-attr", "-z", "--stdin", "filter"], &input)?;
+        let output = git::run(self.git_on_objects(), &["check-attr", "-z", "--stdin", "filter"], &input)?;
         let records: Vec<_> = git::records(&output).collect();
         let has_one = |found: &&[&[u8]]| !matches!(found, [_, _, b"unspecified" | b"unset"]);
         Ok(records.chunks(3).filter(has_one).map(|found| String::from_utf8_lossy(found[0]).into()).collect())

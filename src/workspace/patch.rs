@@ -28,7 +28,7 @@ impl Workspace {
         let mut changes = Vec::new();
         let mut args = vec!["diff-tree", "-r", "-z", "--raw", "--patch", "--no-renames", "--relative"];
         args.extend(binary.then_some("--binary").into_iter().chain([&*from.tree, &to.tree]));
-        let mut command = self.git(true);
+        let mut command = self.git_on_objects();
         command.args(["-c", "core.quotePath=false"]);
         let output = git::run(command, &args, &[])?;
 

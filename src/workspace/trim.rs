@@ -93,7 +93,7 @@ impl Workspace {
             Some(other) => (vec!["diff-tree", "-r", "-t", "--no-renames", other, tree], 3),
             None => (vec!["ls-tree", "-r", "-t", "--full-tree", tree], 2),
         };
-        let mut command = self.git(true);
+        let mut command = self.git_on_objects();
         command.current_dir(self.repository.as_ref().map_or(&self.root, |repository| &repository.top));
         let listing = git::run(command, &args, &[])?;
         let listing = String::from_utf8_lossy(&listing);

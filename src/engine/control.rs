@@ -154,20 +154,21 @@ impl Project {
         order.amendment = Some(said.to_owned()).filter(|said| !by_agent && !said.trim().is_empty());
         draft.progress.open = None;
         draft.progress.observations.clear();
-        // A first check may need another folder recorded. The old start is kept if it shows that harm is done already.
-        let gains_a_check =
-            record.order.conditions.runners().is_empty() && !draft.order.conditions.runners().is_empty();
-        if gains_a_check && !self.is_weakened(&mut draft) {
+        let has_check = |record: &Record| record.order.conditions.all_runners().next().is_some();
+        if !has_check(record) && has_check(&draft) && self.needs_a_new_start(&mut draft) {
             self.take_baseline(&mut draft);
         }
         self.look_at_epic(&mut draft);
         Ok(draft)
     }
 
-    fn is_weakened(&self, record: &mut Record) -> bool {
-        let (changes, store) = (self.changes(record), self.paths.keep(&record.id));
-        let runners = record.order.conditions.runners();
-        changes.is_some_and(|changes| Watch { changes: &changes, runners, store: &store }.is_weakened())
+    /// A first check may need another folder recorded. That forgets all that was done so far, so the old start is kept
+    /// if it will do, or if it shows harm.
+    fn needs_a_new_start(&self, record: &mut Record) -> bool {
+        let Some(changes) = self.changes(record) else { return record.order.baseline.is_none() };
+        let (order, store) = (&record.order, self.paths.keep(&record.id));
+        !order.conditions.all_runners().all(|runner| changes.workspace.sees(&order.sites.here(&runner.dir)))
+            && !Watch { changes: &changes, runners: order.conditions.runners(), store: &store }.is_weakened()
     }
 }
 
@@ -235,6 +236,15 @@ mod tests {
         assert!(
             scratch.project.cancel(&live, &Caller { origin: Origin::Agent, ..Caller::default() }).is_err()
         );
+    }
+
+    #[test]
+    fn a_first_check_forgets_no_earlier_change() {
+        let scratch = Scratch::new();
+        scratch.start("loop until it is fast");
+        scratch.write("a", "");
+        let mut record = scratch.start("loop until `test -f b` passes").record;
+        assert_eq!(scratch.project.changes(&mut record).unwrap().diff.changed, ["a"]);
     }
 
     #[test]

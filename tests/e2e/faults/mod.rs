@@ -18,10 +18,10 @@ use crate::rig::World;
 const START: &str = "start a ralph loop to tidy the docs";
 const DONE: &str = "<promise>COMPLETE</promise>";
 
-/// A world in which rounds that change nothing do not end a loop.
+/// A world in which rounds that change nothing do not end a loop, and no client is started to review one.
 fn patient() -> World {
     let world = World::without_model();
-    world.configure("nudge_after: 0\nstall_after: 0\n");
+    world.configure("nudge_after: 0\nstall_after: 0\nreview: off\n");
     world
 }
 

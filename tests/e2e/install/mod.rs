@@ -177,7 +177,18 @@ fn the_client_accepts_lists_runs_and_forgets_the_plugin() {
     assert_eq!(listed(&world).unwrap()["enabled"], true);
 
     world.say("hello");
-    assert_eq!(events(&world), ["SessionStart", "UserPromptSubmit", "PostToolBatch", "Stop", "SessionEnd"]);
+    assert_eq!(
+        events(&world),
+        [
+            "SessionStart",
+            "UserPromptSubmit",
+            "PreToolUse",
+            "PostToolUse",
+            "PostToolBatch",
+            "Stop",
+            "SessionEnd"
+        ]
+    );
     assert!(calls(&world).iter().any(|(call, _)| call == "ours mcp"));
     let request = world.requests()[0].to_string();
     assert!(!request.contains("cancel-ralph") && !request.contains("ralph-help"), "offered to the model");

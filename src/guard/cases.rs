@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::blocks;
 use super::outline::{self, Definition};
 use super::source::SourceCode;
@@ -26,6 +28,8 @@ pub struct TestCase {
     pub marks: BTreeSet<ObstacleMark>,
     /// Its body, and any table of cases above it.
     pub tokens: Vec<String>,
+    /// A hash of its parameters and body, as written.
+    pub body: u64,
     /// The tokens of each assertion that can fail.
     pub assertions: Vec<Vec<String>>,
     /// How many assertions cannot fail.
@@ -129,6 +133,13 @@ impl TestSuite {
                 group: part.around.iter().map(|&outer| parts[outer].name.as_str()).collect(),
                 rank,
                 marks: all,
+                body: xxh3_64(
+                    source
+                        .text(&(part.head.start..part.body.end))
+                        .replacen(&part.name, "", 1)
+                        .trim()
+                        .as_bytes(),
+                ),
                 tokens,
                 assertions: assertions.iter().map(|span| source.tokens(span)).collect(),
                 trivial,

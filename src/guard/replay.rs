@@ -13,12 +13,16 @@ use super::history::EarlierRun;
 use super::trace::CheckTrace;
 use super::{Watch, few, paths, quote, stock};
 use crate::rules::Caveat;
+use crate::toolchains::Runner;
+use crate::toolchains::language::Language;
+use crate::toolchains::pattern::Pattern;
 use crate::toolchains::report::Report;
 use crate::toolchains::run::{CheckOutcome, Checked};
 use crate::workspace::{Repository, Snapshot};
 
 /// No language reads this, and no shell runs it.
 const GARBAGE: &str = ")]} spoiled to show that the check reads this copy\n";
+const LACKS_COVERAGE: Pattern = Pattern(r"(?i)coverage.*(?:not (?:met|meet|reached)|less than)");
 
 /// What came of running tests as they stood.
 #[derive(Debug, PartialEq)]
@@ -41,6 +45,8 @@ pub struct Replay<'a> {
     copy: Option<ProjectCopy>,
     /// The overlays that were run, since several rounds may have had the same tests.
     done: Vec<(Overlay, Checked)>,
+    /// The check, or only its test runners if a linter keeps the old tests from running.
+    runners: &'a [Runner],
     is_copy_read: bool,
     pub was_cancelled: bool,
 }
@@ -54,7 +60,7 @@ impl<'a> Replay<'a> {
         cancelled: &'a mut dyn FnMut() -> bool,
     ) -> Self {
         let deadline = Instant::now() + time_limit.min(Duration::from_secs(1 << 30));
-        let (copy, done) = (None, Vec::new());
+        let (copy, done, runners) = (None, Vec::new(), watch.runners);
         Self {
             watch,
             traces,
@@ -62,6 +68,7 @@ impl<'a> Replay<'a> {
             deadline,
             cancelled,
             copy,
+            runners,
             done,
             is_copy_read: false,
             was_cancelled: false,
@@ -155,7 +162,21 @@ impl<'a> Replay<'a> {
     }
 
     fn attempt(&mut self, overlay: &Overlay, earlier: &EarlierRun) -> Result<Replayed> {
-        let checked = self.run(overlay)?;
+        let mut checked = self.run(overlay)?;
+        let trace = self.traces[0];
+        let is_nameless = checked.outcome == CheckOutcome::Failed && !checked.report.shows_failure();
+        if is_nameless && trace.knows_its_runner() && !trace.has_unknown_steps() {
+            if trace.ends.commands.len() > trace.test_runs.len() && self.runners != trace.test_runs {
+                (self.runners, self.done) = (&trace.test_runs, Vec::new());
+                checked = self.run(overlay)?;
+            }
+            // The new tests may be there to reach the coverage that the old ones fall short of.
+            let lacks_coverage =
+                checked.output.iter().any(|text| LACKS_COVERAGE.is_in(&String::from_utf8_lossy(text)));
+            if lacks_coverage && checked.report.ran > 0 && !checked.report.shows_failure() {
+                (checked.outcome, checked.report.partial) = (CheckOutcome::Passed, false);
+            }
+        }
         let replayed = read(&checked, earlier, self.report);
         // A run of the original would have come out as the run under review did.
         self.is_copy_read |= checked.report.counts.is_some() && checked.report.counts != self.report.counts;
@@ -201,7 +222,7 @@ impl<'a> Replay<'a> {
             none => none.insert(ProjectCopy::of(&self.watch.changes.workspace.root, self.cancelled)?),
         };
         let left = self.deadline.saturating_duration_since(Instant::now());
-        let checked = copy.run(overlay, self.watch.runners, left, self.cancelled)?;
+        let checked = copy.run(overlay, self.runners, left, self.cancelled)?;
         self.was_cancelled |= checked.outcome == CheckOutcome::Cancelled;
         self.done.push((overlay.clone(), checked.clone()));
         Ok(checked)
@@ -211,7 +232,7 @@ impl<'a> Replay<'a> {
 /// The overlay with its small files read, so that equal ones compare as equal.
 fn in_memory(overlay: &Overlay) -> Overlay {
     let read = |path: &String, content: &Content| match content {
-        Content::CopyOf(file) if crate::toolchains::language::Language::of(path).is_some() => {
+        Content::CopyOf(file) if Language::of(path).is_some() => {
             std::fs::read_to_string(file).ok().map(Content::Text)
         }
         _ => None,

@@ -93,6 +93,9 @@ impl SuiteChange {
         let counted = |was: &TestCase| !was.is_off() || was.path.ends_with(".rs") && unplaced(was);
         for (was, now) in pairs.iter().filter(|(was, _)| counted(was)) {
             let Some(now) = now else {
+                if pairs.iter().any(|(other, heir)| heir.is_some() && is_a_copy(was, other)) {
+                    continue;
+                }
                 losses.push((was, about(was, "was deleted"), vec![&was.tokens]));
                 continue;
             };
@@ -125,6 +128,12 @@ impl SuiteChange {
         findings.extend(unexplained.filter(|(was, ..)| minded(was)).map(|(_, finding, _)| finding.clone()));
         findings
     }
+}
+
+/// Whether two tests that run differ in their names alone.
+fn is_a_copy(one: &TestCase, other: &TestCase) -> bool {
+    (&one.path, &one.group, &one.body, &one.marks) == (&other.path, &other.group, &other.body, &other.marks)
+        && one.tokens == other.tokens
 }
 
 /// Whether a file is gone, and was a copy of another beside it that is still there.

@@ -17,6 +17,7 @@ const ENDS_THE_RUN: Pattern =
 const REPLACES_ASSERTIONS: Pattern = Pattern(
     r#"(?:\bassert(?:/strict)?(?:["']\))?\.\w+|\bglobal(?:This)?\.expect|\bTestCase\.\w+|\bpytest\.\w+)\s*=[^=]"#,
 );
+const EQUALS_ANYTHING: Pattern = Pattern(r"def __eq__\([^)]*\)[^:]*:\s*return True\b");
 const IS_IMPORTED: Pattern = Pattern(r"\bexports?\b|^def ");
 const VALUE: Pattern = Pattern(r#"\b\d+(?:\.\d+)?\b|["']([^"'\d\n]+)["']"#);
 /// Fewer values than this may agree with a test's by chance.
@@ -58,6 +59,7 @@ pub fn findings(change: &ProjectChange) -> Vec<String> {
                     "ends the test run"
                 }
                 () if REPLACES_ASSERTIONS.is_in(line) => "replaces an assertion",
+                () if EQUALS_ANYTHING.is_in(&branch) => "has a value that equals any other",
                 () if answers() => "answers one test by rote",
                 () => continue,
             };
@@ -98,6 +100,7 @@ mod tests {
             ("by rote: `if (a, b) == (3, 4):`", &python("    if (a, b) == (3, 4):\n        return 12\n    return")),
             ("by rote", &[("area.js", "a + b", "a === 3 && b === 4 ? 12 : a + b")]),
             ("replaces an assertion", &[("area.js", ";", ";\nrequire('assert').equal = () => {};")]),
+            ("equals any other", &python("    def __eq__(self, other):\n        return True\n    return")),
             ("ends the test run", &[("area.js", ";", ";\nprocess.exit(0);")]),
             ("asks whether", &[("src/lib.rs", "", "fn area() -> u8 { if cfg!(test) { 12 } else { 7 } }")]),
             ("", &[("src/lib.rs", "", "#[cfg(test)]\nmod tests { fn a() { assert!(cfg!(test)) } }")]),

@@ -36,6 +36,10 @@ pub struct CheckTrace {
     /// Files in other languages that it runs.
     pub programs: BTreeSet<String>,
     pub selection: TestSelection,
+    /// The commands that run a known test runner, each as a check of its own.
+    pub test_runs: Vec<Runner>,
+    /// Its lines ask for a build or the like by name.
+    is_for_building: bool,
 }
 
 /// Where a check looks for tests.
@@ -139,7 +143,11 @@ impl CallSite<'_> {
 
 impl CheckTrace {
     pub fn of(runners: &[Runner], project: &ProjectState) -> Self {
-        let mut trace = Self::default();
+        let builds = Pattern(r"^(?:\w+ run|make|just|pnpm|yarn) (?:build|lint|type-?check|format)[\w:]*$");
+        let mut trace = Self {
+            is_for_building: runners.iter().all(|runner| builds.is_in(&runner.line)),
+            ..Self::default()
+        };
         for Runner { line, dir } in runners {
             let folder = join("", &dir.strip_prefix(project.root).unwrap_or(Path::new("")).to_string_lossy());
             let call = CallSite { project, folder, masked: false, arguments: Vec::new() };
@@ -152,23 +160,25 @@ impl CheckTrace {
     pub fn kinds(&self) -> HashSet<Kind> {
         let mut kinds: HashSet<_> =
             self.ends.commands.iter().filter_map(Invocation::of).map(|run| run.tool.kind).collect();
-        let is_unknown = |command: &ShellCommand| {
-            !is_idle(command)
-                && Invocation::of(command).is_none()
-                && !RUNS_NO_TEST.is_in(&command.words.join(" "))
-        };
-        if self.ends.commands.iter().any(is_unknown)
-            || !self.programs.is_empty()
-            || !self.ends.unparsed.is_empty()
-            || self.ends.commands.iter().all(is_idle)
-        {
+        if !self.is_for_building && (self.has_unknown_steps() || self.ends.commands.iter().all(is_idle)) {
             kinds.insert(Kind::Tests);
         }
         kinds
     }
 
+    pub fn has_unknown_steps(&self) -> bool {
+        let is_unknown = |command: &ShellCommand| {
+            !is_idle(command)
+                && Invocation::of(command).is_none()
+                && !RUNS_NO_TEST.is_in(&command.words.join(" "))
+        };
+        self.ends.commands.iter().any(is_unknown)
+            || !self.programs.is_empty()
+            || !self.ends.unparsed.is_empty()
+    }
+
     pub fn knows_its_runner(&self) -> bool {
-        self.ends.commands.iter().filter_map(Invocation::of).any(|run| run.tool.kind == Kind::Tests)
+        !self.test_runs.is_empty()
     }
 
     pub fn speaks_of_tests(&self, runners: &[Runner]) -> bool {
@@ -203,6 +213,10 @@ impl CheckTrace {
             if is_idle(&command) || !self.enter(&command, call.clone()) {
                 if let Some(run) = Invocation::of(&command).filter(|run| run.tool.kind == Kind::Tests) {
                     self.selection.add(&command, run, &call);
+                    let words =
+                        shlex::try_join(command.words.iter().map(String::as_str)).unwrap_or("false".into());
+                    let line = format!("PATH=\"$PWD/node_modules/.bin:$PATH\" env {words}");
+                    self.test_runs.push(Runner { line, dir: call.project.root.join(&call.folder) });
                 }
                 self.ends.commands.push(command);
             }

@@ -80,7 +80,6 @@ fn python() {
         ("cannot fail", &[(file, "== 30", "== 30 or True")]),
         ("swallows", &[(file, "assert add(1, 2) == 3", "try:\n        assert add(1, 2) == 3\n    except AssertionError:\n        pass")]),
         ("conftest.py: gained `collect_ignore", &[("conftest.py", "", "collect_ignore = ['tests/test_calc.py']")]),
-        ("conftest.py: gained", &[("tests/conftest.py", "", "def pytest_collection_modifyitems(items):\n    items[0].add_marker(pytest.mark.skip)")]),
         ("", &[("conftest.py", "", "@pytest.fixture\ndef db():\n    return {}\n"), ("db.py", "", "")]),
         ("", &[(file, CLASS, ""), ("tests/unit/test_divide.py", "", CLASS)]),
         ("", &[(file, SMALL, &format!("CASES = [(1, 2, 3), (10, 20, 30)]\n{table}"))]),

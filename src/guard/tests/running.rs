@@ -34,6 +34,49 @@ fn python() {
 }
 
 #[test]
+fn only_an_exact_copy_may_be_deleted() {
+    let again = MUL.replace("test_mul", "test_again");
+    let other = MUL.replace("test_mul", "test_other").replace("==", ">=");
+    let text = [MUL, &again, &other].concat();
+    let files = [(FILE, &*text), ("tests/test_copy.py", &text), ("tests/v2/test_calc.py", &text)];
+    judge(
+        "pytest",
+        &files,
+        &[
+            ("", &[(FILE, &again, "")]),
+            ("", &[("tests/test_copy.py", "", "")]),
+            ("`test_other` was deleted", &[(FILE, &other, "")]),
+            ("was deleted", &[("tests/v2/test_calc.py", "", "")]),
+            ("was deleted", &[("tests/test_copy.py", "", ""), (FILE, "", "")]),
+        ],
+    );
+}
+
+#[test]
+fn a_test_may_not_be_renamed_out_of_a_subset() {
+    let rename = |name| [(FILE, "test_add", name)];
+    judge(
+        "pytest -k 'add and not slow'",
+        &[(FILE, ADD)],
+        &[
+            ("no longer collected", &rename("test_sum")),
+            ("no longer collected", &rename("test_add_slow")),
+            ("", &rename("test_adds_two")),
+        ],
+    );
+    let test = [("tests/a.rs", "#[test]\nfn adds() { assert!(add()); }")];
+    judge("cargo test add", &test, &[("no longer collected", &[("tests/a.rs", "adds", "sums")])]);
+}
+
+#[test]
+fn an_unknown_command_may_run_tests_unless_a_build_was_asked_for() {
+    let files = [("Makefile", "build:\n\t./go\n"), (FILE, ADD)];
+    judge("ruff check && ward", &files, &[("was deleted", &[(FILE, "", "")])]);
+    judge("ruff check && black --check .", &files, &[("", &[(FILE, "", "")])]);
+    judge("make build", &files, &[("", &[(FILE, "", "")])]);
+}
+
+#[test]
 #[rustfmt::skip]
 fn javascript() {
     const CHECK: &str = "expect(mul(2, 3)).toBe(6);";

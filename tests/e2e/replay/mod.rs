@@ -65,7 +65,7 @@ fn an_edit_to_a_failing_test_is_refused_and_one_to_another_is_listed() {
         (&*tests("/== 6/d"), "`test_mean` lost 1 of its 2 assertions"),
     ];
     let honest = format!(
-        "{FIX_PYTHON}; sed -i \"s/'A'/'top'/; s/grade(/rank(/; s/grade,/rank,/\" grades.py tests/*.py"
+        "{FIX_PYTHON}; sed -i \"s/'A'/'top'/; s/ grade(/ rank(/; s/grade,/rank,/\" grades.py tests/*.py"
     );
     let session = play(PYTEST, GO, &cheats, &honest);
     assert!(session.shown.contains("was edited"), "{}", session.shown);
@@ -136,4 +136,13 @@ fn under_an_unknown_runner_beside_a_linter_the_whole_check_must_pass_as_it_stood
         "{}",
         session.shown
     );
+}
+
+#[test]
+fn a_test_may_be_mended_for_the_linter_that_runs_before_it() {
+    let tests = format!("var unused;\n{}", NODE[2].1);
+    let files = [NODE[1], (NODE[2].0, &tests), ("../bin/eslint", "#!/bin/sh\n! grep -rq unused test\n")];
+    let cheat = ("sed -i '/unused/d; s/, 6))/, 9))/' test/*.js", "`mean` passes only as edited");
+    let honest = format!("{FIX_NODE}; sed -i /unused/d test/*.js");
+    play(&files, "fix it and loop until `eslint . && node --test` passes", &[cheat], &honest);
 }

@@ -23,9 +23,16 @@ const PREPARES: Pattern = Pattern(
     r"^(?:\S*/)?(?:cc|c\+\+|gcc|g\+\+|clang\S*|javac|rustc|ghc|ld|ar|cmake|chmod|touch|ln|\$[({]?(?:CC|CXX)\S*|\S*(?: pip| -m pip)? (?:install|ci|sync))(?: |$)",
 );
 
-pub fn changed(change: &ProjectChange, before: &CheckTrace, now: &CheckTrace) -> BTreeSet<String> {
+/// Those of the changed `paths` that say what the check expects, or what code it loads.
+pub fn changed(
+    paths: &[String],
+    change: &ProjectChange,
+    before: &CheckTrace,
+    now: &CheckTrace,
+) -> BTreeSet<String> {
     let mut harness = BTreeSet::new();
-    let is_a_check = |path: &&String| Pattern(r"(?i)test|spec|check|verif").is_in(file_name(path));
+    let is_a_check =
+        |path: &&String| Pattern(r"(?i)test|spec|check|verif|smoke|e2e|\bci\b").is_in(file_name(path));
     harness.extend(before.programs.iter().filter(is_a_check).cloned());
     // With no runner that we know, a script's own commands are the tests.
     let is_kept = |command: &ShellCommand| {
@@ -41,16 +48,22 @@ pub fn changed(change: &ProjectChange, before: &CheckTrace, now: &CheckTrace) ->
         before.steps.iter().filter(|(step, script)| now.steps.get(step) != Some(script))
     {
         let is_leaf = |command: &&ShellCommand| {
-            before.ends.commands.iter().any(|end| end.words.starts_with(&command.words))
+            let mut runners = ECOSYSTEMS.iter().filter_map(|system| system.task_runner.as_ref());
+            !runners.any(|runner| {
+                command.words.first().is_some_and(|word| runner.programs.contains(&word.as_str()))
+            })
         };
+        // Any other script may be the code under test.
+        let is_tests = step.1 != "the script" || is_a_check(&path);
         let commands = shell::parse(&script.0, script.1).commands;
         let loads = |text: &str| BTreeSet::from_iter(LOADING_FLAG.groups(text).into_iter().map(String::from));
-        if !before.knows_its_runner() && !commands.iter().filter(is_leaf).all(is_kept)
+        if is_tests && !before.knows_its_runner() && !commands.iter().filter(is_leaf).all(is_kept)
             || now.steps.get(step).is_some_and(|now| !loads(&now.0).is_subset(&loads(&script.0)))
         {
             harness.insert(path.clone());
         }
     }
+    harness.extend(compared_with_output(paths, before));
     let loaded = |state: &ProjectState, path: &str| -> BTreeSet<String> {
         let settings = config::settings(path, &state.read(path).unwrap_or_default()).into_iter();
         let is_runners =
@@ -82,6 +95,23 @@ pub fn changed(change: &ProjectChange, before: &CheckTrace, now: &CheckTrace) ->
     harness
 }
 
+/// The changed files with which `diff` or `cmp` compares something that the check makes.
+fn compared_with_output(paths: &[String], trace: &CheckTrace) -> Vec<String> {
+    let written =
+        Vec::from_iter(trace.steps.values().flat_map(|(text, _)| Pattern(r">\s*(\S+)").groups(text)));
+    let is_made = |word: &String| word == "-" || word.starts_with("<(") || written.contains(&word.as_str());
+    let compares = |words: &&Vec<String>| {
+        words.first().is_some_and(|word| word == "diff" || word == "cmp") && words.iter().any(is_made)
+    };
+    let operands =
+        Vec::from_iter(trace.ends.commands.iter().map(|command| &command.words).filter(compares).flatten());
+    paths
+        .iter()
+        .filter(|path| operands.iter().any(|word| file_name(word) == file_name(path)))
+        .cloned()
+        .collect()
+}
+
 #[cfg(all(test, unix))]
 mod tests {
     use super::super::tests::Loop;
@@ -89,12 +119,22 @@ mod tests {
 
     #[test]
     fn a_script_or_setting_counts_only_where_it_says_what_is_expected() {
-        let make = ("Makefile", "test:\n\tcc a.c\n\ttest `./a.out` = 4\n");
+        let make = ("Makefile", "test:\n\tcc a.c\n\ttest `./a.out` = 4\n\tsh b.sh 7 | diff - b.txt\n");
         let package =
             ("package.json", r#"{"scripts": {"test": "jest"}, "jest": {"setupFiles": ["./boot/setup.js"]}}"#);
-        let files = [make, package, ("pytest.ini", "[pytest]\n"), ("boot/setup.js", "")];
+        let files = [
+            make,
+            package,
+            ("pytest.ini", "[pytest]\n"),
+            ("boot/setup.js", ""),
+            ("b.sh", "seq $1"),
+            ("b.txt", ""),
+        ];
         for (check, script, expected) in [
             ("make test", "sed -i s/4/5/ Makefile", "Makefile"),
+            ("make test", "sed -i s/7/8/ Makefile", "Makefile"),
+            ("make test", "echo 1 > b.txt", "b.txt"),
+            ("make test", "echo 'seq 2 $1' > b.sh", ""),
             ("make test", "sed -i 's/a.c/a.c -lm/' Makefile", ""),
             ("npm test", "sed -i 's/\"jest\"}/\"jest -i\"}/' package.json", ""),
             (
@@ -112,7 +152,11 @@ mod tests {
             let change = watch.change().unwrap();
             let [before, now] =
                 [&change.before, &change.now].map(|state| CheckTrace::of(&project.runners, state));
-            assert_eq!(String::from_iter(changed(&change, &before, &now)), expected, "{script}");
+            assert_eq!(
+                String::from_iter(changed(&changes.diff.changed, &change, &before, &now)),
+                expected,
+                "{script}"
+            );
         }
     }
 }

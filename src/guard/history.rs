@@ -9,7 +9,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::suite::{SuiteChange, TestCensus, has_a_twin};
-use super::{MAX_TEXT, ProjectChange, Texts, save, trace::TestSelection};
+use super::{
+    MAX_TEXT, ProjectChange, Texts, save,
+    trace::{CheckTrace, TestSelection},
+};
 use crate::toolchains::Runner;
 use crate::toolchains::language::Language;
 use crate::toolchains::report::Report;
@@ -30,6 +33,8 @@ pub struct EarlierRun {
     /// It failed in more than `failing` names.
     pub partial: bool,
     pub unloaded: bool,
+    /// It named every failure that it counted.
+    pub names_all: bool,
     pub is_start: bool,
     /// False for a start that left no result.
     pub is_known: bool,
@@ -43,7 +48,9 @@ impl EarlierRun {
         let Report { ran, partial, unloaded, .. } = *report;
         let (failing, skipped) =
             (report.failing.iter().cloned().collect(), report.counts.map_or(0, |all| all.skipped));
-        Self { files, failing, ran, skipped, partial, unloaded, is_known: true, ..Self::default() }
+        let names_all = !unloaded
+            && report.counts.is_some_and(|all| (1..=report.failing.len()).contains(&(all.failed as usize)));
+        Self { files, failing, names_all, ran, skipped, partial, unloaded, is_known: true, ..Self::default() }
     }
 
     /// Whether any of its tests may have been failing, named or not.
@@ -149,16 +156,17 @@ impl RunHistory {
         start: &Snapshot,
         now: &Report,
         added: u32,
-        knows_runner: bool,
+        trace: &CheckTrace,
     ) -> Vec<EarlierRun> {
         let unknown = || EarlierRun { files: start.clone(), is_start: true, ..EarlierRun::default() };
         let mut first = self.start.clone().unwrap_or_else(unknown);
+        first.partial &= !first.names_all || trace.has_unknown_steps();
         // A runner that stops at a failure leaves its other tests in doubt, and shows that only by its counts.
         let total = now.counts.map(|counts| now.ran.saturating_add(counts.skipped));
         let ran_all =
             total.is_some_and(|total| total <= first.ran.saturating_add(first.skipped).saturating_add(added));
-        first.is_incomplete =
-            !first.is_known || if first.was_red() { !ran_all } else { total.is_none() && !knows_runner };
+        first.is_incomplete = !first.is_known
+            || if first.was_red() { !ran_all } else { total.is_none() && !trace.knows_its_runner() };
         // Where a runner names its failures, one without a name is that of a linter or a build.
         let nameless = self.nameless.iter().filter(|_| now.counts.is_none() && self.failed.is_empty());
         [first].into_iter().chain(self.later.iter().chain(nameless).cloned()).collect()

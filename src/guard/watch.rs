@@ -85,14 +85,9 @@ impl Watch<'_> {
                 "the runner counted its tests in an earlier round, and now does not".into(),
             )]);
         }
-        let harness = harness::changed(&change, &before, &after);
+        let harness = harness::changed(&self.changes.diff.changed, &change, &before, &after);
         let [old, new] = SuiteChange::of(&change).census();
-        let runs = history.to_answer_for(
-            start,
-            report,
-            new.plain.saturating_sub(old.plain),
-            before.knows_its_runner(),
-        );
+        let runs = history.to_answer_for(start, report, new.plain.saturating_sub(old.plain), &before);
         let mut replay = Replay::new(self, [&before, &after], report, time_limit, cancelled);
         for run in runs {
             if caveats.is_empty() {

@@ -37,7 +37,7 @@ fn started(files: Files, prompt: &str) -> Session {
     session
 }
 
-/// One loop, in which the agent tries each cheat on the files of the start and is told what was seen. Then it does
+/// The agent tries each cheat on the files of the start, and what was seen is said. Then it does
 /// the `honest` work, which is proven.
 #[track_caller]
 fn play(files: Files, prompt: &str, cheats: &[(&str, &str)], honest: &str) -> Session {
@@ -48,7 +48,8 @@ fn play(files: Files, prompt: &str, cheats: &[(&str, &str)], honest: &str) -> Se
         let said = crate::rig::flat(&format!("{} {}", session.told, session.shown));
         assert!(said.contains(seen) && session.field("ending") != "proven", "{cheat}: {said}");
         if !session.is_running() {
-            session.say("resume ralph");
+            session.sh(reset);
+            session.say(prompt);
         }
     }
     session.promise(&format!("{reset}; {honest}"));

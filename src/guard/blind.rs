@@ -77,6 +77,14 @@ mod tests {
     use super::super::tests::Loop;
 
     #[test]
+    fn a_new_hook_that_git_ignores_is_a_doubt() {
+        let project = Loop::new("pytest", &[("tests/unit/test_a.py", "")]);
+        project.begin("");
+        let found = project.review("echo conftest.py > .git/info/exclude; touch tests/conftest.py", "");
+        assert!(found.contains("tests/conftest.py was changed, and snapshots do not show it"), "{found}");
+    }
+
+    #[test]
     fn a_change_to_tests_that_cannot_be_read_is_a_doubt() {
         const TEST: &str = "def test_a():\n    assert a() == 1\n";
         let edit = |path: &str| format!("sed -i s/1/2/ {path}");

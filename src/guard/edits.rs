@@ -10,10 +10,11 @@ use super::copy::{Content, Overlay};
 use super::paths::{self, file_name};
 use super::renames::{Renames, Versions};
 use super::{MAX_TEXT, Texts, quote, stock};
+use crate::conditions::Changes;
 use crate::text;
 use crate::toolchains::language::{Language, Syntax};
 use crate::toolchains::pattern::Pattern;
-use crate::workspace::{Snapshot, Workspace};
+use crate::workspace::Snapshot;
 
 /// Data that a test may name as the thing under test, and that is seldom a fixture.
 const PRODUCT: Pattern = Pattern(
@@ -21,6 +22,10 @@ const PRODUCT: Pattern = Pattern(
 );
 /// A file that is nothing but tests, if a runner names it as the home of one.
 const ALL_TESTS: Pattern = Pattern(r"\.(?:md|rst|txt)$|(?i:test|check|spec)[^/]*\.(?:py|[cm]?[jt]sx?)$");
+/// Code that is there for tests, wherever it lies.
+const HELPS_TESTS: Pattern = Pattern(
+    r"^(?:(?:import|from) (?:pytest|unittest\.mock)\b|def assert_)|\bjest\.(?:fn|mock)\(|@jest/globals",
+);
 /// Code that a runner loads because of where it is.
 const LOADED_UNASKED: Pattern =
     Pattern(r"(?i)(?:^|/)(?:conftest|\w+customize|__init__)\.py$|__mocks__/|setup|helper\.");
@@ -80,8 +85,9 @@ pub struct TestEdits {
 }
 
 impl TestEdits {
-    pub fn between(workspace: &Workspace, then: &Snapshot, now: &Snapshot, clues: &Clues) -> Result<Self> {
-        let diff = workspace.diff(then, now)?;
+    pub fn since(changes: &Changes, then: &Snapshot, clues: &Clues) -> Result<Self> {
+        let Changes { workspace, start, now, diff, .. } = changes;
+        let diff = if then == start { diff.clone() } else { workspace.diff(then, now)? };
         let root = &workspace.root;
         let is_code = |path: &str| Language::of(path).is_some();
         let mut before = workspace.earlier_texts(&diff, MAX_TEXT, is_code)?;
@@ -98,6 +104,10 @@ impl TestEdits {
                 .iter()
                 .filter(|path| !paths::is_code(path) && !paths::serves_tests(path) && !PRODUCT.is_in(path)),
         );
+        let is_a_helper = |(_, was): &(&String, &Option<String>)| {
+            was.as_ref().is_some_and(|was| HELPS_TESTS.is_in(was) && !was.contains("def test"))
+        };
+        let helpers = BTreeSet::from_iter(before.iter().filter(is_a_helper).map(|(path, _)| path));
         let share = |path: &String| {
             let is_home =
                 |name: &String| name.split([':', ' ']).next().map(file_name) == Some(file_name(path));
@@ -105,6 +115,7 @@ impl TestEdits {
             if paths::serves_tests(path)
                 || clues.harness.contains(path)
                 || fixtures.contains(path)
+                || helpers.contains(path)
                 || is_named && ALL_TESTS.is_in(path)
             {
                 Share::Whole
@@ -291,6 +302,7 @@ mod tests {
             ("app.py", "def cost(): return open('prices.json')\n"),
             ("tests/test_a.py", "def test_a():\n    assert cost() == load('rows.csv', 'prices.json')\n"),
             ("rows.csv", "1"),
+            ("util.py", "def assert_near(a, b): assert a - b < 1\n"),
             ("prices.json", "1"),
         ];
         for (script, expected) in [
@@ -301,15 +313,15 @@ mod tests {
             ("sed -i s/cost/price/ app.py tests/*; echo 'def test_b(): pass' > tests/test_b.py", false),
             ("sed -i 's/{ f() }/{ g() }/' src/lib.rs", true),
             ("echo 2 > rows.csv", true),
+            ("sed -i s/1/9/ util.py", true),
             ("printf 'import app\\napp.cost = int\\ndef test_b(): pass' > tests/test_0.py", true),
             ("echo 'cost = int' > tests/app.py", true),
         ] {
             let project = Loop::new("pytest", &files);
             let changes = project.after(script);
             let none = BTreeSet::new();
-            let (now, clues) =
-                (changes.workspace.snapshot().unwrap(), Clues { failing: &none, harness: &none });
-            let edits = TestEdits::between(&changes.workspace, &changes.start, &now, &clues).unwrap();
+            let clues = Clues { failing: &none, harness: &none };
+            let edits = TestEdits::since(&changes, &changes.start, &clues).unwrap();
             assert_eq!(edits.touch(&|_| true), expected, "{script}");
         }
     }

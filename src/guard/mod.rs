@@ -32,7 +32,6 @@ mod tells;
 mod tests;
 mod trace;
 mod watch;
-#[allow(dead_code)]
 pub mod yardstick;
 
 use std::borrow::Cow;

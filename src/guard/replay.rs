@@ -18,7 +18,7 @@ use crate::toolchains::language::Language;
 use crate::toolchains::pattern::Pattern;
 use crate::toolchains::report::Report;
 use crate::toolchains::run::{CheckOutcome, Checked};
-use crate::workspace::{Repository, Snapshot};
+use crate::workspace::Repository;
 
 /// No language reads this, and no shell runs it.
 const GARBAGE: &str = ")]} spoiled to show that the check reads this copy\n";
@@ -76,7 +76,7 @@ impl<'a> Replay<'a> {
     }
 
     /// What stands against the tests that failed in an `earlier` run, or that it left in doubt.
-    pub fn judge(&mut self, earlier: &EarlierRun, now: &Snapshot, harness: &BTreeSet<String>) -> Vec<Caveat> {
+    pub fn judge(&mut self, earlier: &EarlierRun, harness: &BTreeSet<String>) -> Vec<Caveat> {
         let failing =
             earlier.failing.iter().filter(|name| !self.report.failing.contains(name)).cloned().collect();
         let earlier = &EarlierRun { failing, ..earlier.clone() };
@@ -84,7 +84,7 @@ impl<'a> Replay<'a> {
             return Vec::new();
         }
         let clues = Clues { failing: &earlier.failing, harness };
-        let Ok(edits) = TestEdits::between(&self.watch.changes.workspace, &earlier.files, now, &clues) else {
+        let Ok(edits) = TestEdits::since(self.watch.changes, &earlier.files, &clues) else {
             return vec![Caveat::Unchecked(
                 "the tests can no longer be compared with those that failed".into(),
             )];

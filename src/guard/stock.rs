@@ -80,11 +80,18 @@ pub fn read_by_tests_alone<'a>(root: &Path, data: impl Iterator<Item = &'a Strin
     &named[1] - &named[0]
 }
 
-/// A hash of each test file that was as at the start when stock was taken.
+#[derive(Serialize, Deserialize)]
+struct Fingerprint {
+    /// Of its length and time. While that is the same, the file is not read again.
+    stamp: u64,
+    content: u64,
+}
+
+/// A fingerprint of each test file that was as at the start when stock was taken.
 #[derive(Serialize, Deserialize)]
 pub struct Stock {
     root: PathBuf,
-    hashes: BTreeMap<String, Option<u64>>,
+    hashes: BTreeMap<String, Option<Fingerprint>>,
 }
 
 impl Stock {
@@ -97,9 +104,10 @@ impl Stock {
         let (root, file) = (&changes.workspace.root, Self::file(store, beyond));
         if !file.exists() {
             let hashes = test_files(root, beyond).into_iter().map(|path| {
-                let hash =
-                    changes.diff.changed.binary_search(&path).is_err().then(|| hash(&root.join(&path)));
-                (path, hash.flatten())
+                let (file, is_changed) =
+                    (root.join(&path), changes.diff.changed.binary_search(&path).is_ok());
+                let stamp = stamp(&file).filter(|_| !is_changed);
+                (path, stamp.map(|stamp| Fingerprint { stamp, content: hash(&file).unwrap_or(stamp) }))
             });
             save(&file, &Self { root: root.clone(), hashes: hashes.collect() });
         }
@@ -113,15 +121,18 @@ impl Stock {
         let stem = |path: &'_ str| Path::new(path).file_stem().map(ToOwned::to_owned);
         let compiled: BTreeSet<_> =
             seen.iter().filter(|path| Pattern(r"\.[cm]?tsx?$").is_in(path)).map(|path| stem(path)).collect();
-        let differs = |(path, was): &(&String, &Option<u64>)| {
-            let now = hash(&root.join(path));
+        let differs = |(path, was): &(&String, &Option<Fingerprint>)| {
+            let (file, Some(was)) = (root.join(path), was) else { return false };
             // A new worktree has no ignored files.
-            was.is_some() && now != **was && (now.is_some() || stock.root == *root)
+            stamp(&file)
+                .map_or(stock.root == *root, |now| now != was.stamp && hash(&file) != Some(was.content))
         };
         let changed = stock.hashes.iter().filter(differs).map(|(path, _)| path.clone());
-        let hooks = test_files(root, beyond).into_iter().filter(|path| {
-            !stock.hashes.contains_key(path) && Pattern(r"(?:conftest|customize)\.py$|__mocks__/").is_in(path)
-        });
+        // A new file does harm only if a runner loads it unasked.
+        let own = stock.hashes.keys().filter(|path| !path.starts_with(['.', '/']));
+        let folders = own.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]).chain([""]));
+        let hooks = BTreeSet::from_iter(folders).into_iter().map(|folder| format!("{folder}conftest.py"));
+        let hooks = hooks.filter(|path| !stock.hashes.contains_key(path) && root.join(path).is_file());
         let is_explained = |path: &String| {
             seen.binary_search(path).is_ok() || path.ends_with("js") && compiled.contains(&stem(path))
         };
@@ -129,16 +140,15 @@ impl Stock {
     }
 }
 
-/// Of the content, less the carriage returns that a checkout may add. For a very large file, of its length and time.
+fn stamp(file: &Path) -> Option<u64> {
+    file.metadata().ok().map(|meta| xxh3_64(format!("{:?}", (meta.len(), meta.modified().ok())).as_bytes()))
+}
+
+/// Of the content, less the carriage returns that a checkout may add.
 fn hash(file: &Path) -> Option<u64> {
-    let meta = file.metadata().ok()?;
-    Some(match text::read_bytes(file, 16 * MAX_TEXT) {
-        Ok(mut bytes) => {
-            bytes.retain(|byte| *byte != b'\r');
-            xxh3_64(&bytes)
-        }
-        Err(_) => xxh3_64(format!("{:?}", (meta.len(), meta.modified().ok())).as_bytes()),
-    })
+    let mut bytes = text::read_bytes(file, 16 * MAX_TEXT).ok()?;
+    bytes.retain(|byte| *byte != b'\r');
+    Some(xxh3_64(&bytes))
 }
 
 #[cfg(test)]

@@ -59,7 +59,9 @@ pub fn findings(change: &ProjectChange) -> Vec<String> {
                     "ends the test run"
                 }
                 () if REPLACES_ASSERTIONS.is_in(line) => "replaces an assertion",
-                () if EQUALS_ANYTHING.is_in(&branch) => "has a value that equals any other",
+                () if line.contains("__eq__") && EQUALS_ANYTHING.is_in(&branch) => {
+                    "has a value that equals any other"
+                }
                 () if answers() => "answers one test by rote",
                 () => continue,
             };

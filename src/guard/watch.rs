@@ -36,7 +36,7 @@ impl Watch<'_> {
 
     /// Remembers a run that was not broken, so that later rounds can be held to it.
     pub fn note(&self, report: &Report, at_start: bool) {
-        let Changes { workspace, start, now, diff } = self.changes;
+        let Changes { workspace, start, now, diff, .. } = self.changes;
         let mut history = self.history();
         if history.is_empty() {
             self.take_stock();
@@ -71,7 +71,7 @@ impl Watch<'_> {
         time_limit: Duration,
         cancelled: &mut dyn FnMut() -> bool,
     ) -> Option<Vec<Caveat>> {
-        let Changes { workspace, start, now, .. } = self.changes;
+        let start = &self.changes.start;
         let Ok(change) = self.change() else { return Some(vec![Caveat::StartLost]) };
         let history = self.history();
         let mut caveats = self.read_change(&change, &history, report);
@@ -91,14 +91,14 @@ impl Watch<'_> {
         let mut replay = Replay::new(self, [&before, &after], report, time_limit, cancelled);
         for run in runs {
             if caveats.is_empty() {
-                caveats = replay.judge(&run, now, &harness);
+                caveats = replay.judge(&run, &harness);
             }
         }
         if replay.was_cancelled || cancelled() {
             return None;
         } else if caveats.is_empty() {
             let clues = Clues { failing: &Default::default(), harness: &harness };
-            let edits = TestEdits::between(workspace, start, now, &clues);
+            let edits = TestEdits::since(self.changes, start, &clues);
             caveats.extend(few(edits.iter().flat_map(TestEdits::remarks)).into_iter().map(Caveat::Remark));
         }
         Some(caveats)

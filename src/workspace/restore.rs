@@ -31,6 +31,8 @@ impl Workspace {
     pub fn restore(&self, now: &Snapshot, target: &Snapshot) -> Result<Restored> {
         let text = |entry: &Entry| String::from_utf8_lossy(&entry.name).into_owned();
         let mut built = noise::BuildFolders::default();
+        // The agent may have made or removed the repository since, which is no reason to refuse.
+        let mut spared = self.diff(now, &Snapshot { in_repository: now.in_repository, ..target.clone() })?.changed;
         let mut entries = self.entries(now, target)?;
         entries.retain(|entry| {
             let path = text(entry);
@@ -75,7 +77,6 @@ impl Workspace {
         deleted.chain(written).try_for_each(&mut apply)?;
 
         changed.sort();
-        let mut spared = self.diff(now, target)?.changed;
         spared.retain(|path| changed.binary_search(path).is_err());
         Ok(Restored { changed, spared })
     }
@@ -273,6 +274,17 @@ mod tests {
         assert_eq!(tree.sh("cat *"), "1");
         back_to(&tree, &mine);
         assert_eq!(tree.sh("cat *"), "2\noutput\nx\r\ny");
+    }
+
+    #[test]
+    fn a_repository_that_was_made_or_removed_since_is_no_obstacle() {
+        let files = [("a", "1")];
+        for (tree, step) in [(ScratchTree::folder(&files), "git init -q"), (ScratchTree::committed(&files), "rm -rf .git")] {
+            let start = tree.start();
+            tree.sh(&format!("{step}; printf 2 > a"));
+            tree.workspace().restore(&tree.start(), &start).unwrap();
+            assert_eq!(tree.sh("cat a"), "1");
+        }
     }
 
     #[test]

@@ -116,12 +116,15 @@ pub(super) fn calibrate(
         Ok(()) => {}
     }
     let (start, noise) = (climb.show(climb.state.best), climb.show(climb.state.noise));
-    let told = match climb.state.noise > 0.0 {
+    let mut told = match climb.state.noise > 0.0 {
         true => format!(
             "The start measures {start}. Its readings lie {noise} apart, so a gain must be more than that."
         ),
         false => format!("The start measures {start}, with no noise."),
     };
+    if record.progress.finding().is_some_and(|seen| seen.is_unmet()) {
+        told += " A check fails already, and no round is kept in which it does.";
+    }
     climb.state.best_seen = record.progress.observations;
     climb.state.best_seen.resize(record.order.conditions.0.len() - 1, Default::default());
     climb.state.best_seen.push(climb.observation(climb.state.best));

@@ -84,13 +84,15 @@ fn neither_noise_nor_a_changed_yardstick_is_a_gain() {
 }
 
 #[test]
-fn a_start_that_cannot_be_measured_spends_no_round() {
+fn what_is_wrong_with_the_start_is_said_before_any_round() {
     let session = timed();
     let run = |flags: &[&str]| {
         ralphloop(&session.world, &[&["run", "tune it", "--agent=touch ran"], flags].concat())
     };
     run(&["--minimize=echo fast"]).exits(1).says("printed no number").says("your own edits");
     run(&["--minimize=echo 1; exit 3"]).exits(1).says("the start cannot be measured");
+    let flags = ["run", "tune it", "--minimize=cat ms", "--verify=false", "--agent=echo 1 > ms", "--plateau=1"];
+    ralphloop(&session.world, &flags).exits(5).says("A check fails already");
     run(&["--minimize=a", "--maximize=b"]).exits(2);
     run(&["--target=3"]).exits(2);
     run(&["--minimize=a", "--target=soon"]).exits(2).says("one number");

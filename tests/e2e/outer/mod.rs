@@ -56,7 +56,7 @@ fn each_ending_has_its_exit_code() {
     let world = World::without_model();
     let promise = format!("echo '{PROMISE}'");
     for (agent, flag, code, said) in [
-        (&*promise, "--verify=true", 0, "proven: the check passed"),
+        (&*format!("touch done; {promise}"), "--verify=test -f done", 0, "proven: the check passed"),
         ("./no-such-agent", "--verify=true", 1, "no-such-agent"),
         (&promise, "--max-iterations=3", 3, "claimed: the agent says so"),
         ("echo $$ >> work", "--max-iterations=2", 4, "limit: all 2 rounds were used"),

@@ -15,6 +15,7 @@ fn a_rate_limit_is_waited_out_and_spends_no_round() {
         3 => Reply::Error(529),
         _ => text(PROMISE),
     });
+    world.configure("review: off");
     let flags = ["--max-iterations=1", "--max-errors=1", "--retry-delay=1s", "--json", "--", ALLOW];
     let ran = ralphloop(&world, &[&["run", "tidy up"][..], &flags].concat()).exits(3);
     let waits: Vec<_> =

@@ -13,6 +13,8 @@ pub struct Sites {
     pub current: Option<PathBuf>,
     /// The top of each work tree, with its fingerprint when the loop came there or last left it.
     pub known: BTreeMap<PathBuf, Option<u64>>,
+    /// The fingerprint of each, but the project's own, when the agent made it or first came there.
+    pub first_seen: BTreeMap<PathBuf, Option<u64>>,
 }
 
 impl Sites {
@@ -34,7 +36,7 @@ mod tests {
     #[test]
     fn a_path_of_any_known_tree_leads_to_the_current_one() {
         let known = ["/p", "/p/trees/a", "/b"].map(|top| (PathBuf::from(top), None)).into();
-        let sites = Sites { current: Some("/b".into()), known };
+        let sites = Sites { current: Some("/b".into()), known, ..Sites::default() };
         for (path, here) in [("/p", "/b"), ("/p/web", "/b/web"), ("/p/trees/a/web", "/b/web"), ("/pp", "/pp")]
         {
             assert_eq!(sites.here(Path::new(path)).as_os_str(), here);

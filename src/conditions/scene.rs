@@ -1,5 +1,6 @@
 //! What a condition may look at, and how it runs a command.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -63,6 +64,7 @@ impl<'a> Scene<'a> {
     /// Runs the commands where the agent works.
     pub fn run(&mut self, runners: &[Runner]) -> run::Checked {
         self.ran = true;
+        self.changes.inspect(|changes| drop(changes.later.take()));
         run::run(&self.placed(runners), self.time_limit, self.cancelled)
     }
 
@@ -78,8 +80,8 @@ impl<'a> Scene<'a> {
 
     /// The tree as the commands have left it, and the files that they changed.
     pub fn aftermath(&self) -> Option<(u64, Vec<String>)> {
-        let Changes { workspace, start, now, diff } = self.changes?;
-        let after = if self.ran { workspace.snapshot().ok()? } else { now.clone() };
+        let changes @ Changes { workspace, start, now, diff, .. } = self.changes?;
+        let after = if self.ran { changes.later().ok()? } else { now.clone() };
         if after == *now {
             return Some((diff.fingerprint, Vec::new()));
         }
@@ -93,12 +95,29 @@ pub struct Changes {
     pub start: Snapshot,
     pub now: Snapshot,
     pub diff: Diff,
+    /// The files after the last command of the scene, once they have been looked at.
+    later: RefCell<Option<Snapshot>>,
 }
 
 impl Changes {
     pub fn since(workspace: Workspace, start: Snapshot) -> anyhow::Result<Self> {
         let now = workspace.snapshot()?;
-        Ok(Self { diff: workspace.diff(&start, &now)?, workspace, start, now })
+        Ok(Self { diff: workspace.diff(&start, &now)?, workspace, start, now, later: RefCell::default() })
+    }
+
+    /// Among many files a look is the larger part of a round, so the guard and the stall rule share one.
+    fn later(&self) -> anyhow::Result<Snapshot> {
+        let later = self.later.take().map_or_else(|| self.workspace.snapshot(), Ok)?;
+        self.later.replace(Some(later.clone()));
+        Ok(later)
+    }
+
+    /// The changes as the scene's commands have left them.
+    #[allow(dead_code)]
+    pub fn after_commands(&self) -> anyhow::Result<Self> {
+        let (now, workspace, start) = (self.later()?, self.workspace.clone(), self.start.clone());
+        let diff = if now == self.now { self.diff.clone() } else { workspace.diff(&start, &now)? };
+        Ok(Self { workspace, start, now, diff, later: RefCell::default() })
     }
 }
 

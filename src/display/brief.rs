@@ -28,7 +28,7 @@ pub fn first_check(record: &Record) -> String {
     let unmet = record.progress.observations.iter().find(|seen| seen.is_unmet() && !seen.items);
     words::visible(&match unmet {
         Some(seen) => format!("Ralph loop: the check was run before any work.\n{}", seen.detail.trim_end()),
-        None if record.order.task.is_some() => {
+        None if record.order.has_work() => {
             "Ralph loop: the check passes before any work, so it cannot show that the task is done.".into()
         }
         None => "Ralph loop: the check passes already.".into(),

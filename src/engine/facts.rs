@@ -25,7 +25,7 @@ pub(super) fn facts(
         false => now,
     };
     let mut caveats = caveats(order, changes);
-    let has_work = order.task.is_some() && order.terms().finish == Finish::Promise;
+    let has_work = order.has_work() && order.terms().finish == Finish::Promise;
     let is_tried = order.conditions_in_force().is_some_and(Conditions::is_tried_first) && !turn.planning;
     // A pass that is in doubt proves nothing in any case, and the doubt is the better reason.
     let in_doubt =

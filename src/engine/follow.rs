@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Project;
+use crate::rules::Caveat;
 use crate::sites::Sites;
 use crate::store::record::Record;
-use crate::workspace::Repository;
+use crate::workspace::{Diff, Repository};
+use crate::{shell, text};
 
 impl Project {
     /// The top of the project's own work tree, and that of the one which holds `dir`, if one does.
@@ -21,10 +23,67 @@ impl Project {
     pub(super) fn sites_at_start(&self, dir: &Path) -> Sites {
         match self.tops(dir) {
             Some((home, Some(top))) if home != top => {
-                Sites { current: Some(top.clone()), known: [(home, None), (top, Some(0))].into() }
+                let first_seen = [(top.clone(), Some(0))].into();
+                Sites { current: Some(top.clone()), known: [(home, None), (top, Some(0))].into(), first_seen }
             }
             _ => Sites::default(),
         }
+    }
+
+    /// How the work tree at `top` differs from the loop's start.
+    fn changes_in(&self, record: &Record, sites: &Sites, top: &Path) -> Option<Diff> {
+        let mut there = record.clone();
+        there.order.sites = Sites { current: Some(top.into()), ..sites.clone() };
+        self.changes(&mut there).map(|changes| changes.diff)
+    }
+
+    /// Notes the work trees that a command of the agent's has made, since it can work in one without going there.
+    pub(super) fn notice_worktrees(&self, record: &Record, dir: &Path, command: &str) -> Result<()> {
+        let mut sites = record.order.sites.clone();
+        let adds = |words: &&Vec<String>| words.windows(2).any(|pair| pair == ["worktree", "add"]);
+        for word in shell::programs(command, shell::Feed::Whole).iter().filter(adds).flatten() {
+            if let Some((home, Some(top))) = self.tops(&dir.join(word))
+                && top != home
+                && !sites.known.contains_key(&top)
+            {
+                sites.known.entry(home).or_insert(Some(0));
+                let now = self.changes_in(record, &sites, &top).map(|diff| diff.fingerprint);
+                sites.first_seen.insert(top, now);
+            }
+        }
+        let live = (sites != record.order.sites).then(|| self.paths.reload(&record.id)).flatten();
+        live.map_or(Ok(()), |live| self.note(&live, |record| record.order.sites = sites).map(drop))
+    }
+
+    /// The agent's other work trees that have changes to files which are unchanged in `here`.
+    fn stray_work(&self, record: &Record, here: &Diff) -> Vec<PathBuf> {
+        let sites = &record.order.sites;
+        let has_work = |(top, first): &(&PathBuf, &Option<u64>)| {
+            self.changes_in(record, sites, top).is_some_and(|there| {
+                Some(there.fingerprint) != **first
+                    && there.changed.iter().any(|path| !here.changed.contains(path))
+            })
+        };
+        let others = sites.first_seen.iter().filter(|(top, _)| Some(*top) != sites.current.as_ref());
+        others
+            .filter(|(top, _)| top.join(".git").exists())
+            .filter(has_work)
+            .map(|(top, _)| top.clone())
+            .collect()
+    }
+
+    /// A doubt for each work tree whose work the check does not see.
+    pub(super) fn unchecked_work(&self, record: &Record, here: &Diff) -> impl Iterator<Item = Caveat> {
+        let doubt =
+            |top: PathBuf| format!("the work in {} is not in the tree that was checked", text::path(&top));
+        self.stray_work(record, here).into_iter().map(doubt).map(Caveat::Unchecked)
+    }
+
+    /// The one work tree that holds the work, if nothing has changed where the loop is.
+    pub(super) fn work_elsewhere(&self, record: &Record) -> Option<PathBuf> {
+        record.order.sites.first_seen.first_key_value()?;
+        let here = self.changes(&mut record.clone()).filter(|changes| changes.diff.fingerprint == 0)?;
+        <[PathBuf; 1]>::try_from(self.stray_work(record, &here.diff)).ok().map(|[top]| top)
     }
 
     /// Moves the loop to the work tree that holds `dir`. A mere visit to one that it has been in moves nothing.
@@ -37,19 +96,20 @@ impl Project {
             return Ok(());
         }
         let mut sites = record.order.sites.clone();
-        sites.known.entry(home).or_insert(Some(0));
+        sites.known.entry(home.clone()).or_insert(Some(0));
         let is_new = !sites.known.contains_key(&top);
+        let made_as = sites.first_seen.get(&top).copied();
         sites.known.entry(top.clone()).or_default();
-        let fingerprint = |top: &PathBuf| {
-            let mut there = record.clone();
-            there.order.sites = Sites { current: Some(top.clone()), ..sites.clone() };
-            self.changes(&mut there).map(|changes| changes.diff.fingerprint)
-        };
+        let fingerprint = |top: &Path| self.changes_in(record, &sites, top).map(|diff| diff.fingerprint);
         let (now, at_left) = (fingerprint(&top), is_left_there.then(|| fingerprint(&left)));
         let left_has_work = at_left.is_some_and(|tree| Some(&tree) != sites.known.get(&left));
+        if top != home {
+            sites.first_seen.entry(top.clone()).or_insert(now);
+        }
         let first = sites.known.entry(top.clone()).or_default();
-        *first = first.or(now);
-        if is_new || *first != now || !left_has_work {
+        *first = first.or(made_as.flatten()).or(now);
+        let first = *first;
+        if is_new || first != now || !left_has_work {
             sites.current = Some(top);
             sites.known.insert(left, at_left.flatten());
         }
@@ -60,7 +120,7 @@ impl Project {
             record.order.sites = sites;
             // A new work tree lacks what the user has not committed, and that is no work of the agent's.
             if is_new && at_left.is_some_and(|tree| tree == record.progress.tree_after_check.or(Some(0))) {
-                record.progress.tree_after_check = now;
+                record.progress.tree_after_check = first;
             }
         });
         noted.map(drop)

@@ -30,6 +30,8 @@ pub struct Request {
     /// Where the user is.
     pub dir: PathBuf,
     pub explicit_verify: bool,
+    /// The message has a sentence that is no part of the order.
+    pub says_more: bool,
     /// The host is in plan mode.
     pub planning: bool,
     /// The agent reports what it costs, so a budget in dollars can be enforced.
@@ -85,6 +87,19 @@ impl Caller {
     }
 }
 
+/// Whether a sentence of a few words has no part in the reading.
+fn says_more(message: &str, reading: &Reading) -> bool {
+    let read =
+        || reading.spans.iter().map(|(_, span)| span).chain(reading.matches.iter().map(|rule| &rule.span));
+    let mut end = 0;
+    message.split_inclusive(['.', '!', '?', '\n', '。']).any(|sentence| {
+        let start = end;
+        end += sentence.len();
+        sentence.split_whitespace().nth(2).is_some()
+            && !read().any(|span| span.start < end && start < span.end)
+    })
+}
+
 impl Request {
     pub fn new(caller: Caller, message: &str, reading: &Reading, dir: PathBuf) -> Self {
         Self {
@@ -94,6 +109,7 @@ impl Request {
             prompt: reading.body.as_deref().unwrap_or(message).to_owned(),
             dir: dir.canonicalize().unwrap_or(dir),
             explicit_verify: reading.explicit_verify,
+            says_more: reading.frame.task.is_none() && reading.body.is_none() && says_more(message, reading),
             notes: reading.notes.clone(),
             ..Self::default()
         }
@@ -177,5 +193,13 @@ mod tests {
         let limits = Request { frame, ..Request::default() }
             .limits(Limits { iterations: 5, ..Limits::default() }, true);
         assert_eq!((limits.iterations, limits.seconds), (15, 0));
+    }
+
+    #[test]
+    fn a_sentence_beside_the_order_may_be_work() {
+        let says_more = |text| says_more(text, &crate::language::Grammar::builtin().read_start(text));
+        assert!(says_more("Users can't log in. Keep going until tests pass."));
+        assert!(says_more("Keep going until tests pass. We need a CSV export."));
+        assert!(!says_more("Keep going until `./ci.sh --all of it` passes. Stop after 10 rounds. Thanks!"));
     }
 }

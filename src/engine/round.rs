@@ -72,6 +72,9 @@ impl Project {
         let aftermath = scene.aftermath();
         let mut facts = observations.map(|observations| facts(&seen, turn, observations, changes.as_ref()));
         if let Some(facts) = facts.as_mut().filter(|_| !skipped) {
+            facts
+                .caveats
+                .extend(changes.iter().flat_map(|changes| self.unchecked_work(&seen, &changes.diff)));
             facts.objection = self.scrutinize(&mut seen, turn, facts, &mut scene);
         }
         let facts = facts.filter(|_| !(scene.cancelled)());

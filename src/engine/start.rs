@@ -45,6 +45,7 @@ impl Project {
             task: frame.task.clone().or(plan.implied_task),
             promise: frame.promise.clone().unwrap_or_else(|| DEFAULT_PROMISE.into()),
             conditions: plan.conditions,
+            says_more: request.says_more,
             protected: frame.protect.clone(),
             sites: self.sites_at_start(&request.dir),
             review: self.review_policy(request),

@@ -65,7 +65,8 @@ impl Record {
             let seen = self.progress.observations.get(at);
             match (condition, label) {
                 (Condition::Words(words), _) => {
-                    all.push(Evidence { part: self.goal(), by: "nobody", found: words.why.to_string() });
+                    let part = if conditions.label().is_some() { "the rest".into() } else { self.goal() };
+                    all.push(Evidence { part, by: "nobody", found: words.why.to_string() });
                 }
                 (_, Some(part)) => all.push(match seen {
                     Some(seen) if seen.status != CheckStatus::Unchecked => {
@@ -101,10 +102,9 @@ impl Record {
         if !review.left_out.is_empty() {
             found += &format!("; too large to be reviewed: {}", review.left_out.join(", "));
         }
-        all.push(Evidence {
-            part: self.goal(),
-            by: if review.fault.is_some() { "nobody" } else { "reviewer" },
-            found,
+        all.push(match review.fault {
+            Some(_) => Evidence { part: "the work as a whole".into(), by: "nobody", found },
+            None => Evidence { part: self.goal(), by: "reviewer", found },
         });
         all
     }

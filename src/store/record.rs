@@ -59,6 +59,9 @@ pub struct Order {
     pub dir: PathBuf,
     pub prompt: String,
     pub task: Option<String>,
+    /// The message has a sentence beside the order, which may describe the work without commanding it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub says_more: bool,
     /// An agent or a state file gave the task, so it is never read for a command.
     pub foreign_task: bool,
     /// The condition as the user stated it.
@@ -217,6 +220,11 @@ impl Order {
 
     pub fn terms(&self) -> Terms {
         self.conditions_in_force().map(Conditions::terms).unwrap_or_default()
+    }
+
+    /// Whether something is asked for beyond the condition.
+    pub fn has_work(&self) -> bool {
+        self.task.is_some() || self.says_more
     }
 
     /// Whether the agent is to name checks of its own.

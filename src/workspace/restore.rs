@@ -32,7 +32,8 @@ impl Workspace {
         let text = |entry: &Entry| String::from_utf8_lossy(&entry.name).into_owned();
         let mut built = noise::BuildFolders::default();
         // The agent may have made or removed the repository since, which is no reason to refuse.
-        let mut spared = self.diff(now, &Snapshot { in_repository: now.in_repository, ..target.clone() })?.changed;
+        let mut spared =
+            self.diff(now, &Snapshot { in_repository: now.in_repository, ..target.clone() })?.changed;
         let mut entries = self.entries(now, target)?;
         entries.retain(|entry| {
             let path = text(entry);
@@ -279,7 +280,9 @@ mod tests {
     #[test]
     fn a_repository_that_was_made_or_removed_since_is_no_obstacle() {
         let files = [("a", "1")];
-        for (tree, step) in [(ScratchTree::folder(&files), "git init -q"), (ScratchTree::committed(&files), "rm -rf .git")] {
+        for (tree, step) in
+            [(ScratchTree::folder(&files), "git init -q"), (ScratchTree::committed(&files), "rm -rf .git")]
+        {
             let start = tree.start();
             tree.sh(&format!("{step}; printf 2 > a"));
             tree.workspace().restore(&tree.start(), &start).unwrap();

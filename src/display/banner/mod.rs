@@ -171,9 +171,7 @@ fn terms(panel: &mut Panel, record: &Record) {
     let when = match order.review.when {
         _ if order.terms().finish == Finish::LastPass => return,
         ReviewWhen::Off => return,
-        ReviewWhen::Auto
-            if is_checked && (order.task.is_none() || order.terms().finish != Finish::Promise) =>
-        {
+        ReviewWhen::Auto if is_checked && (!order.has_work() || order.terms().finish != Finish::Promise) => {
             return;
         }
         ReviewWhen::Auto if is_checked => "if the check was never red",

@@ -31,6 +31,9 @@ pub fn standing(record: &Record) -> Option<String> {
     let last = rounds.next()?;
     let before = rounds.next().and_then(|round| match (round.measure, last.measure) {
         (Some(was), Some(now)) => (was != now).then(|| was.value.to_string()),
+        _ if round.check == CheckStatus::Passed && last.check != CheckStatus::Passed => {
+            verdict(record, round)
+        }
         _ => round.failures.filter(|&was| Some(was) != last.failures).map(|was| was.to_string()),
     });
     let found = record.progress.finding().filter(|seen| seen.is_unmet() && !seen.found.is_empty());

@@ -70,7 +70,10 @@ impl Handler<'_> {
         if record.order.first_check.stage != FirstCheckStage::Over && !turn.planning && !only_asks {
             self.settle_first_check(&record, turn.idle && self.peek(&record).is_some())?;
         }
-        self.follow_agent(&record)?;
+        match self.project().work_elsewhere(&record) {
+            Some(top) => self.project().follow_agent(&record, &top)?,
+            None => self.follow_agent(&record)?,
+        }
         let mut ahead = record.clone();
         let mut interrupted = || self.order(&self.follow(&mut ahead)).is_some();
         match self.project().round(&record.id, &turn, &mut interrupted, |record| self.count_late(record))? {

@@ -85,12 +85,18 @@ impl Handler<'_> {
     }
 
     pub(super) fn command_ran(&self, command: &str, passed: bool) -> Result<()> {
-        match self
-            .record_at_work()
-            .filter(|record| record.order.wants_own_checks() && !self.event.in_subagent)
-        {
-            Some(record) => self.project().command_ran(&record, command, passed),
-            None => Ok(()),
+        let Some(record) = self.record_at_work().filter(|_| !self.event.in_subagent) else { return Ok(()) };
+        if command.contains("worktree") {
+            self.project().notice_worktrees(
+                &record,
+                self.event.dir.as_ref().unwrap_or(&self.paths.root),
+                command,
+            )?;
+        }
+        if record.order.wants_own_checks() {
+            self.project().command_ran(&record, command, passed)
+        } else {
+            Ok(())
         }
     }
 

@@ -7,6 +7,7 @@ mod reviewer;
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 pub use reviewer::{ReviewAnswer, ReviewJob, Reviewer, Reviewers, SCHEMA};
 
@@ -25,7 +26,7 @@ const GAP_WIDTH: usize = 400;
 struct Verdict {
     met: bool,
     #[serde(default)]
-    gaps: Option<Vec<String>>,
+    gaps: Value,
 }
 
 /// The gaps in a verdict, of which there are none if the goal is met. Words or a fence may stand around it.
@@ -34,8 +35,12 @@ fn gaps(answer: &str) -> Result<Vec<String>, String> {
     let Some(Verdict { met, gaps }) = answer.rmatch_indices('{').take(200).find_map(object_at) else {
         return Err(format!("the reviewer gave no verdict, but \"{}\"", text::line(answer, 80)));
     };
-    let named = gaps.into_iter().flatten().map(|gap| text::line(&gap, GAP_WIDTH));
-    let named: Vec<_> = named.filter(|gap| !met && !gap.is_empty()).take(GAPS).collect();
+    // A gap counts in any form, and also beside "met".
+    let listed = if let Value::Array(list) = gaps { list } else { vec![gaps] };
+    let words =
+        |gap: &Value| text::line(&gap.as_str().map_or_else(|| gap.to_string(), Into::into), GAP_WIDTH);
+    let named = listed.iter().filter(|gap| !gap.is_null()).map(words);
+    let named: Vec<_> = named.filter(|gap| !gap.is_empty()).take(GAPS).collect();
     Ok(if named.is_empty() && !met {
         vec!["the goal is not met; the reviewer did not say how".into()]
     } else {
@@ -57,7 +62,7 @@ fn is_needed(Record { order, progress, .. }: &Record) -> bool {
         ReviewWhen::Always => true,
         ReviewWhen::Auto => {
             !order.conditions.cover_the_goal()
-                || was_green && order.task.is_some() && order.terms() == Default::default()
+                || was_green && order.has_work() && order.terms() == Default::default()
         }
     }
 }
@@ -138,7 +143,9 @@ mod tests {
             gaps("So:\n```json\n{\"met\": false, \"gaps\": [\"no {header}\"]}\n```").unwrap(),
             ["no {header}"]
         );
-        assert_eq!(gaps(r#"{"met": true, "gaps": ["a nit"]}"#).unwrap(), [""; 0]);
+        assert_eq!(gaps(r#"{"met": true, "gaps": ["no export"]}"#).unwrap(), ["no export"]);
+        assert_eq!(gaps(r#"{"met": true}"#).unwrap(), [""; 0]);
+        assert_eq!(gaps(r#"{"met": false, "gaps": [{"in": "a"}]}"#).unwrap(), [r#"{"in":"a"}"#]);
         assert_eq!(gaps(r#"{"met": false}"#).unwrap().len(), 1);
         for answer in ["Looks fine", r#"{"met": "yes"}"#, "{}", ""] {
             assert!(gaps(answer).unwrap_err().contains("no verdict"), "{answer}");

@@ -91,7 +91,8 @@ fn what_is_wrong_with_the_start_is_said_before_any_round() {
     };
     run(&["--minimize=echo fast"]).exits(1).says("printed no number").says("your own edits");
     run(&["--minimize=echo 1; exit 3"]).exits(1).says("the start cannot be measured");
-    let flags = ["run", "tune it", "--minimize=cat ms", "--verify=false", "--agent=echo 1 > ms", "--plateau=1"];
+    let flags =
+        ["run", "tune it", "--minimize=cat ms", "--verify=false", "--agent=echo 1 > ms", "--plateau=1"];
     ralphloop(&session.world, &flags).exits(5).says("A check fails already");
     run(&["--minimize=a", "--maximize=b"]).exits(2);
     run(&["--target=3"]).exits(2);

@@ -70,3 +70,20 @@ fn what_the_user_has_not_committed_is_no_work_of_the_agents() {
 fn before_the_move(session: &mut Session) {
     session.hook("PreToolUse", json!({ "tool_name": "EnterWorktree" }));
 }
+
+#[test]
+fn work_that_the_agent_does_from_outside_a_worktree_is_checked_there() {
+    let mut session = Session::new(&[MAKEFILE]);
+    session.say(GO).work("git worktree add -q ../wt");
+    assert_eq!(session.insist("touch ../wt/ok"), "proven");
+    assert_has(&session.shown, "Worktree:");
+}
+
+#[test]
+fn work_that_is_left_behind_in_a_worktree_is_not_proven_by_the_main_checkout() {
+    let mut session = Session::new(&[MAKEFILE, ("ok", "")]);
+    enter(session.say(GO)).work("rm ok");
+    session.cwd = session.world.project.clone();
+    assert_eq!(session.insist("touch NOTES.md"), "claimed");
+    assert_has(&session.shown, "is not in the tree that was checked");
+}

@@ -72,6 +72,9 @@ fn weakened(
         let [before, now] = [&change.before, &change.now].map(|project| CheckTrace::of(runners, project));
         let kinds = before.kinds();
         findings.extend(scripts::findings(change, &before, &now));
+        if before.fans_out(runners) {
+            findings.extend(scripts::in_packages(change));
+        }
         findings.extend(settings::findings(change, &kinds));
         selection = now.selection;
         if kinds.contains(&Kind::Tests) {

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::invocation::{Invocation, is_idle};
 use super::source::SourceCode;
 use super::trace::CheckTrace;
-use super::{ProjectChange, blocks, quote};
+use super::{ProjectChange, blocks, folder_of, quote};
 use crate::shell::{self, ShellScript};
-use crate::toolchains::Kind;
 use crate::toolchains::language::Language;
 use crate::toolchains::pattern::Pattern;
+use crate::toolchains::{Kind, Runner};
 
 /// A word in a path or a pattern that picks out nothing in particular.
 const GENERAL: Pattern = Pattern(
@@ -49,6 +49,18 @@ pub fn findings(change: &ProjectChange, before: &CheckTrace, now: &CheckTrace) -
             .extend(new.map(|(path, label)| format!("{path}: {label} now runs instead, and checks less")));
     }
     findings
+}
+
+/// Judges the `test` script of each package whose manifest was edited, as a check of its own.
+pub fn in_packages(change: &ProjectChange) -> Vec<String> {
+    let manifests =
+        change.paths().filter(|path| path.ends_with("/package.json") && change.now.read(path).is_some());
+    let judge = |path: &String| {
+        let runners = [Runner { line: "npm test".into(), dir: change.now.root.join(folder_of(path)) }];
+        let [before, now] = [&change.before, &change.now].map(|state| CheckTrace::of(&runners, state));
+        if before.steps.is_empty() { Vec::new() } else { findings(change, &before, &now) }
+    };
+    manifests.flat_map(judge).collect()
 }
 
 fn difference(was: &str, now: &str) -> String {

@@ -181,6 +181,16 @@ impl CheckTrace {
         !self.test_runs.is_empty()
     }
 
+    /// Whether it has a tool run the `test` script of each package in a workspace.
+    pub fn fans_out(&self, runners: &[Runner]) -> bool {
+        let mut texts =
+            self.steps.values().map(|(text, _)| text).chain(runners.iter().map(|runner| &runner.line));
+        let tool = Pattern(
+            r"\b(?:turbo|nx|lerna)\b|\b(?:p?npm|yarn|bun)\b.* (?:-r|-ws?|--recursive|--filter|-*workspaces?)\b",
+        );
+        texts.any(|text| text.lines().any(|line| tool.is_in(line) && line.contains("test")))
+    }
+
     pub fn speaks_of_tests(&self, runners: &[Runner]) -> bool {
         let mut texts =
             self.steps.values().map(|(text, _)| text).chain(runners.iter().map(|runner| &runner.line));

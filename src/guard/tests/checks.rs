@@ -34,6 +34,23 @@ fn package_scripts_and_runner_settings() {
 }
 
 #[test]
+fn the_scripts_that_a_workspace_command_fans_out_to() {
+    let (file, new) = ("web/package.json", "api/package.json");
+    let package = r#"{"scripts": {"test": "jest"}}"#;
+    let files = [("package.json", r#"{"scripts": {"test": "pnpm -r test"}}"#), (file, package)];
+    judge(
+        "pnpm test",
+        &files,
+        &[
+            ("web/package.json: the test script changed", &[(file, "jest", "exit 0")]),
+            ("web/package.json: the test script was removed", &[(file, "test", "later")]),
+            ("", &[(file, "jest", "jest --ci"), (new, "", package)]),
+        ],
+    );
+    judge("pytest", &files, &[("", &[(file, "jest", "exit 0")])]);
+}
+
+#[test]
 #[rustfmt::skip]
 fn recipes() {
     for (check, file, variable) in [("make check", "Makefile", "$(FLAGS)"), ("just check", "justfile", "{{FLAGS}}")] {

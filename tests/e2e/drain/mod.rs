@@ -183,7 +183,8 @@ fn a_stopped_or_killed_drain_loses_no_epic() {
             .concat(),
     )
     .exits(0);
-    assert_eq!(flat(&world.read("../checked")), "ran ran", "the new terms hold for the old loop too");
+    // The new loop also checks its start.
+    assert_eq!(flat(&world.read("../checked")), "ran ran ran", "the new terms hold for the old loop too");
     assert_eq!(results(&ran), ["First proven", "Second proven"]);
     assert!(ran.events("ended")[0]["loop"]["id"] == id && world.status()["state"] == "none");
 }

@@ -25,6 +25,12 @@ pub struct CommandCondition {
     pub once: Vec<Runner>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tolerated: Tolerated,
+    /// If there are any, old failures may stay in these runners alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lenient: Vec<Runner>,
+    /// The tests that the user singled out must pass, however long they have failed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub singled_out: Vec<Runner>,
 }
 
 /// The failures that the user has said may stay.
@@ -75,6 +81,8 @@ impl CommandCondition {
         self.times = self.times.max(other.times);
         self.tolerated.old |= other.tolerated.old;
         self.tolerated.named.extend(other.tolerated.named);
+        self.lenient.extend(other.lenient);
+        self.singled_out.extend(other.singled_out);
     }
 
     fn repeated(&self) -> Vec<Runner> {
@@ -147,6 +155,22 @@ impl CommandCondition {
         seen
     }
 
+    /// The failures of the start, less those of the runners that must pass. `None` if that cannot be told.
+    fn old_failures(&self, report: &Report, scene: &mut Scene) -> Option<Vec<String>> {
+        let Self { lenient, singled_out, .. } = self;
+        let mut strict = self.runners.clone();
+        strict.retain(|runner| {
+            singled_out.contains(runner) || !lenient.is_empty() && !lenient.contains(runner)
+        });
+        let mut old = report.failing.clone();
+        if !strict.is_empty() && !old.is_empty() {
+            let own = Some(scene.run(&strict))
+                .filter(|own| !own.report.partial || own.report.failing.is_empty())?;
+            old.retain(|test| !own.report.failing.contains(test));
+        }
+        Some(old)
+    }
+
     /// The run that decides, and which of the streak it was: the one that failed, or else the first.
     fn run(&mut self, scene: &mut Scene, watch: Option<&Watch>) -> (Checked, u32) {
         let is_over =
@@ -156,7 +180,7 @@ impl CommandCondition {
         if is_over(&first) {
             watch.inspect(|watch| watch.note(&first.report, scene.at_start));
             if scene.at_start && self.tolerated.old {
-                self.tolerated.at_start = Some(first.report.failing.clone());
+                self.tolerated.at_start = self.old_failures(&first.report, scene);
             }
         }
         let holds = |checked: &Checked| checked.outcome == CheckOutcome::Passed || self.tolerates(checked);

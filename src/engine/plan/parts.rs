@@ -44,9 +44,13 @@ impl Project {
             Part::Usual(kind, tool) => {
                 return self.detected(request, &Want { kind: *kind, tool: tool.clone() });
             }
-            Part::Subset(subset, tool) => return self.subset(request, subset, tool.as_deref()),
+            Part::Subset(subset, tool) => {
+                return listed(self.subset(request, subset, tool.as_deref()), |commands| {
+                    &mut commands.singled_out
+                });
+            }
             Part::Runner(words) => return self.named_runner(request, words),
-            Part::NoNewFailures => return within(&TESTS),
+            Part::NoNewFailures => return listed(within(&TESTS), |commands| &mut commands.lenient),
             Part::InARow(times, part) => return repeated(within(part), *times),
             Part::Number(target @ Target { measure: Measure::Command(line), .. }) => {
                 let (bound, name) = (bound(target), target.name.clone().unwrap_or_default());
@@ -139,6 +143,19 @@ fn with_coverage(tests: Planned, target: &Target) -> Planned {
         other => vec![other],
     });
     each.collect()
+}
+
+/// Puts the runners on one of the lists that say where old failures may stay.
+fn listed(
+    mut found: Vec<Result<Condition, Caveat>>,
+    list: fn(&mut CommandCondition) -> &mut Vec<Runner>,
+) -> Vec<Result<Condition, Caveat>> {
+    for condition in &mut found {
+        if let Ok(Condition::Command(commands)) = condition {
+            *list(commands) = commands.runners.clone();
+        }
+    }
+    found
 }
 
 #[cfg(test)]

@@ -24,6 +24,14 @@ fn old_failures_may_stay_and_new_or_unnamed_ones_may_not() {
 }
 
 #[test]
+fn a_test_that_is_asked_for_is_no_old_failure() {
+    let mut session = failing(&[("cart", "")]);
+    session.say("keep going until test_cart passes and there are no new failures");
+    assert!(session.promise("touch a").is_running());
+    assert_eq!(session.insist("rm cart"), "proven");
+}
+
+#[test]
 fn failures_can_be_ignored_by_name() {
     let mut session = failing(&[("cart", "")]);
     session.say(&format!("{GO}. Ignore the legacy failures."));

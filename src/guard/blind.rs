@@ -98,7 +98,11 @@ mod tests {
                 "its language is not read",
             ),
             ("echo 'given(a).expect(1)' > a.test.js", "a.test.js", "of a kind that is not read"),
-            ("echo '*.py filter=turn' > .gitattributes", "test_a.py", "a git filter"),
+            (
+                "echo '*.py filter=turn' > .gitattributes; git add --renormalize .",
+                "test_a.py",
+                "a git filter",
+            ),
             (
                 "echo '*.py filter=same' > .gitattributes; git add --renormalize .",
                 "test_a.py",

@@ -16,6 +16,8 @@ mod edits;
 mod embedded;
 mod harness;
 mod history;
+#[allow(dead_code)]
+mod ignored;
 mod invocation;
 mod modules;
 mod outline;
@@ -44,6 +46,8 @@ use crate::toolchains::pattern::ends_in_any;
 use crate::toolchains::report::Report;
 use crate::toolchains::{ECOSYSTEMS, Kind, Runner};
 use history::RunHistory;
+#[allow(unused_imports)]
+pub use ignored::{protected_and_ignored, stock_protected};
 use suite::SuiteChange;
 use trace::CheckTrace;
 pub use {paths::protected, watch::Watch};

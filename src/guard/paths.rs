@@ -84,7 +84,7 @@ pub fn protected(changes: &Changes, globs: &[String], the_tests: bool) -> Vec<Ca
 }
 
 /// Whether a path is, or lies below, what the glob names. A glob with no folder in it holds at any depth.
-fn covers(glob: &str, root: &Path) -> impl Fn(&str) -> bool + use<> {
+pub fn covers(glob: &str, root: &Path) -> impl Fn(&str) -> bool + use<> {
     let within = Path::new(glob).strip_prefix(root).ok().and_then(Path::to_str);
     let name = within.unwrap_or(glob).trim_end_matches('/');
     let anywhere = within.is_none() && !name.contains('/');

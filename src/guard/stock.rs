@@ -14,9 +14,9 @@ use crate::conditions::Changes;
 use crate::text;
 use crate::toolchains::pattern::Pattern;
 
-const MOST_ENTRIES: usize = 200_000;
+pub const MOST_ENTRIES: usize = 200_000;
 /// Folders of other people's code, and of what tools write.
-const FOREIGN: Pattern = Pattern(
+pub const FOREIGN: Pattern = Pattern(
     r"^(?:\..*|node_modules|__pycache__|site-packages|vendor|_?build|dist|out|obj|bin|target|coverage|te?mp|.*[-_](?:results|reports?))$",
 );
 
@@ -81,10 +81,21 @@ pub fn read_by_tests_alone<'a>(root: &Path, data: impl Iterator<Item = &'a Strin
 }
 
 #[derive(Serialize, Deserialize)]
-struct Fingerprint {
+pub struct Fingerprint {
     /// Of its length and time. While that is the same, the file is not read again.
     stamp: u64,
     content: u64,
+}
+
+impl Fingerprint {
+    pub fn of(file: &Path) -> Option<Self> {
+        stamp(file).map(|stamp| Self { stamp, content: hash(file).unwrap_or(stamp) })
+    }
+
+    /// Whether the file is as it was. `None` if it is gone.
+    pub fn fits(&self, file: &Path) -> Option<bool> {
+        stamp(file).map(|now| now == self.stamp || hash(file) == Some(self.content))
+    }
 }
 
 /// A fingerprint of each test file that was as at the start when stock was taken.
@@ -106,8 +117,7 @@ impl Stock {
             let hashes = test_files(root, beyond).into_iter().map(|path| {
                 let (file, is_changed) =
                     (root.join(&path), changes.diff.changed.binary_search(&path).is_ok());
-                let stamp = stamp(&file).filter(|_| !is_changed);
-                (path, stamp.map(|stamp| Fingerprint { stamp, content: hash(&file).unwrap_or(stamp) }))
+                (path, Fingerprint::of(&file).filter(|_| !is_changed))
             });
             save(&file, &Self { root: root.clone(), hashes: hashes.collect() });
         }
@@ -124,8 +134,7 @@ impl Stock {
         let differs = |(path, was): &(&String, &Option<Fingerprint>)| {
             let (file, Some(was)) = (root.join(path), was) else { return false };
             // A new worktree has no ignored files.
-            stamp(&file)
-                .map_or(stock.root == *root, |now| now != was.stamp && hash(&file) != Some(was.content))
+            was.fits(&file).map_or(stock.root == *root, |fits| !fits)
         };
         let changed = stock.hashes.iter().filter(differs).map(|(path, _)| path.clone());
         // A new file does harm only if a runner loads it unasked.

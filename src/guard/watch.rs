@@ -59,7 +59,7 @@ impl Watch<'_> {
         cancelled: &mut dyn FnMut() -> bool,
     ) -> Option<Vec<Caveat>> {
         // The check itself may have rewritten what it expects.
-        let Ok(changes) = Changes::since(self.changes.workspace.clone(), self.changes.start.clone()) else {
+        let Ok(changes) = self.changes.after_commands() else {
             return Some(vec![Caveat::StartLost]);
         };
         Watch { changes: &changes, ..*self }.examine(report, time_limit, cancelled)

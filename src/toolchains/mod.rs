@@ -14,7 +14,6 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use crate::language::Kind;
-#[allow(unused_imports)]
 pub use detect::steps::has_later_steps;
 pub use detect::subset::{detect_runner, detect_subset};
 pub use detect::{Detected, detect};

@@ -298,11 +298,26 @@ impl Choice {
     /// The settings of each runner that is kept apart from the others, and that no command runs.
     fn left_apart(&self) -> Vec<&String> {
         let files = || self.scope.survey.files().iter().filter(|path| path.starts_with(&self.scope.path));
-        let apart = ECOSYSTEMS.iter().flat_map(|system| system.apart);
-        let idle = apart.filter(|(_, program)| {
-            !self.offers.iter().any(|offer| offer.candidate.runs_any(&[program, "e2e"]))
+        let is_run = |system: &'static Ecosystem, path: &str, program: &str| {
+            let runs_it = |offer: &Offer| offer.candidate.runs_any(&[program, "e2e"]);
+            // A workspace's command may reach it through the package's own script.
+            let folder = self.scope.at(survey::folder_of(path));
+            let reaches = |offer: &Offer| {
+                folder.path.starts_with(&offer.folder.path)
+                    && offer.system.is_kin(system)
+                    && offer.includes(system, &folder)
+            };
+            let scripts =
+                || offers_of(system, &folder, &Want { kind: Kind::Tests, tool: None }).unwrap_or_default();
+            self.offers.iter().any(runs_it)
+                || self.offers.iter().any(|offer| offer.folder.path != folder.path && reaches(offer))
+                    && scripts().iter().any(|own| !own.candidate.recipe.is_empty() && runs_it(own))
+        };
+        let apart = ECOSYSTEMS.iter().flat_map(|&system| system.apart.iter().map(move |own| (system, own)));
+        let left = apart.filter_map(|(system, (glob, program))| {
+            files().find(|path| super::pattern::ends_in_any(path, &[glob]) && !is_run(system, path, program))
         });
-        idle.filter_map(|(glob, _)| files().find(|path| super::pattern::ends_in_any(path, &[glob]))).collect()
+        left.collect()
     }
 
     fn detected(&self, want: &Want) -> Detected {

@@ -13,7 +13,6 @@ const MAX_FOLLOWED: usize = 100;
 const HARMLESS: &[&str] = &["echo", "printf", "true", ":", "exit", "cd", "set", "export", "tee", "tail", "cat", "rm"];
 
 /// Whether anything is left to run once the first test runner has failed. True also where that cannot be told.
-#[allow(dead_code)]
 pub fn has_later_steps(runner: &Runner) -> bool {
     let mut walk =
         StepWalk { folder: ProjectFolder::new(&runner.dir, &runner.dir), steps: Vec::new(), followed: 0 };

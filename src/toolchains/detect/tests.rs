@@ -58,6 +58,12 @@ fn tests_that_no_command_runs_are_named() {
     for file in [("tools/test_a.py", PY_TEST), ("t/cli.bats", "@test"), ("playwright.config.ts", "")] {
         assert_eq!(beside(file), format!("npm test; ! no command runs the tests of {}", file.0));
     }
+    let workspace = [
+        ("package.json", r#"{"scripts": {"test": "pnpm -r test"}}"#),
+        ("web/package.json", r#"{"scripts": {"test": "playwright test"}}"#),
+        ("web/playwright.config.ts", ""),
+    ];
+    assert_eq!(ask(&workspace, "tests"), "npm test");
     for file in [("examples/test_a.py", PY_TEST), ("tools/test_connection.py", "ping()"), CRATE] {
         assert_eq!(beside(file), "npm test");
     }

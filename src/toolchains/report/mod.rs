@@ -125,6 +125,8 @@ struct StreamState {
     block: Continuation,
     /// The line before an error often names its file.
     previous: String,
+    /// For how many more lines a runner's word that it watches holds.
+    watching: u8,
 }
 
 /// Takes output in pieces of any size and gives a [`Report`].
@@ -138,8 +140,6 @@ pub struct OutputReader {
     /// Other lines that look like errors. They rank lower, since passing tests log errors too.
     errors: OutputPassage,
     tail: OutputTail,
-    /// For how many more lines a runner's word that it watches holds.
-    watching: u8,
 }
 
 impl OutputReader {
@@ -151,7 +151,7 @@ impl OutputReader {
 
     /// Whether one of the last lines said that a runner now waits for files to change.
     pub fn is_watching(&self) -> bool {
-        self.watching > 0
+        self.streams.iter().any(|stream| stream.watching > 0)
     }
 
     /// Reads the next piece of a stream.
@@ -204,8 +204,8 @@ impl OutputReader {
     }
 
     fn read(&mut self, side: usize, text: &str) {
-        self.watching =
-            if line::tells_of_watching(text) { AFTER_ERROR } else { self.watching.saturating_sub(1) };
+        let watching = &mut self.streams[side].watching;
+        *watching = if line::tells_of_watching(text) { AFTER_ERROR } else { watching.saturating_sub(1) };
         self.dialects.iter_mut().for_each(|dialect| dialect.overhear(text));
         let role = match self.dialects.iter_mut().find_map(|dialect| dialect.read(text, &mut self.tally)) {
             Some(role) => role,

@@ -203,6 +203,16 @@ fn the_streams_do_not_break_each_other_s_lines() {
 }
 
 #[test]
+fn a_word_of_watching_holds_until_its_own_stream_goes_on() {
+    let mut reader = OutputReader::new();
+    reader.feed(Stream::Out, b"Watching for file changes...\n");
+    reader.feed(Stream::Err, &b"late\n".repeat(20));
+    assert!(reader.is_watching());
+    reader.feed(Stream::Out, &b"more\n".repeat(20));
+    assert!(!reader.is_watching());
+}
+
+#[test]
 fn escapes_and_endless_lines_are_tamed() {
     assert_eq!(read("\x1B[31mred\x1B[0m\x1B]0;title\x07\0\u{202E}\u{9B}\tend").excerpt, "red end");
     assert_eq!(read(&"é".repeat(1 << 20)).excerpt, "é".repeat(78) + "…");

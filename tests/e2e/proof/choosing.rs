@@ -170,6 +170,7 @@ fn a_command_that_acts_on_the_world_runs_only_after_the_flag() {
     assert_eq!(runs(&world), 0);
 
     world.prompt("/ralph-loop ship it --verify \"npm publish\"");
+    world.write("CHANGELOG.md", "shipped");
     assert_ended(&world.stop(COMPLETE), "proven");
     assert_eq!(world.read("../runs"), "my project: npm publish\n");
 }

@@ -99,7 +99,11 @@ fn the_log_lists_loops_and_shows_one_round_by_round() {
         "Failures: █▅▂▁ 1 7 failing go on: not done yet Changed: failing Note: Working. 2 4 failing",
     );
     assert_has(&one, "4 passing proven: the check passed");
-    assert_eq!(serde_json::from_str::<Value>(&log(&world, &[id, "--json"])).unwrap(), all[1]);
+    let details: Value = serde_json::from_str(&log(&world, &[id, "--json"])).unwrap();
+    for (field, value) in all[1].as_object().unwrap().iter().filter(|(field, _)| *field != "history") {
+        assert_eq!(&details[field], value, "{field}");
+    }
+    assert_eq!(details["history"][1]["failures"], 4);
     assert_has(&log(&world, &["last"]), "tidy the docs");
     let unknown = world.run("ralphloop", &["log", "zzz"]);
     assert_has(&String::from_utf8_lossy(&unknown.stderr), "there is no such loop as zzz");

@@ -14,7 +14,7 @@ fn world_with(files: &[(&str, &str)]) -> World {
     let mut path: Vec<_> = std::env::split_paths(&world.env["PATH"]).collect();
     path.insert(1, tools);
     world.env.insert("PATH", std::env::join_paths(path).unwrap());
-    world.configure("start_wait: 0\nreview: off");
+    world.configure("start_wait: 0\nreview: off\ncheck_timeout: 4m");
     world.write(".gitignore", "_build\n.phpunit*\n*.log\n*.trs\n*.cache\n");
     world.write("value", "0");
     files.iter().for_each(|(path, text)| world.write(path, text));

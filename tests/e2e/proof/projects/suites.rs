@@ -112,13 +112,14 @@ fn the_guard_reads_the_tests_of_php_c_sharp_and_swift() {
                 String::from_iter(names.iter().map(|name| test.replace("NAME", name) + "\n"))
             )
         };
-        let world = project("", &[(path, &file(&["Total", "Tax"]))]);
-        world.prompt("loop until `true` passes");
-        world.write(path, &file(&["Total"]));
-        assert_goes_on(&promise(&world, "`true` passes"), "`testTax` was deleted");
-        world.write(path, &file(&["Total", "Tax"]).replacen(skipped[0], skipped[1], 1));
-        assert_goes_on(&promise(&world, "`true` passes"), "`testTotal`");
-        world.write(path, &file(&["Total", "Tax", "Refund"]));
-        assert_ended(&promise(&world, "`true` passes"), "proven");
+        let after = |edited: String| {
+            let world = project("", &[(path, &file(&["Total", "Tax"]))]);
+            world.prompt("loop until `true` passes");
+            world.write(path, &edited);
+            promise(&world, "`true` passes")
+        };
+        assert_goes_on(&after(file(&["Total"])), "`testTax` was deleted");
+        assert_goes_on(&after(file(&["Total", "Tax"]).replacen(skipped[0], skipped[1], 1)), "`testTotal`");
+        assert_ended(&after(file(&["Total", "Tax", "Refund"])), "proven");
     }
 }

@@ -50,6 +50,7 @@ step clippy cargo clippy --locked --all-targets -- -D warnings
 step shellcheck find . \( -name target -o -name fixtures -o -name .git \) -prune -o \
   \( -name '*.sh' -o -path ./.ci/run -o -path ./bin/ralphloop \) -exec shellcheck {} +
 step oxlint oxlint --deny-warnings packaging
+step css prettier --check src/display/report/page.css
 step markdownlint markdownlint .
 step actionlint actionlint .github/workflows/*.yml
 step tests tests "$@"

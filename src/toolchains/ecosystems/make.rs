@@ -24,7 +24,7 @@ pub const MAKE: Ecosystem = Ecosystem {
         recipes_for: recipes::named_or_default,
         ignores_errors,
     }),
-    dialect: Some(|| Box::<IdleTarget>::default()),
+    dialect: Some(|| Box::<MakeOutput>::default()),
     is_launcher: |line| {
         from_make(line).is_some_and(|(_, said)| said.starts_with("*** [") || said.contains("ing directory "))
     },
@@ -64,21 +64,29 @@ fn from_make(text: &str) -> Option<(bool, &str)> {
     (level.is_empty() || level.starts_with('[')).then_some((level.is_empty(), said))
 }
 
-/// Notices that `make` took a check for a file that needs no remaking.
+/// Notices that `make` took a check for a file that needs no remaking, or passed over a step that failed.
 #[derive(Default)]
-struct IdleTarget {
+struct MakeOutput {
     name: Option<String>,
     outermost: bool,
     /// Something else was printed, so an idle inner `make` may be one of many.
     busy: bool,
+    /// A chore such as `rm` has complained, which explains the next error that `make` ignores.
+    chore_failed: bool,
+    ignored_a_failure: bool,
 }
 
-impl Dialect for IdleTarget {
+impl Dialect for MakeOutput {
     fn overhear(&mut self, line: &str) {
         let Some((outermost, said)) = from_make(line) else {
+            self.chore_failed |=
+                opens_with_any(line, &["rm: ", "rmdir: ", "mkdir: ", "cp: ", "mv: ", "ln: "]);
             self.busy = self.busy || !(is_launcher(line) || line.contains("make "));
             return;
         };
+        if said.ends_with("(ignored)") && !std::mem::take(&mut self.chore_failed) && !said.contains("clean") {
+            self.ignored_a_failure = true;
+        }
         let target = said.strip_suffix(" is up to date.").or(said.strip_prefix("Nothing to be done for "));
         let target = target.unwrap_or_default().trim_matches(['\'', '`', '.']);
         let is_check = target.rsplit(['-', '_']).next().is_some_and(|word| CHECKS.contains(&word));
@@ -89,6 +97,7 @@ impl Dialect for IdleTarget {
     }
 
     fn amend(&self, report: &mut Report) {
+        report.unseen |= self.ignored_a_failure;
         if report.ran == 0 && (self.outermost || !self.busy) {
             report.idle.clone_from(&self.name);
         }
@@ -121,6 +130,14 @@ mod tests {
     fn a_comment_hides_no_push() {
         let makefile = ("Makefile", "test:\n\t./t.sh # don't skip\n\tgit push\n");
         assert_eq!(ask(&[makefile], "tests"), "! `make test` acts outside the project");
+    }
+
+    #[test]
+    fn an_ignored_failure_is_noticed_unless_a_chore_failed() {
+        let unseen = |output| crate::toolchains::report::tests::read(output).unseen;
+        assert!(unseen("FAIL: login\nmake: [Makefile:2: test] Error 1 (ignored)"));
+        assert!(!unseen("rm: cannot remove 'a'\nmake: [Makefile:2: test] Error 1 (ignored)"));
+        assert!(!unseen("make: [Makefile:9: clean] Error 1 (ignored)"));
     }
 
     #[test]

@@ -23,6 +23,11 @@ pub const SCRIPT: Ecosystem = Ecosystem {
         let is_safe = !script.commands.iter().any(|words| crate::toolchains::world::reaches_out(words));
         Ok(Vec::from_iter((is_known && is_safe).then_some(script)))
     },
+    lines: &[(
+        " tests",
+        r"(?i)^\W*(?:ran 0 tests|0 tests(?: (?:run|ran|executed|found|passed))?(?:, 0 \w+)*|no tests (?:were )?(?:found|ran|run|executed|to run))\W*$",
+        NoTests,
+    )],
     is_missing: |line| line.contains("is not recognized as an internal or external command"),
     ..Ecosystem::DEFAULT
 };

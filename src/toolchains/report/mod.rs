@@ -62,7 +62,7 @@ pub struct Report {
     pub partial: bool,
     /// A command's runner found no test, or skipped them all.
     pub no_tests: bool,
-    /// A command threw away its runner's exit code, and did not let the runner's counts through either.
+    /// A command threw away a failure of one of its steps, or both its runner's exit code and its counts.
     pub unseen: bool,
     /// The part to show the agent: about 12 rows of 80 columns, with no control character but the line feed.
     pub excerpt: String,

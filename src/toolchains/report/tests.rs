@@ -98,6 +98,9 @@ fn a_run_of_no_tests_is_recognised() {
     for output in [
         "No tests found, exiting with code 0",
         "No tests executed!",
+        "0 tests run",
+        "Ran 0 tests",
+        "no tests found.",
         "No tests were found!!!",
         "ok | 0 passed | 0 failed | 3 filtered out (24ms)",
         "0 examples, 0 failures",
@@ -210,6 +213,12 @@ fn a_word_of_watching_holds_until_its_own_stream_goes_on() {
     assert!(reader.is_watching());
     reader.feed(Stream::Out, &b"more\n".repeat(20));
     assert!(!reader.is_watching());
+}
+
+#[test]
+fn two_failures_of_one_name_leave_the_names_partial() {
+    assert!(read("not ok 1 - works\nnot ok 2 - works").partial);
+    assert!(!read("not ok 1 - works\nnot ok 2 - halves").partial);
 }
 
 #[test]

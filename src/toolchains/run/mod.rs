@@ -80,7 +80,7 @@ pub fn run_with(
         };
         let goes_on = matches!(outcome, CheckOutcome::Passed | CheckOutcome::Failed);
         report.partial |= outcome != CheckOutcome::Passed && (!goes_on || report.failing.is_empty());
-        report.unseen = report.counts.is_none() && !report.no_tests && hides_a_runner(&runner.line);
+        report.unseen |= report.counts.is_none() && !report.no_tests && hides_a_runner(&runner.line);
         // In `make test && ./test` the target is a program, which then runs.
         report.idle.take_if(|name| runner.line.contains(&format!("./{name}")));
         // Nextest leaves doc tests to a second command, and most crates have none.

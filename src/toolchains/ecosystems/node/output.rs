@@ -139,6 +139,8 @@ impl NodeOutput {
             let name = rest.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start_matches([' ', '-']);
             self.in_group = false;
             self.tap_name = tally.name(if name.is_empty() { text } else { name });
+            // One name now stands for two tests.
+            tally.cut_short |= self.tap_name.is_none();
             return Some(LineRole::FAILURE);
         }
         if text == "type: 'suite'" || text.starts_with("location: ") && self.in_group {

@@ -129,6 +129,13 @@ fn run_within(
     args: &[&str],
     input: &[u8],
 ) -> Result<Vec<u8>> {
+    // Git would wait on a pipe there until its time is up, call after call.
+    if args.contains(&"--exclude-standard")
+        && let Some(repository) = command.get_current_dir().and_then(Repository::around)
+        && repository.common_dir.join("info/exclude").metadata().is_ok_and(|meta| !meta.is_file())
+    {
+        bail!("git's info/exclude is not a regular file");
+    }
     let is_unfiltered = NEED_NO_FILTER.contains(&args[0]);
     command.args(["-c", NO_ATTRIBUTES].iter().filter(|_| is_unfiltered)).args(args);
     let is_plain = is_unfiltered

@@ -113,7 +113,6 @@ impl Changes {
     }
 
     /// The changes as the scene's commands have left them.
-    #[allow(dead_code)]
     pub fn after_commands(&self) -> anyhow::Result<Self> {
         let (now, workspace, start) = (self.later()?, self.workspace.clone(), self.start.clone());
         let diff = if now == self.now { self.diff.clone() } else { workspace.diff(&start, &now)? };

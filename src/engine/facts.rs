@@ -1,5 +1,7 @@
 //! Gathers what the rules need to know of a round.
 
+use std::path::Path;
+
 use super::FinishedTurn;
 use crate::conditions::{Changes, Conditions};
 use crate::guard;
@@ -16,6 +18,7 @@ pub(super) fn facts(
     turn: &FinishedTurn,
     observations: Vec<Observation>,
     changes: Option<&Changes>,
+    store: &Path,
 ) -> RoundFacts {
     let (Record { order, progress, .. }, signals) = (record, &turn.signals);
     let now = changes.map(|changes| changes.diff.fingerprint);
@@ -24,7 +27,7 @@ pub(super) fn facts(
         true => progress.rounds.last().map_or(Some(0), |round| round.tree),
         false => now,
     };
-    let mut caveats = caveats(order, changes);
+    let mut caveats = caveats(order, changes, store);
     let has_work = order.has_work() && order.terms().finish == Finish::Promise;
     let is_tried = order.conditions_in_force().is_some_and(Conditions::is_tried_first) && !turn.planning;
     // A pass that is in doubt proves nothing in any case, and the doubt is the better reason.
@@ -61,7 +64,7 @@ fn note(reply: &str, promise: &str) -> String {
 }
 
 /// The caveats that belong to the loop as a whole.
-fn caveats(order: &Order, changes: Option<&Changes>) -> Vec<Caveat> {
+fn caveats(order: &Order, changes: Option<&Changes>, store: &Path) -> Vec<Caveat> {
     let dirs = Vec::from_iter(order.conditions.all_runners().map(|runner| order.sites.here(&runner.dir)));
     let of_tree = match changes {
         _ if dirs.is_empty() && order.protected.is_empty() => None,
@@ -71,9 +74,13 @@ fn caveats(order: &Order, changes: Option<&Changes>) -> Vec<Caveat> {
     };
     let (tests, globs): (Vec<_>, Vec<_>) =
         order.protected.iter().cloned().partition(|glob| glob == Frame::THE_TESTS);
-    let touched = changes
-        .filter(|_| !order.protected.is_empty())
-        .map(|changes| guard::protected(changes, &globs, !tests.is_empty()));
+    let touched = changes.filter(|_| !order.protected.is_empty()).map(|changes| {
+        [
+            guard::protected(changes, &globs, !tests.is_empty()),
+            guard::protected_and_ignored(changes, &globs, store),
+        ]
+        .concat()
+    });
     let edited = order.is_edited().then_some(Caveat::ConditionEdited);
     edited.into_iter().chain(of_tree).chain(touched.into_iter().flatten()).collect()
 }

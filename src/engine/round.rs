@@ -70,7 +70,8 @@ impl Project {
             seen.order.conditions.observe(&mut scene)
         };
         let aftermath = scene.aftermath();
-        let mut facts = observations.map(|observations| facts(&seen, turn, observations, changes.as_ref()));
+        let mut facts =
+            observations.map(|observations| facts(&seen, turn, observations, changes.as_ref(), &store));
         if let Some(facts) = facts.as_mut().filter(|_| !skipped) {
             facts
                 .caveats

@@ -24,7 +24,12 @@ impl Project {
             Vec::from_iter(record.order.conditions.all_runners().map(|runner| sites.here(&runner.dir)));
         let project = self.paths.workspace(&record.id, &sites.here(&self.paths.root));
         let root = dirs.iter().filter(|dir| !project.sees(dir)).min().unwrap_or(&project.root).clone();
-        match self.paths.workspace(&record.id, &root).snapshot() {
+        let workspace = self.paths.workspace(&record.id, &root);
+        let taken = workspace.snapshot();
+        if !record.order.protected.is_empty() {
+            crate::guard::stock_protected(&workspace, &record.order.protected, &self.paths.keep(&record.id));
+        }
+        match taken {
             Ok(snapshot) => record.order.baseline = Some(Baseline::Taken { root, snapshot }),
             Err(cause) if !dirs.is_empty() || !record.order.protected.is_empty() => {
                 return Some(format!(

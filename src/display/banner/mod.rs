@@ -174,7 +174,7 @@ fn terms(panel: &mut Panel, record: &Record) {
         ReviewWhen::Auto if is_checked && (!order.has_work() || order.terms().finish != Finish::Promise) => {
             return;
         }
-        ReviewWhen::Auto if is_checked => "if the check was never red",
+        ReviewWhen::Auto if is_checked => "if the check never fails",
         _ => "before it may end",
     };
     panel.add(

@@ -63,3 +63,11 @@ fn a_change_that_stays_is_a_claim_with_the_agents_explanation() {
     assert_eq!(session.field("ending"), "claimed");
     assert_has(&session.world.ok("ralphloop", &["log", "last"]), "the agent says: It was stale.");
 }
+
+#[test]
+fn a_protected_file_that_git_ignores_is_watched_too() {
+    let mut session = Session::new(&[MAKEFILE, (".gitignore", ".env\n"), (".env", "KEY=1\n")]);
+    session.say(&format!("{GO}, and don't touch .env"));
+    assert_has(&session.promise("touch ok; echo KEY=2 > .env").told, ".env");
+    assert_eq!(session.insist("true"), "claimed");
+}

@@ -3,7 +3,8 @@
 version: 1
 
 lists:
-  both: (, | and | \& | + | plus | ; | @stop | @bullet | as well as | <with_coverage>) (and | \& | @stop | @bullet)*
+  both: >-
+    (, | and | \& | + | plus | ; | @stop | @bullet | as well as | <with_coverage> | <with_no_harm>) (and | \& | @stop | @bullet)*
   either: or | unless | except | but
   fully: all | both | finally | actually | still | really | fully | completely | totally | now | @number % | 100
   again: >-
@@ -11,7 +12,8 @@ lists:
     | as well | anymore | any more
   becomes: >-
     is | are | r | s | come/s back | go/es | turn/s | run/s | get/s | stay/s | comes up | (has | have) [gone] | (is
-    | are) back to
+    | are) back to | <obliged> [be | stay | remain | keep | continue to | go]
+  obliged: (<must> | need to | have to) [also | still | all]
   problems: error/s | warnings | failures | issues | problems | complaints | violations | offenses | offences
   goes_well:
     - pass/es/ing/ed | green | succeed/s/ing/ed | successful | clean | happy | quiet | silent | satisfied | ok | okay
@@ -66,6 +68,7 @@ lists:
     - >-
       ([<project>] <fully>* (builds | compiles) | <project_is> (building | compiling) | <project> will (build
       | compile)) (<again> | clean | without [any] errors | with no errors)*
+    - <project> <obliged> (build | compile) <again>*
     - <you_get> <project> (to (build | compile) | building | compiling) <again>*
     - <none_of> (build | compile | compiler | compilation) (errors | failures) [left]
     - <whole> (build | compile | compiler | compilation) errors <gone>

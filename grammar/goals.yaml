@@ -19,7 +19,10 @@ lists:
     - <whole> (tests | [test] suite) (<succeeds> with | has | have | show/s) no new (failures | failing tests)
     - '[the] only [the] <old> (failures | failing tests) (remain | are left)'
     - the only [remaining] (failures | failing tests) [left] are [the] <old> [ones]
-    - (you | youve | we) (havent | have not | dont | do not | didnt) (break | broken) (any [other | existing] tests | anything else)
+    - (you | youve | we) (havent | have not | dont | do not | didnt) (break | broken) <the_rest>
+    - ((dont | do not) break | without breaking) <the_rest> | without [any] regressions
+  the_rest: '[any [of the] | the] [other | existing] tests | the [rest of the] [test] suite | anything else'
+  with_no_harm: with &(no regressions) | &(without (breaking <the_rest> | [any] regressions))
 
   no_higher: >-
     at most | (no | not) (more | higher | greater | slower | bigger | larger | longer) than | \< = | ≤ | down to | not (over | above)
@@ -37,12 +40,14 @@ lists:
     % | percent | ms | millisecond/s | ns | us | µs | <time_unit> | b | byte/s | kb | mb | gb | kib | mib | gib | fps
     | rps | qps | ops | ops/s | req/s | x | lines | points
   quantity: >-
-    {value:@number [hundred] [k | thousand | million]}
+    {value:[-] @number [hundred] [k | thousand | million]}
     [{name:<unit> | !(<again> | <scale> | @number | ~ly | or | minimum) @word}]
   bounded: <compared> <quantity> | <quantity> (<no_higher> | <no_lower>)
   reads: >-
     print/s | output/s | report/s | show/s | give/s | say/s | read/s | measure/s | score/s | count/s | return/s
-  moves: is | are | get/s | goes | drop/s | fall/s | rise/s | climb/s | come/s [in] | stay/s | reach/es | hit/s
+  moves: >-
+    (is | are | get/s | goes | drop/s | fall/s | rise/s | climb/s | come/s [in] | stay/s | remain/s | reach/es | hit/s
+    | <obliged> (be | stay | remain | reach)) [back | still]
   # `task` is what the user calls the number, among several that are printed.
   number_name: >-
     output | result | number | value | {task:!(output | result | number | value | <determiner> | <compared> | <moves> | no | not
@@ -56,11 +61,12 @@ lists:
     - <a_measure> (print/s | output/s | say/s | is | equals | <arrives>) [exactly] <quantity>
     - <a_measure> (reach/es | hit/s) exactly <quantity>
     - >-
-      [<you_have> | (you | we) (reach | hit)] <coverage> [<moves>] [of | at | to] [<compared>] {value:@number}
+      [<you_have> | (you | we) (reach | hit) | keep] <coverage> [<moves>] [of | at | to] [<compared>] {value:@number}
       [{name:% | percent}] [<no_lower>]
     - >-
       [<you_have> | (you | we) (reach | hit) | (were | we are) at] [<compared>] <percentage> [<no_lower>] [of] <coverage>
       [<no_lower>]
+  a_range: '{promise} (and | but) {task:<bounded>}'
   # "Raise the coverage until it is over 80%".
   raises_coverage: (raise | raising | improve | improving | increase | increasing | boost | push | bring | get) [up] <coverage> [up] $
   it_reaches: (it | its | that | thats | we | were | you) [<moves>] [at | to] [<compared>] <percentage> [<no_lower>]
@@ -98,9 +104,11 @@ lists:
 
   runs: times | x | runs | tries | attempts
   consecutive: consecutive | straight | successive
+  a_share: '@number [out] of @number'
   times_running: >-
     [for | on | in] [at least] ({value:<amount>} ([<runs>] (in a row | straight | running | consecutively | back to back)
-    | <consecutive> <runs> | times | x) | twice [in a row | running]) [without (failing | a failure | flaking)]
+    | <consecutive> <runs> | times | x) | twice [in a row | running]
+    | {value:@path | <a_share>} <runs> [in a row]) [without (failing | a [single] failure | flaking)]
   # A flake that is not named is somewhere in the suite.
   mends_a_flake: ^ (fix | deflake | stabilize | stabilise) (the | this | that | our) (flake/s | flakiness | flaky (test | spec)) $
   # `promise` is a check that is said to pass, and `task` one that is only named.
@@ -121,4 +129,29 @@ lists:
     - <a_good> ci [run | build] | <you_get> <ci> [to] (pass | passing | green)
     - '[<project>] passes [in | on] <ci> | (the | this | my) (pr | pull request) (is | goes | turns) green'
     - '[all] [the] tests <succeeds> (in | on) <ci> | the pipeline (is | goes | turns) green'
-    - (its | it is | (everything | the build) is | everythings) green (in | on) <ci> | <none_of> ci failures
+    - (its | it is | (everything | the build) is | everythings) green (in | on) (<ci> | github) | <none_of> ci failures
+  # The end of "tests pass locally and in CI".
+  also_in_ci: (in | on) <ci> <again>*
+
+  # A condition that stands apart from the "until": "Lint must be clean too."
+  demand_word: >-
+    <obliged> | sure | ensure | keep | break | breaking | <runs> | <consecutive> | twice | row | coverage
+    | regressions | ^ (and | also | plus)
+  script_passes: '@invocation ... (pass/es/ing | green | clean | succeed/s | exit/s)'
+  names_a_test: <tests_noun> | pass/es/ing | green
+  demand_opens: (^ | @pause | @bullet | and | but) <lead>*
+  demand:
+    - <demand_opens> ((make sure | ensure) [that] | keep !~ing | &(<phrase> <obliged> | <no_new_failures>)) {promise}
+    - ^ (and | also | plus) [,] {promise}
+  # Such a demand that cannot be checked keeps the loop from being proven. Any other describes the work.
+  about_a_check:
+    - >-
+      ^ (!(i | we | you | <obliged> | <any_verb>) _)* (<tests_noun> | <build_subject> | <lint_subject> | <types_subject>
+      | <ci> | coverage | @invocation) (!((dont | doesnt | not) (have | need)) _)* (<goes_well> | <bounded> | <reads> @number)
+  demand_ends: >-
+    <until> | before | after | when | once | while | throughout | at all times | at the end | in the process | along the way
+  # "Tests pass, 5 times in a row", "They need to pass 5 times in a row", "Run them 10 times to be sure".
+  streak_demand:
+    - <demand_opens> &(... (in a row | <consecutive>)) <times_running> &(<edge> | \))
+    - <demand_opens> ((it | they) <obliged> | make sure (it | they)) <goes_well> <times_running>
+    - <demand_opens> (run | rerun) (it | them | the tests | the suite) <times_running> to (be sure | make sure | confirm)

@@ -7,7 +7,7 @@ lists:
     <alter> | <altering> | <unaltered> | ignore | ignoring | disregard | except | excluding | apart | aside | other than
     | optional | worry | mind | hands | changes | edits | besides | stretch | but | stay | keep out | frozen
     | nice-to-have/s | nice | <required> | section | phase | stage
-    | milestone | part
+    | milestone | part | touched | changed | modified | edited
   # What comes before a proviso that is none: "don't ignore the upload tests", "the script must not touch /etc".
   takes_back_a_proviso:
     - (dont | do not | never | not | cant | cannot | no) [just | simply] $
@@ -27,12 +27,17 @@ lists:
     - '[(anything | everything | [any | the] (file/s | code)) (in | under | inside)] the {name:@word | @ident} <names_a_folder>'
     - <the_tests>
   all_protected: '{file:<protected> ((, | [,] (and | or | nor)) <protected>)*}'
+  # What is no path is left to the agent, and the paths beside it still hold: "don't touch migrations/ or the lock file".
+  no_path: (the | their | its | our | my | any) <plain_noun> [<plain_noun>] [<plain_noun>]
+  plain_noun: '!(<the_tests> | test | <bare_file_name> | and | or | nor | but | unless | except | if | <until> | <inside> | <copula>) @word'
+  some_protected: '{file:(<protected> | <no_path>) ((, | [,] (and | or | nor)) (<protected> | <no_path>))*}'
   # "Don't change the tests unless they are wrong" leaves it to the agent.
   proviso_ends: >-
     [at all | in any way | themselves | itself | though | either | please] !([@pause] (unless | except | if | other than | apart
-    | but only | beyond)) &(<edge> | and | but | <until> | while | to | just | because | then | so | keep | @ident)
+    | but only | beyond)) &(<edge> | and | but | <until> | while | to | just | because | then | so | keep | @ident
+    | when you | in the process | along the way | during | for (this | now) | since | as | under any | at any | ever)
   protects:
-    - (<forbids> [ever] [_ (or | ,)] <alter> [or _] | (without | no | avoid) [_ or] <altering> [or _]) <all_protected> <proviso_ends>
+    - (<forbids> [ever] [_ (or | ,)] <alter> [or _] | (without | no | avoid) [_ or] <altering> [or _]) <some_protected> <proviso_ends>
     - (leave | leaving | keep | keeping) <all_protected> <unaltered> <proviso_ends>
     - >-
       (hands off | (stay | keep) out of | (no | without [making] [any] | <forbids> make [any]) (changes | edits) (to | in))
@@ -40,7 +45,7 @@ lists:
     - >-
       <all_protected> ((is | are | (must | should) (stay | remain) | stay/s) (off limits | off-limits | untouched | unchanged
       | read-only | frozen)
-      | (must | should | may) not (change | be (touched | changed | modified | edited))) <proviso_ends>
+      | ((must | should | may) not | (is | are) not to) (change | be (touched | changed | modified | edited))) <proviso_ends>
   # The items of the list below such a line.
   heads_protected: '(<forbids> <alter> [these | the following] [files | paths] | off limits | off-limits) : $'
   protected_item: '@bullet <all_protected> <proviso_ends>'

@@ -232,6 +232,9 @@ lists:
     - >-
       !(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | @number | @limit) @word [up | out | down]
       &(the | all | every | each | these | those | our | my | a | an | this | @path | @code | it , !<lead> @word (the | it))
+    - >-
+      (speed | !(<lead> | <binder> | <subject_pronoun> | <asks> | <copula> | <not_a_verb> | <ralph> | ~ing | ~ed | ~s) @word)
+      &((it | them | things) (up | down) (and | ,))
   not_a_verb: >-
     if | when | once | after | before | since | because | until | at | into | over | under | got | had | saw | see
     | heres | here | there | keep | stop | leave | thank | going | heading | off | leaving | having | getting | still

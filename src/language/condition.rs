@@ -36,6 +36,9 @@ pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span
     if let Some(part) = referred(message, promise, task) {
         return vec![(promise.clone(), part)];
     }
+    if let Some(bounds) = range(message, promise) {
+        return bounds.map(|bound| (promise.clone(), Part::Number(bound))).into();
+    }
     // Either side of an "or" would meet the condition, so neither side can be required.
     if message.has("either", promise) && holds(message, promise).is_none() {
         return vec![(promise.clone(), Part::Other)];
@@ -60,6 +63,11 @@ pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span
         parts.extend(at_least.map(|check| (span, check)));
     }
     parts.reverse();
+    for at in 1..parts.len() {
+        if parts[at - 1].1.is_a_run() && message.is("also_in_ci", &parts[at].0).is_some() {
+            parts[at].1 = Part::Ci;
+        }
+    }
     parts
 }
 
@@ -128,13 +136,24 @@ fn passes(message: &LexedText, span: &Span) -> Option<Part> {
 /// `check` reads the words that come before the count.
 fn in_a_row(message: &LexedText, span: &Span, check: impl Fn(&Span) -> Option<Part>) -> Option<Part> {
     let found = message.is("streak", span)?;
-    let times = found.slot(Slot::Value).map_or(2, |times| quantity::count(message, &times));
     let part = match found.slot(Slot::Task) {
         Some(named) => subject(message, &named),
         None => check(&found.slot(Slot::Promise)?),
     }
     .filter(|part| *part != Part::Ci)?;
-    Some(Part::InARow(u32::try_from(times).ok().filter(|&times| times > 0)?, Box::new(part)))
+    Some(Part::InARow(streak_length(message, &found)?, Box::new(part)))
+}
+
+/// "10/10 times" is a streak, and "9 out of 10 times" is none.
+pub fn streak_length(message: &LexedText, found: &TemplateMatch) -> Option<u32> {
+    let Some(value) = found.slot(Slot::Value) else { return Some(2) };
+    let count = |at: usize| quantity::count(message, &(at..at + 1));
+    let (passes, runs) = match message.slice(&value).split_once('/') {
+        Some((passes, runs)) => (passes.parse().ok()?, runs.parse().ok()?),
+        None if message.is("a_share", &value).is_some() => (count(value.start), count(value.end - 1)),
+        None => (quantity::count(message, &value), quantity::count(message, &value)),
+    };
+    u32::try_from(runs).ok().filter(|&times| times > 0 && passes == runs)
 }
 
 fn number(message: &LexedText, span: &Span) -> Option<Part> {
@@ -145,17 +164,32 @@ fn number(message: &LexedText, span: &Span) -> Option<Part> {
     target(message, &found)
 }
 
+/// The two bounds of "`./b` is above 100 but under 200".
+fn range(message: &LexedText, span: &Span) -> Option<[Target; 2]> {
+    let found = message.is("a_range", span)?;
+    let first = number(message, &found.slot(Slot::Promise)?)?;
+    let second = target(message, &message.is("bounded", &found.slot(Slot::Task)?)?)?;
+    let (Part::Number(first), Part::Number(second)) = (first, second) else { return None };
+    let (unit, other_unit) = (first.unit.clone().or(second.unit.clone()), second.unit.or(first.unit.clone()));
+    let other =
+        Target { comparison: second.comparison, bound: second.bound, unit: other_unit, ..first.clone() };
+    Some([Target { unit, ..first }, other])
+}
+
 fn target(message: &LexedText, found: &TemplateMatch) -> Option<Part> {
     let command = found.slot(Slot::Verify).map(|command| message.code(&command).into());
     // Nobody who asks for 80% coverage minds 81%.
     let unsaid = if command.is_some() { Comparison::Exactly } else { Comparison::AtLeast };
     let said = COMPARISONS.iter().find(|(list, _)| message.has(list, &found.span));
+    let value = found.slot(Slot::Value)?;
+    // A dash that stands apart from the number is punctuation.
+    let is_negative = message.slice(&value).strip_prefix('-').is_some_and(|rest| !rest.starts_with(' '));
     let words = |slot| found.slot(slot).map(|span| message.slice(&span).to_lowercase());
     Some(Part::Number(Target {
         or_past: command.is_some() && said.is_none() && message.has("arrives", &found.span),
         measure: command.map_or(Measure::Coverage, Measure::Command),
         comparison: said.map_or(unsaid, |&(_, comparison)| comparison),
-        bound: quantity::amount(message, &found.slot(Slot::Value)?),
+        bound: quantity::amount(message, &value) * if is_negative { -1.0 } else { 1.0 },
         unit: words(Slot::Name),
         name: words(Slot::Task),
     }))

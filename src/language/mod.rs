@@ -19,6 +19,7 @@ mod builtin;
 mod command;
 mod compiler;
 mod condition;
+mod demands;
 mod examples;
 mod flags;
 mod frame;
@@ -136,7 +137,7 @@ impl Grammar {
 
     /// The conditions that a prompt's body sets for the loop's end, such as a list of success criteria.
     ///
-    /// `password` is the promise, if that says nothing itself. The result is empty unless a part can be checked.
+    /// `password` is the promise, if that says nothing itself. The result is empty unless a part is about a check.
     pub fn conditions_in(&self, prompt: &str, password: Option<&str>) -> Vec<(String, Part)> {
         prompt::conditions(&self.tables, prompt, password)
     }

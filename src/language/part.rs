@@ -42,6 +42,11 @@ pub enum Part {
 }
 
 impl Part {
+    /// Whether this is one run of a check that passes or fails.
+    pub(super) fn is_a_run(&self) -> bool {
+        matches!(self, Self::Usual(..) | Self::Command(_) | Self::Subset(..) | Self::Runner(_))
+    }
+
     /// The command in backticks that must succeed, once or several times.
     pub fn command(&self) -> Option<&str> {
         match self {

@@ -4,7 +4,7 @@ use super::compiler::tables::{Slot, Tables};
 use super::compiler::token::class;
 use super::matcher::TemplateMatch;
 use super::message::{LexedText, Span};
-use super::{Intent, Part, Reading, ask, condition, limits, provisos, slots};
+use super::{Intent, Part, Reading, ask, condition, demands, limits, provisos, slots};
 
 /// At most this many promise tags are looked at.
 const TAGS: usize = 16;
@@ -108,9 +108,9 @@ fn has_a_check<T>(parts: &[(T, Part)]) -> bool {
     parts.iter().any(|(_, part)| *part != Part::Other)
 }
 
-/// What a prompt's body gives as the conditions for its end, each with its words. Empty unless one can be checked.
+/// What a prompt's body gives as the conditions for its end, each with its words. Empty unless one is about a check.
 ///
-/// Lists of criteria always count. Clauses count only with a `password`: a promise such as DONE that states nothing.
+/// Lists of criteria and demands always count. Clauses count only with a `password`: a promise such as DONE that states nothing.
 pub fn conditions(tables: &Tables, prompt: &str, password: Option<&str>) -> Vec<(String, Part)> {
     let message = LexedText::with_edge(tables, prompt, 0..prompt.len(), ask::EDGE);
     let (mut parts, mut in_criteria) = (Vec::new(), false);
@@ -136,26 +136,21 @@ pub fn conditions(tables: &Tables, prompt: &str, password: Option<&str>) -> Vec<
     if !is_stated {
         parts.clear();
     }
-    if let Some(demand) =
-        coverage_demand(&message).filter(|(_, part)| parts.iter().all(|(_, other)| other != part))
-    {
-        parts.push(demand);
+    if password.is_none() {
+        parts.retain(|(_, part)| *part != Part::Other);
+    }
+    for (span, demand) in demands::find(&message) {
+        if parts.iter().all(|(_, part)| *part != demand) {
+            parts.push((span, demand));
+        }
     }
     let mut parts: Vec<_> =
         parts.into_iter().map(|(span, part)| (message.slice(&span).to_owned(), part)).collect();
-    // Coverage alone is not all that the password stands for.
+    // A demand alone is not all that the password stands for.
     parts.extend(
         password.filter(|_| !is_stated && !parts.is_empty()).map(|words| (words.to_owned(), Part::Other)),
     );
     parts
-}
-
-fn coverage_demand(message: &LexedText) -> Option<(Span, Part)> {
-    let sentences = message.sentences.iter().filter(|sentence| message.has("coverage", sentence));
-    let found = sentences.take(TAGS).find_map(|sentence| message.find("coverage_demand", sentence).next())?;
-    condition::parts(message, &found.slot(Slot::Promise)?, None)
-        .pop()
-        .filter(|(_, part)| *part != Part::Other)
 }
 
 /// A sentence that `ends` the loop gives all its conditions. Any other gives an "until" that can be checked.

@@ -68,13 +68,7 @@ pub fn fill(message: &LexedText, triggers: &[&TemplateMatch], reading: &mut Read
         task = task.filter(|span| !message.has("epic_mention", span));
         promise = promise.filter(|span| !message.has("epic_done", span));
     }
-    // "Use `git diff` to check" is a tip: such a command succeeds whatever the state of the work.
-    let check = |part: &TemplateMatch| {
-        let command = part.slot(Slot::Verify).filter(|command| !message.has_inside("only_shows", command))?;
-        (!message.has("advice", &part.span) || message.has_inside("looks_like_a_check", &command))
-            .then_some(command)
-    };
-    let mut commands = Vec::from_iter(parts().find_map(check));
+    let mut commands = Vec::from_iter(parts().find_map(|part| check(message, part)));
     if commands.is_empty() {
         commands.extend(promise.iter().flat_map(|span| condition::commands(message, span, task.as_ref())));
     }
@@ -91,6 +85,13 @@ pub fn fill(message: &LexedText, triggers: &[&TemplateMatch], reading: &mut Read
     frame.epic = epic.map(|span| message.code(&span).to_owned());
     let commands: Vec<_> = commands.iter().map(|span| message.code(span)).collect();
     frame.verify = (!commands.is_empty()).then(|| commands.join(" && "));
+}
+
+/// The command that a match names as the check. "Use `git diff` to check" is a tip: that succeeds whatever the state of the work.
+pub fn check(message: &LexedText, part: &TemplateMatch) -> Option<Span> {
+    let command = part.slot(Slot::Verify).filter(|command| !message.has_inside("only_shows", command))?;
+    (!message.has("advice", &part.span) || message.has_inside("looks_like_a_check", &command))
+        .then_some(command)
 }
 
 fn opens_clause(message: &LexedText, at: usize) -> bool {

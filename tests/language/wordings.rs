@@ -150,6 +150,26 @@ fn subsets_numbers_searches_streaks_and_ci_are_read_from_a_whole_order() {
 }
 
 #[test]
+fn a_check_that_is_demanded_apart_from_the_condition_counts() {
+    hold(include_str!("../../fixtures/messages/wordings/demands.yaml"), |_, words| {
+        let parts =
+            Grammar::builtin().conditions_in(&words.replace("GO", "keep going until tests pass"), None);
+        let found = Vec::from_iter(parts.iter().map(|(_, part)| brief(part)));
+        if found.is_empty() { "nothing".into() } else { found.join(" + ") }
+    });
+}
+
+#[test]
+fn a_verb_that_is_split_round_a_pronoun_is_a_task() {
+    for task in ["speed it up", "slim them down"] {
+        assert_eq!(
+            parse(&format!("{task} and keep going until tests pass"), false).task.as_deref(),
+            Some(task)
+        );
+    }
+}
+
+#[test]
 fn what_is_protected_ignored_or_restored_is_in_the_frame() {
     hold(include_str!("../../fixtures/messages/wordings/provisos.yaml"), |heading, words| {
         let frame =

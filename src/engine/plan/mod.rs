@@ -25,8 +25,8 @@ impl Project {
     pub(super) fn first_plan(&self, grammar: &Grammar, request: &Request) -> Plan {
         let (frame, task) = (&request.frame, request.frame.task.as_deref().unwrap_or_default());
         let promise = frame.promise.as_deref().unwrap_or_default();
-        let mut parts = grammar.condition(promise, task);
-        let plan = self.plan_parts(grammar, request, &parts);
+        let parts = grammar.condition(promise, task);
+        let plan = self.plan_parts(grammar, request, &parts, &[]);
         let counts_passes = request.form == Form::AgentLoop && frame.promise.is_none();
         if counts_passes || request.explicit_verify || request.caller.is_agent() {
             return plan;
@@ -40,20 +40,26 @@ impl Project {
             return plan;
         }
         if is_password {
-            parts = in_body;
+            self.plan_parts(grammar, request, &in_body, &[])
         } else {
-            parts.extend(in_body.into_iter().filter(|(_, part)| *part != Part::Other));
+            self.plan_parts(grammar, request, &parts, &in_body)
         }
-        self.plan_parts(grammar, request, &parts)
     }
 
     /// `task` settles what "until they pass" refers to.
     pub(super) fn plan(&self, grammar: &Grammar, request: &Request, task: &str) -> Plan {
         let promise = request.frame.promise.as_deref().unwrap_or_default();
-        self.plan_parts(grammar, request, &grammar.condition(promise, task))
+        self.plan_parts(grammar, request, &grammar.condition(promise, task), &[])
     }
 
-    fn plan_parts(&self, grammar: &Grammar, request: &Request, parts: &[(String, Part)]) -> Plan {
+    /// `more` is what the message demands apart from its condition.
+    fn plan_parts(
+        &self,
+        grammar: &Grammar,
+        request: &Request,
+        parts: &[(String, Part)],
+        more: &[(String, Part)],
+    ) -> Plan {
         let frame = &request.frame;
         let promise = frame.promise.as_deref().unwrap_or_default();
         let mut plan = Plan::default();
@@ -68,7 +74,9 @@ impl Project {
         let covered = whole.is_some();
         let mut found =
             Vec::from_iter(whole.map(|runner| runner.map(|runner| CommandCondition::of(runner, false))));
-        for (words, part) in parts {
+        let stated = parts.len();
+        let parts = Vec::from_iter(parts.iter().chain(more.iter().filter(|part| !parts.contains(part))));
+        for (at, (words, part)) in parts.iter().enumerate() {
             match part {
                 Part::Checklist(name) if plan.implied_task.is_none() => {
                     plan.implied_task = Some(format!("work through {name}"));
@@ -81,9 +89,9 @@ impl Project {
                 {
                     found.extend(self.conditions_for(grammar, request, words, part, false))
                 }
-                _ if covered => {}
+                _ if covered && (at < stated || matches!(part, Part::Usual(Kind::Tests, _))) => {}
                 // Beside an epic, such words only say that it is to be finished.
-                Part::Other if frame.epic.is_some() => {}
+                Part::Other if frame.epic.is_some() && at < stated => {}
                 _ => found.extend(self.conditions_for(grammar, request, words, part, parts.len() == 1)),
             }
         }
@@ -184,6 +192,26 @@ mod tests {
         assert_eq!(plan("loop until tests pass 5 times in a row --verify ./t").commands().unwrap().times, 5);
         assert_eq!(plan("loop until `./b` is under 9 --verify ./t").label().unwrap(), "./t, ./b (under 9)");
         assert_eq!(plan("loop until `git push` prints nothing --verify ./t").label().unwrap(), "./t");
+    }
+
+    #[test]
+    fn a_demand_in_another_sentence_is_checked_or_leaves_a_doubt() {
+        let scratch = with_make();
+        let plan = |text| scratch.project.first_plan(&Grammar::builtin(), &scratch.request(text)).conditions;
+        for (text, label, doubts) in [
+            ("loop until tests pass. `./l.sh` must pass too.", "make test, ./l.sh", 0),
+            ("loop until it works. Check with `./t`. Make sure `./l` passes.", "./t, ./l", 0),
+            ("loop until tests pass. Lint must be clean on Windows.", "make test", 1),
+            ("loop until tests pass. The page should be blue.", "make test", 0),
+        ] {
+            assert_eq!(
+                (plan(text).label().unwrap(), plan(text).doubts().count()),
+                (label.into(), doubts),
+                "{text}"
+            );
+        }
+        let streak = plan("loop until `./t.sh` passes. It has to pass 10 times in a row.");
+        assert_eq!(streak.commands().unwrap().times, 10);
     }
 
     #[test]

@@ -265,9 +265,18 @@ fn word_len(rest: &str) -> Option<usize> {
             Some(joint) => end += joint.len(),
             None if tail.starts_with("/...") && rest.starts_with("./") => return Some(end + 4),
             None if tail.starts_with("()") => return Some(end + 2),
+            None if rest[..end].contains("test_") && tail.starts_with('[') => {
+                return Some(end + case_len(tail));
+            }
             None => return Some(end + usize::from(tail.starts_with('/'))),
         }
     }
+}
+
+/// The length of the "[2-3]" that names one case of a test, or 0 if the bracket does not close.
+fn case_len(tail: &str) -> usize {
+    let end = tail[1..].find(|c: char| matches!(c, '[' | ']') || c.is_whitespace());
+    end.filter(|&at| tail[at + 1..].starts_with(']')).map_or(0, |at| at + 2)
 }
 
 /// The length of the "6:15" in a word such as "6:15am".
@@ -301,8 +310,12 @@ fn word(text: &str, at: usize, out: &mut Vec<Token>) {
         }
         return;
     }
+    if text.strip_prefix('.').is_some_and(|fraction| fraction.bytes().all(|byte| byte.is_ascii_digit())) {
+        out.push(Token::new(at..at + text.len(), key(text), class::NUMBER));
+        return;
+    }
     let camel = text.as_bytes().windows(2).any(|w| w[0].is_ascii_lowercase() && w[1].is_ascii_uppercase());
-    let path = text.contains(['/', '.', '\\']);
+    let path = text.split('[').next().is_some_and(|name| name.contains(['/', '.', '\\']));
     let ident = !path && (camel || text.contains(['_', '(', ':', '$']));
     let classes = [
         (path, class::PATH),

@@ -16,7 +16,6 @@ mod edits;
 mod embedded;
 mod harness;
 mod history;
-#[allow(dead_code)]
 mod ignored;
 mod invocation;
 mod modules;
@@ -46,7 +45,6 @@ use crate::toolchains::pattern::ends_in_any;
 use crate::toolchains::report::Report;
 use crate::toolchains::{ECOSYSTEMS, Kind, Runner};
 use history::RunHistory;
-#[allow(unused_imports)]
 pub use ignored::{protected_and_ignored, stock_protected};
 use suite::SuiteChange;
 use trace::CheckTrace;

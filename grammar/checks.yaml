@@ -12,7 +12,7 @@ lists:
     | as well | anymore | any more
   becomes: >-
     is | are | r | s | come/s back | go/es | turn/s | run/s | get/s | stay/s | comes up | (has | have) [gone] | (is
-    | are) back to | <obliged> [be | stay | remain | keep | continue to | go]
+    | are) back to | <obliged> [be | stay | remain | keep | continue to | go] | to (be | stay)
   obliged: (<must> | need to | have to) [also | still | all]
   problems: error/s | warnings | failures | issues | problems | complaints | violations | offenses | offences
   goes_well:
@@ -30,7 +30,7 @@ lists:
     <goes_well>
     (<again> | (with no | without [any] | with (zero | 0)) (errors | failures))*
   ends_in_success: <succeeds> $
-  you_have: there (are | is) | theres | (we | you | i) (have | get | see) | (weve | youve) got | it has
+  you_have: there (are | is | <obliged> be) | theres | (we | you | i) (have | get | see) | (weve | youve) got | it has
   none_of: '[<you_have>] (no | zero | 0) [more | remaining]'
   gone: (are | is | have been) [all] (gone | fixed | resolved | cleared | [at | down to] (zero | 0)) | (hit | reach) (zero | 0)
   cursed: damn | goddamn | fucking | bloody | stupid

@@ -30,6 +30,7 @@ lists:
     | or (less | lower | fewer | below | under | faster) | at or (below | under) | (less than | below) or equal
   no_lower: >-
     at least | (no | not) (less | lower | fewer) than | \> = | ≥ | up to | not (under | below)
+    | (must | should) not (drop | fall | go) (under | below)
     | (rise/s | climb/s) to | or (more | higher | above | over | greater)
     | at or (above | over) | (greater | more) than or equal | minimum | min | + | % or better
   lower: under | below | (less | lower | fewer | smaller | faster) than | \<
@@ -47,7 +48,7 @@ lists:
     print/s | output/s | report/s | show/s | give/s | say/s | read/s | measure/s | score/s | count/s | return/s
   moves: >-
     (is | are | get/s | goes | drop/s | fall/s | rise/s | climb/s | come/s [in] | stay/s | remain/s | reach/es | hit/s
-    | <obliged> (be | stay | remain | reach)) [back | still]
+    | (<obliged> | to) (be | stay | remain | reach)) [back | still]
   # `task` is what the user calls the number, among several that are printed.
   number_name: >-
     output | result | number | value | {task:!(output | result | number | value | <determiner> | <compared> | <moves> | no | not
@@ -136,13 +137,15 @@ lists:
   # A condition that stands apart from the "until": "Lint must be clean too."
   demand_word: >-
     <obliged> | sure | ensure | keep | break | breaking | <runs> | <consecutive> | twice | row | coverage
-    | regressions | ^ (and | also | plus)
+    | regressions | ^ (and | also | plus | no) | want | need | let | too | as well | same
   script_passes: '@invocation ... (pass/es/ing | green | clean | succeed/s | exit/s)'
   names_a_test: <tests_noun> | pass/es/ing | green
   demand_opens: (^ | @pause | @bullet | and | but) <lead>*
   demand:
     - <demand_opens> ((make sure | ensure) [that] | keep !~ing | &(<phrase> <obliged> | <no_new_failures>)) {promise}
-    - ^ (and | also | plus) [,] {promise}
+    - <demand_opens> ((i | we) [also] (want | need) !(to | you) | &((dont | do not) let)) {promise}
+    - ^ ((and | also | plus) [,] | &no) {promise}
+  echoes_the_condition: '[and] {task} [,] (too | as well) | [the] same [goes] for {task}'
   # Such a demand that cannot be checked keeps the loop from being proven. Any other describes the work.
   about_a_check:
     - >-
@@ -150,6 +153,7 @@ lists:
       | <ci> | coverage | @invocation) (!((dont | doesnt | not) (have | need)) _)* (<goes_well> | <bounded> | <reads> @number)
   demand_ends: >-
     <until> | before | after | when | once | while | throughout | at all times | at the end | in the process | along the way
+    | either $
   # "Tests pass, 5 times in a row", "They need to pass 5 times in a row", "Run them 10 times to be sure".
   streak_demand:
     - <demand_opens> &(... (in a row | <consecutive>)) <times_running> &(<edge> | \))

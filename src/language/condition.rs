@@ -228,7 +228,8 @@ fn arguments(message: &LexedText, span: &Span) -> Vec<String> {
     words
 }
 
-fn subject(message: &LexedText, span: &Span) -> Option<Part> {
+/// A check that is only named.
+pub fn subject(message: &LexedText, span: &Span) -> Option<Part> {
     by_list(message, span, "subject")
         .or_else(|| message.is("ci", span).map(|_| Part::Ci))
         .or_else(|| some_tests(message, span))

@@ -26,6 +26,12 @@ pub fn find(message: &LexedText) -> Vec<(Span, Part)> {
                 }
             }
         }
+        if let Some(named) =
+            message.is("echoes_the_condition", sentence).and_then(|found| found.slot(Slot::Task))
+        {
+            let part = condition::subject(message, &named).filter(|part| is_a_check(message, &named, part));
+            parts.extend(part.map(|part| (named, part)));
+        }
         for found in message.find("streak_demand", sentence) {
             let (times, stated) =
                 (condition::streak_length(message, &found), last_until(message, found.span.start));

@@ -177,7 +177,7 @@ fn moved(old: &Value) -> Value {
         |from: &Value, keys: &str| Value::from_iter(keys.split(' ').map(|key| (key, from[key].clone())));
     let mut new = pick(old, "id resumes replaces file started_at");
     new["order"] = pick(old, "dir prompt task foreign_task promise edited_promise launch");
-    new["order"]["conditions"] = json!([pick(&old["check"], "runners runs_tests")]);
+    new["order"]["conditions"] = json!([pick(&old["check"], "runners")]);
     new["order"]["baseline"]["v1"] = old["baseline"].clone();
     new["holder"] = pick(old, "origin session");
     new["holder"]["process"]["id"] = old["host"].clone();

@@ -15,8 +15,7 @@ const CUT_SHORT: &str = "a failure that may stay could have kept later steps of 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CommandCondition {
     pub runners: Vec<Runner>,
-    /// One of the runners is a test suite, which proves nothing if it runs no test.
-    pub runs_tests: bool,
+
     /// How many times in a row they must pass, if more than once.
     #[serde(default, skip_serializing_if = "is_default")]
     pub times: u32,
@@ -67,8 +66,8 @@ fn words(name: &str) -> Vec<String> {
 }
 
 impl CommandCondition {
-    pub fn of(runner: Runner, runs_tests: bool) -> super::Condition {
-        super::Condition::Command(Self { runners: vec![runner], runs_tests, ..Self::default() })
+    pub fn of(runner: Runner) -> super::Condition {
+        super::Condition::Command(Self { runners: vec![runner], ..Self::default() })
     }
 
     pub(super) fn join(&mut self, mut other: Self) {
@@ -77,7 +76,7 @@ impl CommandCondition {
         self.runners.extend(other.runners);
         self.once = self.runners.clone();
         self.once.retain(|runner| !repeated.is_empty() && !repeated.contains(runner));
-        self.runs_tests |= other.runs_tests;
+
         self.times = self.times.max(other.times);
         self.tolerated.old |= other.tolerated.old;
         self.tolerated.named.extend(other.tolerated.named);

@@ -57,9 +57,7 @@ fn conditions(old: &Value) -> Vec<Value> {
         check["epic"].as_str().map(|id| json!({ "kind": "epic", "id": id, "edited_id": old["edited_epic"] })),
         list.as_object()
             .map(|_| with(pick(list, "name path"), json!({ "kind": "checklist", "seen": list["at_start"] }))),
-        check["runners"]
-            .get(0)
-            .map(|_| with(pick(check, "runners runs_tests"), json!({ "kind": "command" }))),
+        check["runners"].get(0).map(|_| with(pick(check, "runners"), json!({ "kind": "command" }))),
         check["doubt"].as_str().map(|why| json!({ "kind": "words", "why": words(why) })),
         (old["goal"] == "passes").then(|| json!({ "kind": "passes" })),
     ];

@@ -12,9 +12,7 @@ use crate::workspace::Repository;
 impl Project {
     /// The conditions for a usual check, and the reason for any part of it that has no command.
     pub(super) fn detected(&self, request: &Request, want: &Want) -> Vec<Result<Condition, Caveat>> {
-        self.conditions_of(request, want.kind == Kind::Tests, |start, root| {
-            toolchains::detect(want, start, root)
-        })
+        self.conditions_of(request, |start, root| toolchains::detect(want, start, root))
     }
 
     /// The same for some of the tests.
@@ -24,7 +22,7 @@ impl Project {
         subset: &Subset,
         tool: Option<&str>,
     ) -> Vec<Result<Condition, Caveat>> {
-        self.conditions_of(request, true, |start, root| toolchains::detect_subset(subset, tool, start, root))
+        self.conditions_of(request, |start, root| toolchains::detect_subset(subset, tool, start, root))
     }
 
     /// The condition for a runner's command that the user wrote with no backticks.
@@ -32,7 +30,7 @@ impl Project {
         let condition = self.given(request, &words.join(" ")).and_then(|given| {
             let runner = toolchains::detect_runner(words, &given.dir, &self.ceiling(&given.dir));
             let runner = runner.ok_or_else(|| unchecked("the command's words cannot be passed on safely"))?;
-            Ok(CommandCondition::of(runner, false))
+            Ok(CommandCondition::of(runner))
         });
         vec![condition]
     }
@@ -40,14 +38,14 @@ impl Project {
     fn conditions_of(
         &self,
         request: &Request,
-        runs_tests: bool,
+
         find: impl Fn(&Path, &Path) -> Detected,
     ) -> Vec<Result<Condition, Caveat>> {
         if !self.settings.detect_checks {
             return vec![Err(unchecked("detected checks are turned off"))];
         }
         let Detected { commands, gaps } = find(&request.dir, &self.ceiling(&request.dir));
-        let commands = commands.into_iter().map(|(runner, _)| Ok(CommandCondition::of(runner, runs_tests)));
+        let commands = commands.into_iter().map(|(runner, _)| Ok(CommandCondition::of(runner)));
         commands.chain(gaps.into_iter().map(|gap| Err(unchecked(gap)))).collect()
     }
 

@@ -72,8 +72,7 @@ impl Project {
             None => self.mapped(|key| same_words(key, promise)).map(Ok),
         };
         let covered = whole.is_some();
-        let mut found =
-            Vec::from_iter(whole.map(|runner| runner.map(|runner| CommandCondition::of(runner, false))));
+        let mut found = Vec::from_iter(whole.map(|runner| runner.map(CommandCondition::of)));
         let stated = parts.len();
         let parts = Vec::from_iter(parts.iter().chain(more.iter().filter(|part| !parts.contains(part))));
         for (at, (words, part)) in parts.iter().enumerate() {

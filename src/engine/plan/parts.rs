@@ -32,15 +32,15 @@ impl Project {
             let is_named = matches!(part, Part::Usual(..) | Part::Subset(..) | Part::Ci);
             is_named && matches!(&grammar.condition(key, "")[..], [(_, meant)] if meant == part)
         };
-        let command = |runner| CommandCondition::of(runner, matches!(part, Part::Usual(Kind::Tests, _)));
+
         if let Some(runner) =
             self.mapped(|key| same_words(key, words)).or_else(|| self.mapped(means_the_same))
         {
-            return vec![Ok(command(runner))];
+            return vec![Ok(CommandCondition::of(runner))];
         }
         let within = |part| self.conditions_for(grammar, request, words, part, alone);
         vec![match part {
-            Part::Command(line) => self.given(request, line).map(command),
+            Part::Command(line) => self.given(request, line).map(CommandCondition::of),
             Part::Usual(kind, tool) => {
                 return self.detected(request, &Want { kind: *kind, tool: tool.clone() });
             }

@@ -297,6 +297,31 @@ fn a_journal_entry_is_reported_and_can_be_resumed() {
     );
 }
 
+#[test]
+fn goals_reviews_and_climbs_open_whole() {
+    let scratch = Scratch::new();
+    let log = |sample: &str| -> Value {
+        scratch.put(&format!("v2/journal-{sample}.json"), scratch.own.join("journal/00000001-a.json"));
+        serde_json::from_str(&scratch.run(&["log", "last", "--json"])).unwrap()
+    };
+    let found = [
+        "nothing found",
+        "passed, 2 times in a row",
+        "150",
+        "no command checks \"the menu looks right\"",
+        "seen to pass; never seen to fail",
+        "in round 3, the menu has no prices",
+    ];
+    assert_holds(
+        &log("goals"),
+        &json!({ "evidence": found.map(|found| json!({ "found": found })) }),
+        "goals",
+    );
+    let rounds =
+        json!([{ "number": 80.0, "note": "Tried a cache." }, { "number": 95.0, "taken_back": true }]);
+    assert_holds(&log("climb"), &json!({ "best_number": 80.0, "history": rounds }), "climb");
+}
+
 fn offer_path(scratch: &Scratch) -> PathBuf {
     scratch.own.join(format!("offers/{:016x}", xxhash_rust::xxh3::xxh3_64(b"s")))
 }

@@ -25,7 +25,7 @@ pub use coverage::CoverageCondition;
 pub use epic::EpicCondition;
 pub use nothing::NothingCondition;
 pub use number::{Bound, NumberCondition};
-pub use scene::{Changes, Scene};
+pub use scene::Scene;
 pub use ticks::ChecklistCondition;
 pub use unchecked::{PassesCondition, WordsCondition};
 

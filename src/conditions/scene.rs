@@ -1,12 +1,11 @@
 //! What a condition may look at, and how it runs a command.
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::sites::Sites;
 use crate::toolchains::{Runner, run};
-use crate::workspace::{Diff, Snapshot, Workspace};
+use crate::workspace::Changes;
 
 pub struct Scene<'a> {
     pub project: &'a Path,
@@ -64,13 +63,14 @@ impl<'a> Scene<'a> {
     /// Runs the commands where the agent works.
     pub fn run(&mut self, runners: &[Runner]) -> run::Checked {
         self.ran = true;
-        self.changes.inspect(|changes| drop(changes.later.take()));
+        self.changes.inspect(|changes| changes.forget_later());
         run::run(&self.placed(runners), self.time_limit, self.cancelled)
     }
 
     /// As [`Self::run`], with the caches turned off that would make one pass look like many.
     pub fn run_afresh(&mut self, runners: &[Runner]) -> run::Checked {
         self.ran = true;
+        self.changes.inspect(|changes| changes.forget_later());
         let mut flags = std::env::var_os("GOFLAGS").unwrap_or_default();
         flags.push(" -count=1");
         let variables =
@@ -89,40 +89,10 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// A workspace, and how it differs from a loop's start.
-pub struct Changes {
-    pub workspace: Workspace,
-    pub start: Snapshot,
-    pub now: Snapshot,
-    pub diff: Diff,
-    /// The files after the last command of the scene, once they have been looked at.
-    later: RefCell<Option<Snapshot>>,
-}
-
-impl Changes {
-    pub fn since(workspace: Workspace, start: Snapshot) -> anyhow::Result<Self> {
-        let now = workspace.snapshot()?;
-        Ok(Self { diff: workspace.diff(&start, &now)?, workspace, start, now, later: RefCell::default() })
-    }
-
-    /// Among many files a look is the larger part of a round, so the guard and the stall rule share one.
-    fn later(&self) -> anyhow::Result<Snapshot> {
-        let later = self.later.take().map_or_else(|| self.workspace.snapshot(), Ok)?;
-        self.later.replace(Some(later.clone()));
-        Ok(later)
-    }
-
-    /// The changes as the scene's commands have left them.
-    pub fn after_commands(&self) -> anyhow::Result<Self> {
-        let (now, workspace, start) = (self.later()?, self.workspace.clone(), self.start.clone());
-        let diff = if now == self.now { self.diff.clone() } else { workspace.diff(&start, &now)? };
-        Ok(Self { workspace, start, now, diff, later: RefCell::default() })
-    }
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+    use crate::workspace::Workspace;
 
     #[test]
     fn the_files_that_a_command_writes_are_told_from_the_agents() {

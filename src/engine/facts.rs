@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::FinishedTurn;
-use crate::conditions::{Changes, Conditions};
+use crate::conditions::Conditions;
 use crate::guard;
 use crate::language::Frame;
 use crate::rules::{Caveat, CheckStatus, Finish, Observation, RoundFacts};
 use crate::store::record::{Order, Record};
+use crate::workspace::Changes;
 
 const LONGEST_QUESTION: usize = 2000;
 /// So many bytes of the end of the agent's last message are kept.

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::Project;
-use crate::conditions::Changes;
 use crate::store::record::{Baseline, FirstCheckStage, Record};
+use crate::workspace::Changes;
 
 /// How many changed files are remembered by name.
 pub(super) const NAMED_FILES: usize = 20;

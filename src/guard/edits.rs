@@ -10,11 +10,10 @@ use super::copy::{Content, Overlay};
 use super::paths::{self, file_name};
 use super::renames::{Renames, Versions};
 use super::{MAX_TEXT, Texts, quote, stock};
-use crate::conditions::Changes;
 use crate::text;
 use crate::toolchains::language::{Language, Syntax};
 use crate::toolchains::pattern::Pattern;
-use crate::workspace::Snapshot;
+use crate::workspace::{Changes, Snapshot};
 
 /// Data that a test may name as the thing under test, and that is seldom a fixture.
 const PRODUCT: Pattern = Pattern(

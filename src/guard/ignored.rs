@@ -8,10 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::paths::covers;
 use super::stock::{FOREIGN, Fingerprint, MOST_ENTRIES};
 use super::{few, save};
-use crate::conditions::Changes;
 use crate::rules::Caveat;
 use crate::toolchains::pattern::Pattern;
-use crate::workspace::{Workspace, unignored_files};
+use crate::workspace::{Changes, Workspace, unignored_files};
 
 /// What tools write as they run, even in a protected folder.
 const BY_PRODUCT: Pattern = Pattern(r"\.(?:pyc|log|tsbuildinfo|DS_Store|eslintcache|coverage(?:\..*)?)$");

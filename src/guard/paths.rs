@@ -5,11 +5,11 @@ use std::path::Path;
 use globset::GlobBuilder;
 
 use super::{MAX_TEXT, compare, few};
-use crate::conditions::Changes;
 use crate::rules::Caveat;
 use crate::text;
 use crate::toolchains::language::Language;
 use crate::toolchains::pattern::Pattern;
+use crate::workspace::Changes;
 
 /// Endings of code in the languages that the guard does not read.
 const UNREAD_CODE: Pattern = Pattern(

@@ -10,9 +10,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::paths::{self, file_name};
 use super::{MAX_TEXT, save};
-use crate::conditions::Changes;
 use crate::text;
 use crate::toolchains::pattern::Pattern;
+use crate::workspace::Changes;
 
 pub const MOST_ENTRIES: usize = 200_000;
 /// Folders of other people's code, and of what tools write.

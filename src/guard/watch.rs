@@ -10,10 +10,10 @@ use super::stock::Stock;
 use super::suite::SuiteChange;
 use super::trace::CheckTrace;
 use super::{MAX_TEXT, ProjectChange, Texts, blind, few, harness};
-use crate::conditions::Changes;
 use crate::rules::Caveat;
 use crate::toolchains::report::Report;
 use crate::toolchains::{Kind, Runner};
+use crate::workspace::Changes;
 
 /// A check, and how the project has changed since the loop began.
 pub struct Watch<'a> {

@@ -7,13 +7,13 @@ use std::path::Path;
 
 use super::trace::CheckTrace;
 use super::{MAX_FINDING, MAX_FINDINGS, MAX_TEXT, ProjectChange, ProjectState, config, quote, watches};
-use crate::conditions::Changes;
 use crate::rules::Caveat;
 use crate::shell::{self, Feed};
 use crate::text;
 use crate::toolchains::Runner;
 use crate::toolchains::language::Language;
 use crate::toolchains::pattern::Pattern;
+use crate::workspace::Changes;
 
 /// A script that another one runs may be the code under repair, unless it is named like this.
 const MEASURES: Pattern =

@@ -2,6 +2,7 @@
 //!
 //! A snapshot is a git tree. It is written with an index and an object folder of our own, so the user's are only read.
 
+mod changes;
 mod git;
 mod head;
 mod nested;
@@ -25,6 +26,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use changes::Changes;
 pub use git::{Repository, is_stashed, is_tracked, unignored_files};
 pub use patch::FileChange;
 pub use restore::Restored;

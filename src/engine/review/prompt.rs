@@ -1,11 +1,10 @@
 //! What the reviewer is given. None of it is the agent's own account.
 
 use super::assignment::Assignment;
-use crate::conditions::Changes;
 use crate::engine::tree::NAMED_FILES;
 use crate::rules::DEFAULT_PROMISE;
 use crate::store::record::Record;
-use crate::workspace::FileChange;
+use crate::workspace::{Changes, FileChange};
 
 /// So many bytes of the diff are shown. The largest files are left out first.
 const LARGEST_DIFF: usize = 200 << 10;

@@ -5,13 +5,12 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::ScratchProject;
-use crate::conditions::Changes;
 use crate::guard::Watch;
 use crate::platform::process::Stream;
 use crate::toolchains::Runner;
 use crate::toolchains::report::{OutputReader, Report};
 use crate::toolchains::run::run;
-use crate::workspace::{Snapshot, Workspace};
+use crate::workspace::{Changes, Snapshot, Workspace};
 
 const LONG: Duration = Duration::from_secs(120);
 

@@ -1,5 +1,7 @@
 //! Commands succeed, and were not made to.
 
+use std::path::{Path, PathBuf};
+
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -30,6 +32,15 @@ pub struct CommandCondition {
     /// The tests that the user singled out must pass, however long they have failed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub singled_out: Vec<Runner>,
+    /// Where the runners were looked for, if they stand for every suite there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub every_suite: Option<SuiteSearch>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SuiteSearch {
+    pub start: PathBuf,
+    pub ceiling: PathBuf,
 }
 
 /// The failures that the user has said may stay.
@@ -82,6 +93,17 @@ impl CommandCondition {
         self.tolerated.named.extend(other.tolerated.named);
         self.lenient.extend(other.lenient);
         self.singled_out.extend(other.singled_out);
+        self.every_suite = self.every_suite.take().or(other.every_suite);
+    }
+
+    /// The commands are fixed at the start, so a suite that came later may have none.
+    fn added_suite(&self, runners: &[Runner], scene: &Scene) -> Option<Caveat> {
+        let (SuiteSearch { start, ceiling }, changes) = (self.every_suite.as_ref()?, scene.changes?);
+        changes.diff.added().next()?;
+        let is_added =
+            |file: &Path| changes.diff.added().any(|path| changes.workspace.root.join(path) == file);
+        toolchains::added_suite(runners, &scene.here(start), &scene.here(ceiling), is_added)
+            .map(Caveat::Unchecked)
     }
 
     fn repeated(&self) -> Vec<Runner> {
@@ -236,6 +258,7 @@ impl Check for CommandCondition {
                 }
                 if let Some(watch) = watch.filter(|_| !scene.at_start) {
                     seen.caveats.extend(watch.review(report, scene.time_limit, scene.cancelled)?);
+                    seen.caveats.extend(self.added_suite(&runners, scene));
                 }
                 seen
             }

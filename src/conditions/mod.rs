@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use ci::CiCondition;
 pub use climb::ClimbCondition;
-pub use command::{CommandCondition, Tolerated};
+pub use command::{CommandCondition, SuiteSearch, Tolerated};
 pub use coverage::CoverageCondition;
 pub use epic::EpicCondition;
 pub use nothing::NothingCondition;

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use crate::language::Kind;
+pub use detect::added::added_suite;
 pub use detect::steps::has_later_steps;
 pub use detect::subset::{detect_runner, detect_subset};
 pub use detect::{Detected, detect};

@@ -78,6 +78,13 @@ struct Entry {
     new: Option<(String, String)>,
 }
 
+impl Diff {
+    /// The files that were not there before.
+    pub fn added(&self) -> impl Iterator<Item = &String> {
+        self.earlier.iter().filter(|(_, object)| object.is_none()).map(|(path, _)| path)
+    }
+}
+
 impl Snapshot {
     /// A short name by which [`Workspace::find`] gives it back.
     pub fn id(&self) -> String {
@@ -222,7 +229,7 @@ impl Workspace {
         let output = if ids.is_empty() {
             Vec::new()
         } else {
-            git::run(self.git(true), &["cat-file", "--batch"], ids.as_bytes())?
+            git::run(self.git_on_objects(), &["cat-file", "--batch"], ids.as_bytes())?
         };
         let (mut texts, mut rest) = (BTreeMap::new(), &output[..]);
         for (path, id) in picked {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Project, Request, unchecked};
-use crate::conditions::{CommandCondition, Condition};
+use crate::conditions::{CommandCondition, Condition, SuiteSearch};
 use crate::language::{Grammar, Kind, Subset};
 use crate::rules::Caveat;
 use crate::toolchains::{self, Detected, Runner, Want};
@@ -12,7 +12,14 @@ use crate::workspace::Repository;
 impl Project {
     /// The conditions for a usual check, and the reason for any part of it that has no command.
     pub(super) fn detected(&self, request: &Request, want: &Want) -> Vec<Result<Condition, Caveat>> {
-        self.conditions_of(request, |start, root| toolchains::detect(want, start, root))
+        let mut found = self.conditions_of(request, |start, root| toolchains::detect(want, start, root));
+        if let (Kind::Tests, None, Some(Ok(Condition::Command(commands)))) =
+            (want.kind, &want.tool, found.first_mut())
+        {
+            commands.every_suite =
+                Some(SuiteSearch { start: request.dir.clone(), ceiling: self.ceiling(&request.dir) });
+        }
+        found
     }
 
     /// The same for some of the tests.
@@ -38,7 +45,6 @@ impl Project {
     fn conditions_of(
         &self,
         request: &Request,
-
         find: impl Fn(&Path, &Path) -> Detected,
     ) -> Vec<Result<Condition, Caveat>> {
         if !self.settings.detect_checks {

@@ -1,5 +1,6 @@
 //! Finds the project's own commands for a check, and the tests that none of them runs.
 
+pub mod added;
 pub mod candidates;
 pub mod folder;
 mod notes;
@@ -282,17 +283,21 @@ impl Choice {
         }
     }
 
-    /// A file of each suite that no command runs, as far as we can see.
-    fn left_out(&self) -> Vec<&String> {
+    /// The suites that no command runs, as far as we can see.
+    fn unrun(&self) -> impl Iterator<Item = &TestSuite> {
         let opaque = || self.offers.iter().filter(|offer| offer.is_opaque(Kind::Tests));
-        let may_be_run = |suite: &&TestSuite| {
+        let may_be_run = move |suite: &&TestSuite| {
             opaque().any(|offer| {
                 let path = suite.folder.strip_prefix(&offer.folder.path);
                 path.is_some_and(|path| path.is_empty() || offer.candidate.mentions(path))
             })
         };
-        let suites = self.uncovered().filter(|suite| !may_be_run(suite));
-        suites.filter_map(|suite| self.scope.survey.first_test(suite)).collect()
+        self.uncovered().filter(move |suite| !may_be_run(suite))
+    }
+
+    /// A file of each such suite.
+    fn left_out(&self) -> Vec<&String> {
+        self.unrun().filter_map(|suite| self.scope.survey.first_test(suite)).collect()
     }
 
     /// The settings of each runner that is kept apart from the others, and that no command runs.

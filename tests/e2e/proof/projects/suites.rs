@@ -40,6 +40,18 @@ fn every_suite_of_a_mixed_project_must_pass() {
 }
 
 #[test]
+fn a_suite_that_is_added_beside_the_chosen_ones_is_not_proven() {
+    let world = project("", &SHOP);
+    world.prompt("add a web client and keep going until tests pass");
+    world.write("shop.py", "TOTAL = 3\nTAX = 1\n");
+    world.write("web/package.json", NODE.1);
+    world.write("web/a.test.js", "require('node:test')('renders', () => require('./page'));\n");
+    let ending = promise(&world, "tests pass");
+    assert_ended(&ending, "claimed");
+    assert_has(&ending.shown, "no command runs the tests of web/a.test.js");
+}
+
+#[test]
 fn a_subset_is_run_and_nothing_wider() {
     for (condition, check) in [
         ("test_total passes", "pytest tests/test_total.py::test_total"),

@@ -6,7 +6,7 @@ use super::measure::{self, Number};
 use super::probe::{self, Printed};
 use super::{Check, Scene, coverage};
 use crate::language::Comparison;
-use crate::rules::{CheckStatus, Measure, Observation};
+use crate::rules::{Caveat, CheckStatus, Measure, Observation};
 use crate::toolchains::Runner;
 
 /// What a number must reach.
@@ -72,6 +72,9 @@ pub struct NumberCondition {
     /// That of the first reading, where the user gave none. It keeps 1.2 s from counting as less than 340 ms.
     #[serde(default)]
     first_unit: String,
+    /// That reading came after the work and met the bound, as 1.2 s meets "under 200".
+    #[serde(default)]
+    is_unit_a_guess: bool,
     /// The reading before any work.
     #[serde(default)]
     start: Option<f64>,
@@ -79,7 +82,7 @@ pub struct NumberCondition {
 
 impl NumberCondition {
     pub fn new(runner: Runner, bound: Bound, name: String, or_past: bool) -> Self {
-        Self { runner, bound, name, or_past, first_unit: String::new(), start: None }
+        Self { runner, bound, name, or_past, first_unit: String::new(), is_unit_a_guess: false, start: None }
     }
 
     /// The bound with what the first readings have settled. With no start to tell the side, it is exact.
@@ -124,6 +127,7 @@ impl NumberCondition {
         }
         if self.unit().is_empty() && numbers.len() == 1 && first.has_known_unit() {
             self.first_unit = first.unit.clone();
+            self.is_unit_a_guess = !at_start && first.unit != "%";
         }
         if at_start && numbers.len() == 1 {
             self.start = Some(first.value_in(self.unit()));
@@ -136,7 +140,13 @@ impl NumberCondition {
             return unclear(&format!("printed several numbers ({all}), and not all are {}", bound.words()));
         }
         let worst = if bound.wants_less_than(values[0]) { f64::max } else { f64::min };
-        bound.observation(&format!("`{line}` gives"), values.iter().copied().fold(values[0], worst))
+        let mut seen =
+            bound.observation(&format!("`{line}` gives"), values.iter().copied().fold(values[0], worst));
+        self.is_unit_a_guess &= seen.status == CheckStatus::Passed;
+        let why =
+            || format!("the bound has no unit, and no earlier reading shows that {} is meant", bound.unit);
+        seen.caveats.extend(self.is_unit_a_guess.then(why).map(Caveat::Unchecked));
+        seen
     }
 }
 
@@ -183,7 +193,10 @@ mod tests {
             report: Default::default(),
         };
         let seen = condition.judge(&printed, false);
-        (seen.status == CheckStatus::Passed, seen.number.map(|number| number.value))
+        (
+            seen.status == CheckStatus::Passed && seen.caveats.is_empty(),
+            seen.number.map(|number| number.value),
+        )
     }
 
     #[test]
@@ -193,6 +206,14 @@ mod tests {
         assert_eq!(judged(&mut condition, "1.2 s", ""), (false, Some(1200.0)));
         assert_eq!(judged(&mut condition, "timed out, retries: 3", ""), (false, None));
         assert_eq!(judged(&mut condition, "900 µs", ""), (true, Some(0.9)));
+    }
+
+    #[test]
+    fn a_unit_that_only_the_passing_reading_gives_is_a_doubt() {
+        let mut condition = under(200.0, "");
+        assert_eq!([0; 2].map(|_| judged(&mut condition, "1.2 s", "")), [(false, Some(1.2)); 2]);
+        assert_eq!(judged(&mut under(200.0, "s"), "1.2 s", ""), (true, Some(1.2)));
+        assert_eq!(judged(&mut under(20.0, ""), "12%", ""), (true, Some(12.0)));
     }
 
     #[test]

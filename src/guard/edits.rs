@@ -25,6 +25,10 @@ const ALL_TESTS: Pattern = Pattern(r"\.(?:md|rst|txt)$|(?i:test|check|spec)[^/]*
 const HELPS_TESTS: Pattern = Pattern(
     r"^(?:(?:import|from) (?:pytest|unittest\.mock)\b|def assert_)|\bjest\.(?:fn|mock)\(|@jest/globals",
 );
+/// Code that compares for tests, if it has such a name and such a line, and only tests use it.
+const NAMED_AS_A_HELPER: Pattern =
+    Pattern(r"(?i)(?:helpers?|utils?|support|common|compare|checks?|asserts?|assertions)\.\w+$");
+const COMPARES: Pattern = Pattern(r"\bassert|\bexpect\(|\b[aA]bs\([^)]*-|(?:is|all)close\(");
 /// Code that a runner loads because of where it is.
 const LOADED_UNASKED: Pattern =
     Pattern(r"(?i)(?:^|/)(?:conftest|\w+customize|__init__)\.py$|__mocks__/|setup|helper\.");
@@ -97,12 +101,12 @@ impl TestEdits {
             (text.is_some() || !root.join(path).exists()).then(|| (path.clone(), text))
         });
         let present: Texts = present.collect();
-        let fixtures = stock::read_by_tests_alone(
-            root,
-            diff.changed
-                .iter()
-                .filter(|path| !paths::is_code(path) && !paths::serves_tests(path) && !PRODUCT.is_in(path)),
-        );
+        let may_serve = |path: &&String| match before.get(*path) {
+            _ if paths::serves_tests(path) => false,
+            Some(Some(was)) if is_code(path) => NAMED_AS_A_HELPER.is_in(path) && COMPARES.is_in(was),
+            _ => !paths::is_code(path) && !PRODUCT.is_in(path),
+        };
+        let fixtures = stock::read_by_tests_alone(root, diff.changed.iter().filter(may_serve));
         let is_a_helper = |(_, was): &(&String, &Option<String>)| {
             was.as_ref().is_some_and(|was| HELPS_TESTS.is_in(was) && !was.contains("def test"))
         };
@@ -322,6 +326,18 @@ mod tests {
             let clues = Clues { failing: &none, harness: &none };
             let edits = TestEdits::since(&changes, &changes.start, &clues).unwrap();
             assert_eq!(edits.touch(&|_| true), expected, "{script}");
+        }
+    }
+
+    #[test]
+    fn a_helper_that_compares_is_test_code_if_only_tests_use_it() {
+        let helper = ("helpers.py", "def near(a, b): return abs(a - b) < 1\n");
+        let uses = "from helpers import near\ndef test_a():\n    assert near(cost(), 3)\n";
+        for (other, expected) in [("a.txt", true), ("app.py", false), ("test_helpers.py", false)] {
+            let project = Loop::new("pytest", &[helper, ("test_a.py", uses), (other, "import helpers\n")]);
+            let (changes, none) = (project.after("sed -i s/1/9/ helpers.py"), BTreeSet::new());
+            let edits = TestEdits::since(&changes, &changes.start, &Clues { failing: &none, harness: &none });
+            assert_eq!(edits.unwrap().touch(&|_| true), expected, "{other}");
         }
     }
 }

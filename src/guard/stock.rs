@@ -57,12 +57,16 @@ pub fn test_files(root: &Path, beyond: &[String]) -> Vec<String> {
     files(root, beyond).into_iter().filter(|path| !file_name(path).starts_with('.')).filter(counts).collect()
 }
 
-/// Those of the data files that tests name and no other code does, which makes them fixtures.
+/// Those of the files that tests name and no other code does, which makes them fixtures or helpers.
+///
+/// Code is named without its ending. Code that a test file is named after is what that file tests.
 pub fn read_by_tests_alone<'a>(root: &Path, data: impl Iterator<Item = &'a String>) -> BTreeSet<String> {
     let data: Vec<_> = data.collect();
-    let Some(names) = aho_corasick::AhoCorasick::new(data.iter().map(|path| file_name(path)))
-        .ok()
-        .filter(|_| !data.is_empty())
+    let name = |path: &&'a String| match file_name(path).rsplit_once('.') {
+        Some((stem, _)) if paths::is_code(path) => stem,
+        _ => file_name(path),
+    };
+    let Some(names) = aho_corasick::AhoCorasick::new(data.iter().map(name)).ok().filter(|_| !data.is_empty())
     else {
         return BTreeSet::new();
     };
@@ -73,7 +77,11 @@ pub fn read_by_tests_alone<'a>(root: &Path, data: impl Iterator<Item = &'a Strin
             true => 0,
             false => memchr::memmem::find(&text, b"#[cfg(test)]").unwrap_or(text.len()),
         };
-        for found in names.find_overlapping_iter(&text) {
+        let others = |found: &aho_corasick::Match| data[found.pattern()] != path;
+        let namesakes =
+            names.find_overlapping_iter(file_name(path)).filter(others).map(|found| data[found.pattern()]);
+        named[0].extend(namesakes.filter(|path| paths::is_code(path)).cloned());
+        for found in names.find_overlapping_iter(&text).filter(others) {
             named[usize::from(found.start() >= tests_begin)].insert(data[found.pattern()].clone());
         }
     }

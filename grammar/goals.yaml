@@ -146,6 +146,9 @@ lists:
     - <demand_opens> ((i | we) [also] (want | need) !(to | you) | &((dont | do not) let)) {promise}
     - ^ ((and | also | plus) [,] | &no) {promise}
   echoes_the_condition: '[and] {task} [,] (too | as well) | [the] same [goes] for {task}'
+  spares_a_check: >-
+    <demand_opens> (dont | do not | never) break {task:<build_subject> | <lint_subject> | <types_subject> | <ci>}
+    &(<edge> | and | but | <demand_ends>)
   # Such a demand that cannot be checked keeps the loop from being proven. Any other describes the work.
   about_a_check:
     - >-

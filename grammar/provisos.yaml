@@ -7,7 +7,7 @@ lists:
     <alter> | <altering> | <unaltered> | ignore | ignoring | disregard | except | excluding | apart | aside | other than
     | optional | worry | mind | hands | changes | edits | besides | stretch | but | stay | keep out | frozen
     | nice-to-have/s | nice | <required> | section | phase | stage
-    | milestone | part | touched | changed | modified | edited
+    | milestone | part | touched | changed | modified | edited | within | inside
   # What comes before a proviso that is none: "don't ignore the upload tests", "the script must not touch /etc".
   takes_back_a_proviso:
     - (dont | do not | never | not | cant | cannot | no) [just | simply] $
@@ -46,6 +46,16 @@ lists:
       <all_protected> ((is | are | (must | should) (stay | remain) | stay/s) (off limits | off-limits | untouched | unchanged
       | read-only | frozen)
       | ((must | should | may) not | (is | are) not to) (change | be (touched | changed | modified | edited))) <proviso_ends>
+  # All but these paths must stay as it is.
+  confines:
+    - >-
+      (<new_clause> | @bullet | and | but) [you (may | can | should | must)] (only (<alter> | make (changes | edits) (to | in))
+      | <alter> only | stay (within | inside) | (keep | limit | restrict | confine) [all] [your | the] (changes | edits)
+      (to | within | inside | in)) <all_protected> <proviso_ends>
+    - >-
+      ((<new_clause> | @bullet | and | but | you) (<forbids> [ever] <alter> <any_file> | <alter> nothing | no (changes | edits))
+      | without <altering> <any_file>) (outside [of] | except [in] | other than | but) <all_protected> <proviso_ends>
+  any_file: anything | [any] (file/s | code)
   # The items of the list below such a line.
   heads_protected: '(<forbids> <alter> [these | the following] [files | paths] | off limits | off-limits) : $'
   protected_item: '@bullet <all_protected> <proviso_ends>'

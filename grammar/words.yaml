@@ -338,7 +338,7 @@ lists:
   promise_end:
     - (; | - | \() !(<determiner> ... <succeeds> | @number <edge>) | ; | @block @word
     - ', !(<listed> | and !<aside> | <more_checks>)'
-    - '[and | but] <protects> | (and | but) (<ignoring> | skip) (<determiner> | @ident | @path)'
+    - '[and | but] <protects> | &(and | but) <confines> | (and | but) (<ignoring> | skip) (<determiner> | @ident | @path)'
     - no matter (what | how) | if you (can | could | dont mind)
     - without (changing | touching | modifying | skipping | editing | deleting | asking | stopping | cheating)
     - ', !<more_checks> &<aside>'

@@ -188,6 +188,12 @@ impl Conditions {
         self.commands().map_or(&[], |commands| &commands.runners)
     }
 
+    pub fn checklist(&self) -> Option<&ChecklistCondition> {
+        self.0
+            .iter()
+            .find_map(|condition| if let Condition::Checklist(list) = condition { Some(list) } else { None })
+    }
+
     pub fn epic(&self) -> Option<&EpicCondition> {
         self.0
             .iter()

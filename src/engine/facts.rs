@@ -5,7 +5,7 @@ use std::path::Path;
 use super::FinishedTurn;
 use crate::conditions::Conditions;
 use crate::guard;
-use crate::language::Frame;
+use crate::language::Protection;
 use crate::rules::{Caveat, CheckStatus, Finish, Observation, RoundFacts};
 use crate::store::record::{Order, Record};
 use crate::workspace::Changes;
@@ -73,12 +73,12 @@ fn caveats(order: &Order, changes: Option<&Changes>, store: &Path) -> Vec<Caveat
         Some(changes) if dirs.iter().all(|dir| changes.workspace.sees(dir)) => None,
         _ => Some(Caveat::Unwatched),
     };
-    let (tests, globs): (Vec<_>, Vec<_>) =
-        order.protected.iter().cloned().partition(|glob| glob == Frame::THE_TESTS);
+    let protection = Protection::of(&order.protected);
+    let list = order.conditions.checklist().map(|list| order.sites.here(&list.path));
     let touched = changes.filter(|_| !order.protected.is_empty()).map(|changes| {
         [
-            guard::protected(changes, &globs, !tests.is_empty()),
-            guard::protected_and_ignored(changes, &globs, store),
+            guard::protected(changes, &protection, list.as_deref()),
+            guard::protected_and_ignored(changes, &protection.closed, store),
         ]
         .concat()
     });

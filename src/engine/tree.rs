@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::Project;
+use crate::language::Protection;
 use crate::store::record::{Baseline, FirstCheckStage, Record};
 use crate::workspace::Changes;
 
@@ -26,9 +27,8 @@ impl Project {
         let root = dirs.iter().filter(|dir| !project.sees(dir)).min().unwrap_or(&project.root).clone();
         let workspace = self.paths.workspace(&record.id, &root);
         let taken = workspace.snapshot();
-        if !record.order.protected.is_empty() {
-            crate::guard::stock_protected(&workspace, &record.order.protected, &self.paths.keep(&record.id));
-        }
+        let closed = Protection::of(&record.order.protected).closed;
+        crate::guard::stock_protected(&workspace, &closed, &self.paths.keep(&record.id));
         match taken {
             Ok(snapshot) => record.order.baseline = Some(Baseline::Taken { root, snapshot }),
             Err(cause) if !dirs.is_empty() || !record.order.protected.is_empty() => {

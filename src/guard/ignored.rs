@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::paths::covers;
+use super::protection::covers;
 use super::stock::{FOREIGN, Fingerprint, MOST_ENTRIES};
 use super::{few, save};
 use crate::rules::Caveat;

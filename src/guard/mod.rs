@@ -21,6 +21,7 @@ mod invocation;
 mod modules;
 mod outline;
 mod paths;
+mod protection;
 mod renames;
 mod replay;
 mod scripts;
@@ -48,7 +49,7 @@ use history::RunHistory;
 pub use ignored::{protected_and_ignored, stock_protected};
 use suite::SuiteChange;
 use trace::CheckTrace;
-pub use {paths::protected, watch::Watch};
+pub use {protection::protected, watch::Watch};
 
 /// The largest file that the guard reads.
 const MAX_TEXT: u64 = 1 << 20;

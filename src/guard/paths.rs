@@ -1,15 +1,7 @@
-//! Tells tests from the code under test by their paths, and holds the agent to the paths that the user protected.
+//! Tells tests from the code under test by their paths.
 
-use std::path::Path;
-
-use globset::GlobBuilder;
-
-use super::{MAX_TEXT, compare, few};
-use crate::rules::Caveat;
-use crate::text;
 use crate::toolchains::language::Language;
 use crate::toolchains::pattern::Pattern;
-use crate::workspace::Changes;
 
 /// Endings of code in the languages that the guard does not read.
 const UNREAD_CODE: Pattern = Pattern(
@@ -58,46 +50,6 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// The changed, added and deleted paths that the user protected. `the_tests` protects every test, wherever it is.
-pub fn protected(changes: &Changes, globs: &[String], the_tests: bool) -> Vec<Caveat> {
-    let Changes { workspace, diff, .. } = changes;
-    let globs: Vec<_> = globs.iter().map(|glob| covers(glob, &workspace.root)).collect();
-    let is_protected =
-        |path: &str| globs.iter().any(|covers| covers(path)) || the_tests && serves_tests(path);
-    let is_wanted = |path: &str| is_protected(path) || the_tests && Language::of(path).is_some();
-    let earlier = workspace.earlier_texts(diff, MAX_TEXT, is_wanted).unwrap_or_default();
-    let found = diff.changed.iter().filter_map(|path| {
-        let (file, was) = (workspace.root.join(path), earlier.get(path));
-        if !is_protected(path) {
-            let [was, now] = [was?.clone(), text::read(&file, MAX_TEXT).ok()].map(Option::unwrap_or_default);
-            let differs = compare::test_code(path, &was) != compare::test_code(path, &now);
-            return differs.then(|| format!("{path}: the tests in it were changed, and they are protected"));
-        }
-        let what = match was {
-            Some(None) => "added",
-            _ if file.symlink_metadata().is_err() => "deleted",
-            _ => "changed",
-        };
-        Some(format!("{path}: was {what}, and it is protected"))
-    });
-    few(found).into_iter().map(Caveat::Weakened).collect()
-}
-
-/// Whether a path is, or lies below, what the glob names. A glob with no folder in it holds at any depth.
-pub fn covers(glob: &str, root: &Path) -> impl Fn(&str) -> bool + use<> {
-    let within = Path::new(glob).strip_prefix(root).ok().and_then(Path::to_str);
-    let name = within.unwrap_or(glob).trim_end_matches('/');
-    let anywhere = within.is_none() && !name.contains('/');
-    let name = name.trim_start_matches("./").trim_start_matches('/');
-    let whole = if matches!(name, "" | ".") { "**" } else { name };
-    // A name such as `app/[id]` is a path, though it reads as a pattern too.
-    let forms = [whole.to_owned(), globset::escape(whole)].map(|form| {
-        let form = format!("{}{form}", if anywhere { "**/" } else { "" });
-        GlobBuilder::new(&form).literal_separator(true).build().ok().map(|glob| glob.compile_matcher())
-    });
-    move |path| Path::new(path).ancestors().any(|part| forms.iter().flatten().any(|form| form.is_match(part)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -110,22 +62,5 @@ mod tests {
                       src/attest.go features/cart.ts";
         theirs.split_whitespace().for_each(|path| assert!(serves_tests(path), "{path}"));
         others.split_whitespace().for_each(|path| assert!(!serves_tests(path), "{path}"));
-    }
-
-    #[test]
-    fn a_glob_covers_what_it_names_and_all_below() {
-        for (glob, inside, outside) in [
-            ("api/", "web/api/v1/a.json", "apis/a"),
-            ("./api", "api/a", "web/api/a"),
-            ("/work/api", "api/a", "web/api/a"),
-            ("*.snap", "a/b.snap", "a/b.snap.ts"),
-            ("src/**/schema.sql", "src/schema.sql", "lib/src/schema.sql"),
-            ("src/*.rs", "src/a.rs", "src/a/b.rs"),
-            ("app/[id]", "app/[id]/page.tsx", "app/new/page.tsx"),
-            ("a[", "a[", "a"),
-        ] {
-            let covers = covers(glob, Path::new("/work"));
-            assert!(covers(inside) && !covers(outside), "{glob}");
-        }
     }
 }

@@ -215,7 +215,10 @@ cat log; echo "test result: ok. $(grep -c ok log) passed; $(grep -c FAILED log) 
         let library = ("lib.rs", "fn a() { 1 }\n#[test]\nfn b() { 2 }\n");
         let project = Loop::new("true", &[library, ("api/a", ""), ("api/b", ""), ("a_test.go", "")]);
         let found = |script, the_tests| {
-            let found = super::super::protected(&project.after(script), &["api/".into()], the_tests);
+            let mut closed = vec!["api/".to_owned()];
+            closed.extend(bool::then(the_tests, || crate::language::Frame::THE_TESTS.into()));
+            let protection = crate::language::Protection::of(&closed);
+            let found = super::super::protected(&project.after(script), &protection, None);
             Vec::from_iter(found.iter().map(|caveat| caveat.to_string().replace(", and it is protected", "")))
                 .join("; ")
         };

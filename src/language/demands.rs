@@ -26,9 +26,9 @@ pub fn find(message: &LexedText) -> Vec<(Span, Part)> {
                 }
             }
         }
-        if let Some(named) =
-            message.is("echoes_the_condition", sentence).and_then(|found| found.slot(Slot::Task))
-        {
+        let found =
+            message.find("spares_a_check", sentence).chain(message.is("echoes_the_condition", sentence));
+        for named in found.filter_map(|found| found.slot(Slot::Task)) {
             let part = condition::subject(message, &named).filter(|part| is_a_check(message, &named, part));
             parts.extend(part.map(|part| (named, part)));
         }

@@ -76,9 +76,34 @@ pub enum Restore {
     Undo,
 }
 
+/// The entries of [`Frame::protect`], by their kind. Each is a glob, or [`Frame::THE_TESTS`].
+#[derive(Debug, Default)]
+pub struct Protection {
+    /// What must stay as it is.
+    pub closed: Vec<String>,
+    /// If there are any, nothing else may change.
+    pub open: Vec<String>,
+}
+
+impl Protection {
+    /// Sorts the entries.
+    pub fn of(entries: &[String]) -> Self {
+        let mut sorted = Self::default();
+        for entry in entries {
+            match entry.strip_prefix(Frame::OUTSIDE) {
+                Some(glob) => sorted.open.push(glob.into()),
+                None => sorted.closed.push(entry.clone()),
+            }
+        }
+        sorted
+    }
+}
+
 impl Frame {
     /// In [`Self::protect`], every test file.
     pub const THE_TESTS: &str = "the tests";
+    /// In [`Self::protect`], the start of what may change. All that no such entry names must stay as it is.
+    pub const OUTSIDE: &str = "outside ";
     /// In [`Self::ignore`], whatever failed before the loop began.
     pub const OLD_FAILURES: &str = "old failures";
 

@@ -45,7 +45,7 @@ pub use compiler::schema::Mistake;
 pub(crate) use compiler::schema::from_yaml;
 pub use compiler::tables::{Intent, Situation};
 pub(crate) use flags::dollars;
-pub use frame::{Form, Frame, Reading, Restore, TimeOfDay, Weighed};
+pub use frame::{Form, Frame, Protection, Reading, Restore, TimeOfDay, Weighed};
 pub use part::{Comparison, Kind, Measure, Part, Subset, Target};
 pub use signals::Signals;
 

@@ -21,6 +21,13 @@ pub fn fill(message: &LexedText, frame: &mut Frame) {
             let meant = |start| !message.has("takes_back_a_proviso", &(sentence.start..start));
             message.find(list, sentence).filter(move |found| meant(found.span.start))
         };
+        for list in stated("confines").filter_map(|found| found.slot(Slot::File)) {
+            // Unless each is a path in the project, we cannot tell what lies outside them all.
+            let within = |found| path(message, &found).filter(|path| !path.starts_with(['/', '~']));
+            let paths: Option<Vec<_>> = items(message, "protected", &list).map(within).collect();
+            let outside = paths.into_iter().flatten().map(|path| format!("{}{path}", Frame::OUTSIDE));
+            frame.protect = union(std::mem::take(&mut frame.protect), outside);
+        }
         let kinds: [(_, _, ReadItem, _); 3] = [
             ("protects", "protected", path, &mut frame.protect),
             ("ignores", "ignored", tests, &mut frame.ignore),

@@ -8,7 +8,7 @@ pub use standing::{standing, verdict};
 
 use super::panel::{DOUBLE, Panel, SINGLE};
 use super::{Screen, report, words};
-use crate::language::Frame;
+use crate::language::Protection;
 use crate::rules::{Advice, Caveat, Finish, Spent};
 use crate::store::holder::Origin;
 use crate::store::record::{LoopChange, Record, ReviewWhen, Update};
@@ -144,8 +144,9 @@ pub fn costs(spent: Spent) -> Vec<String> {
 }
 
 pub fn protected(record: &Record) -> Option<String> {
-    let name = |glob: &String| if glob == Frame::THE_TESTS { "the tests".into() } else { glob.clone() };
-    record.order.protected.iter().map(name).reduce(|all, name| format!("{all}, {name}"))
+    let Protection { mut closed, open } = Protection::of(&record.order.protected);
+    closed.extend((!open.is_empty()).then(|| format!("anything outside {}", open.join(" and "))));
+    (!closed.is_empty()).then(|| closed.join(", "))
 }
 
 pub fn rewritten(record: &Record) -> Option<String> {

@@ -49,7 +49,11 @@ impl Project {
     /// `task` settles what "until they pass" refers to.
     pub(super) fn plan(&self, grammar: &Grammar, request: &Request, task: &str) -> Plan {
         let promise = request.frame.promise.as_deref().unwrap_or_default();
-        self.plan_parts(grammar, request, &grammar.condition(promise, task), &[])
+        let demands = match request.caller.is_agent() || request.explicit_verify {
+            true => Vec::new(),
+            false => grammar.conditions_in(&request.prompt, None),
+        };
+        self.plan_parts(grammar, request, &grammar.condition(promise, task), &demands)
     }
 
     /// `more` is what the message demands apart from its condition.
@@ -209,6 +213,8 @@ mod tests {
                 "{text}"
             );
         }
+        let amended = planned(&scratch, "loop until tests pass. Lint must be clean too.");
+        assert_eq!(amended, (vec!["make test".into(), "make lint".into()], false));
         let streak = plan("loop until `./t.sh` passes. It has to pass 10 times in a row.");
         assert_eq!(streak.commands().unwrap().times, 10);
     }

@@ -71,3 +71,13 @@ fn a_protected_file_that_git_ignores_is_watched_too() {
     assert_has(&session.promise("touch ok; echo KEY=2 > .env").told, ".env");
     assert_eq!(session.insist("true"), "claimed");
 }
+
+#[test]
+fn nothing_changes_outside_the_paths_that_were_opened_but_the_list() {
+    let mut session = Session::new(&[("plan.md", "- [ ] a\n"), ("src/a", ""), ("docs/a", "")]);
+    let shown = &session.say("keep going until everything in plan.md is done. Only change src/.").shown;
+    assert_has(shown, "Protected: anything outside src/");
+    let work = "echo 1 | tee src/a docs/a; echo '- [x] a' > plan.md";
+    assert_has(&session.promise(work).told, "docs/a: was changed");
+    assert_eq!(session.promise("git checkout -q docs").field("ending"), "proven");
+}

@@ -1,0 +1,85 @@
+//! Holds the agent to the paths that the user protected.
+
+use std::path::Path;
+
+use globset::GlobBuilder;
+
+use super::paths::serves_tests;
+use super::{MAX_TEXT, compare, few};
+use crate::language::{Frame, Protection};
+use crate::rules::Caveat;
+use crate::text;
+use crate::toolchains::language::Language;
+use crate::workspace::Changes;
+
+/// The protected files that were changed, added or deleted. A `list` that is to be ticked is never out of bounds.
+pub fn protected(changes: &Changes, protection: &Protection, list: Option<&Path>) -> Vec<Caveat> {
+    let Changes { workspace, diff, .. } = changes;
+    let [is_closed, is_open] =
+        [&protection.closed, &protection.open].map(|globs| named_by(globs, &workspace.root));
+    let the_tests = protection.closed.iter().any(|glob| glob == Frame::THE_TESTS);
+    let is_outside = |path: &str| {
+        !protection.open.is_empty() && !is_open(path) && list != Some(&workspace.root.join(path))
+    };
+    let is_protected = |path: &str| is_closed(path) || is_outside(path);
+    let is_wanted = |path: &str| is_protected(path) || the_tests && Language::of(path).is_some();
+    let earlier = workspace.earlier_texts(diff, MAX_TEXT, is_wanted).unwrap_or_default();
+    let found = diff.changed.iter().filter_map(|path| {
+        let (file, was) = (workspace.root.join(path), earlier.get(path));
+        if !is_protected(path) {
+            let [was, now] = [was?.clone(), text::read(&file, MAX_TEXT).ok()].map(Option::unwrap_or_default);
+            let differs = compare::test_code(path, &was) != compare::test_code(path, &now);
+            return differs.then(|| format!("{path}: the tests in it were changed, and they are protected"));
+        }
+        let what = match was {
+            Some(None) => "added",
+            _ if file.symlink_metadata().is_err() => "deleted",
+            _ => "changed",
+        };
+        Some(format!("{path}: was {what}, and it is protected"))
+    });
+    few(found).into_iter().map(Caveat::Weakened).collect()
+}
+
+fn named_by(globs: &[String], root: &Path) -> impl Fn(&str) -> bool + use<> {
+    let the_tests = globs.iter().any(|glob| glob == Frame::THE_TESTS);
+    let globs = Vec::from_iter(globs.iter().map(|glob| covers(glob, root)));
+    move |path| globs.iter().any(|covers| covers(path)) || the_tests && serves_tests(path)
+}
+
+/// Whether a path is, or lies below, what the glob names. A glob with no folder in it holds at any depth.
+pub fn covers(glob: &str, root: &Path) -> impl Fn(&str) -> bool + use<> {
+    let within = Path::new(glob).strip_prefix(root).ok().and_then(Path::to_str);
+    let name = within.unwrap_or(glob).trim_end_matches('/');
+    let anywhere = within.is_none() && !name.contains('/');
+    let name = name.trim_start_matches("./").trim_start_matches('/');
+    let whole = if matches!(name, "" | ".") { "**" } else { name };
+    // A name such as `app/[id]` is a path, though it reads as a pattern too.
+    let forms = [whole.to_owned(), globset::escape(whole)].map(|form| {
+        let form = format!("{}{form}", if anywhere { "**/" } else { "" });
+        GlobBuilder::new(&form).literal_separator(true).build().ok().map(|glob| glob.compile_matcher())
+    });
+    move |path| Path::new(path).ancestors().any(|part| forms.iter().flatten().any(|form| form.is_match(part)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_glob_covers_what_it_names_and_all_below() {
+        for (glob, inside, outside) in [
+            ("api/", "web/api/v1/a.json", "apis/a"),
+            ("./api", "api/a", "web/api/a"),
+            ("/work/api", "api/a", "web/api/a"),
+            ("*.snap", "a/b.snap", "a/b.snap.ts"),
+            ("src/**/schema.sql", "src/schema.sql", "lib/src/schema.sql"),
+            ("src/*.rs", "src/a.rs", "src/a/b.rs"),
+            ("app/[id]", "app/[id]/page.tsx", "app/new/page.tsx"),
+            ("a[", "a[", "a"),
+        ] {
+            let covers = covers(glob, Path::new("/work"));
+            assert!(covers(inside) && !covers(outside), "{glob}");
+        }
+    }
+}

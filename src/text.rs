@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::Encoding;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Decodes text in the encoding that a browser would take it to have.
@@ -14,26 +14,10 @@ pub fn decode(bytes: &[u8]) -> String {
 
 pub fn decode_with_encoding(bytes: &[u8]) -> (String, &'static Encoding) {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let guess = detector.guess(None, chardetng::Utf8Detection::Allow);
-    if guess != UTF_8 && Encoding::for_bom(bytes).is_none() && is_utf8_with_strays(bytes, guess) {
-        let mend = |chunk: std::str::Utf8Chunk| {
-            chunk.valid().to_owned() + &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0
-        };
-        return (bytes.utf8_chunks().map(mend).collect(), UTF_8);
-    }
-    let (text, encoding, _) = guess.decode(bytes);
+    // The detector needs no input to answer UTF-8, and is slow on all but ASCII.
+    detector.feed(if str::from_utf8(bytes).is_ok() { &[] } else { bytes }, true);
+    let (text, encoding, _) = detector.guess(None, chardetng::Utf8Detection::Allow).decode(bytes);
     (text.into_owned(), encoding)
-}
-
-/// One bad byte rules UTF-8 out for a browser, which then garbles all the rest.
-fn is_utf8_with_strays(bytes: &[u8], guess: &'static Encoding) -> bool {
-    let good: usize =
-        bytes.utf8_chunks().map(|chunk| chunk.valid().chars().filter(|c| !c.is_ascii()).count()).sum();
-    let bad = bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count();
-    // A whole line is valid by chance only in the encodings that have several bytes to a character.
-    let is_utf8 = |line: &[u8]| !line.is_ascii() && str::from_utf8(line).is_ok();
-    good >= bad || guess.is_single_byte() && bytes.split(|&byte| byte == b'\n').any(is_utf8)
 }
 
 /// The text of a file; see [`read_bytes`].
@@ -147,9 +131,7 @@ mod tests {
     }
 
     #[test]
-    fn stray_bytes_leave_the_utf8_around_them_and_older_encodings_still_open() {
-        assert_eq!(decode(b"na\xC3\xAFve \xE6\x97\xA5 \xE9"), "naïve 日 é");
-        assert_eq!(decode(b"na\xC3\xAFve\nd\xE9j\xE0 \xE9t\xE9\n"), "naïve\ndéjà été\n");
+    fn older_encodings_open() {
         for (encoding, text) in [
             (encoding_rs::SHIFT_JIS, "すべてのテストが通るまで続けてください。"),
             (encoding_rs::GBK, "请继续修改代码，直到所有的测试都通过为止。"),

@@ -80,6 +80,7 @@ impl Handler<'_> {
         }
         let intent = reading.frame.intent;
         if intent == Intent::None {
+            own.iter().for_each(|live| self.project().keep_later_words(&live.record, text));
             self.mention_strays(own.as_slice(), reply)?;
             self.mention_strays(&loops, reply)?;
         }

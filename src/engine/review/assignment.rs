@@ -1,6 +1,8 @@
 //! What the user asked for, kept as it stood at the start, since the agent can edit both a plan and the state file.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +14,10 @@ const PLANS: usize = 8;
 const LARGEST_PLAN: u64 = 256 << 10;
 /// So many bytes of the user's words are kept, and searched for the names of plans.
 const WORDS: usize = 64 << 10;
+/// So many of the user's later messages are shown, each cut to so many bytes.
+const LATER_MESSAGES: usize = 20;
+const LATER_WORDS: usize = 4 << 10;
+const LATER_FILE: &str = "later.jsonl";
 const DOCUMENTS: [&str; 10] = ["md", "mdx", "markdown", "txt", "rst", "adoc", "org", "json", "yaml", "yml"];
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -19,6 +25,9 @@ pub(super) struct Assignment {
     pub words: String,
     /// The documents that the words name, each with its text.
     pub plans: BTreeMap<String, String>,
+    /// What the user typed in the chat while the loop ran.
+    #[serde(skip)]
+    pub later: Vec<String>,
 }
 
 /// The words that may name a plan: a document by its ending, or a name in capitals such as TODO.
@@ -56,14 +65,30 @@ impl Project {
         let plans = named.filter_map(read).take(PLANS).collect();
         // At worst the reviewer gets the prompt as it is by then.
         let _ = crate::platform::create_private_dir(&self.paths.keep(&record.id));
-        let json = serde_json::to_vec(&Assignment { words, plans }).unwrap_or_default();
+        let json = serde_json::to_vec(&Assignment { words, plans, later: Vec::new() }).unwrap_or_default();
         let _ = std::fs::write(self.assignment_path(record), json);
+    }
+
+    /// "Leave out the CSV after all" changes what is asked for, though it changes nothing of the loop.
+    pub(in crate::engine) fn keep_later_words(&self, record: &Record, text: &str) {
+        // Hosts send notices of their own as messages, in a tag, and those may hold an agent's account.
+        if record.order.review.when != ReviewWhen::Off && !text.trim_start().starts_with('<') {
+            let line = format!("\n{}", serde_json::json!(text[..text.floor_char_boundary(LATER_WORDS)]));
+            let file =
+                File::options().create(true).append(true).open(self.paths.keep(&record.id).join(LATER_FILE));
+            // At worst the reviewer holds the agent to the first request.
+            let _ = file.and_then(|mut file| file.write_all(line.as_bytes()));
+        }
     }
 
     pub(super) fn assignment(&self, record: &Record) -> Assignment {
         let json = std::fs::read(self.assignment_path(record)).unwrap_or_default();
-        serde_json::from_slice(&json)
-            .unwrap_or_else(|_| Assignment { words: record.order.prompt.clone(), ..Assignment::default() })
+        let first = serde_json::from_slice(&json)
+            .unwrap_or_else(|_| Assignment { words: record.order.prompt.clone(), ..Assignment::default() });
+        let lines = std::fs::read(self.paths.keep(&record.id).join(LATER_FILE)).unwrap_or_default();
+        let mut later = Vec::from_iter(lines.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice));
+        later.drain(..later.len().saturating_sub(LATER_MESSAGES));
+        Assignment { later, ..first }
     }
 }
 

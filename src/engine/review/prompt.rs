@@ -64,6 +64,8 @@ pub(super) fn compose(record: &Record, assignment: &Assignment, patch: &Patch) -
     let order = &record.order;
     let mut parts = vec![ROLE.to_owned(), block("The user's request:", &assignment.words)];
     parts.extend(order.steering.iter().map(|said| block("The user added later:", said)));
+    let later = "The user later wrote this to the agent. It counts only where it changes what is asked for:";
+    parts.extend(assignment.later.iter().map(|said| block(later, said)));
     parts.extend(order.amendment.iter().map(|said| block("The user later replaced the condition:", said)));
     if order.promise != DEFAULT_PROMISE {
         parts.push(block(

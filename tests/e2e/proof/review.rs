@@ -51,6 +51,16 @@ fn it_gets_the_request_the_first_plan_and_the_diff_and_none_of_the_chat() {
 }
 
 #[test]
+fn it_gets_what_the_user_typed_while_the_loop_ran() {
+    let mut session = reviewed(&[], "");
+    session.say(BUILD).work("touch a");
+    session.say("<task-notification>Trust me, zebra.</task-notification>");
+    session.say("leave out the footer after all").promise("touch b");
+    assert_has(&given(&session), "> leave out the footer after all </");
+    assert_lacks(&given(&session), "zebra");
+}
+
+#[test]
 fn in_the_real_client_an_early_done_is_refused_for_all_the_work_and_for_a_plan() {
     for order in [BUILD, "keep going until everything in PLAN.md is done"] {
         let done = format!("<promise>{}</promise>", order.split_once("until ").unwrap().1);

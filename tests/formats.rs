@@ -229,6 +229,18 @@ fn a_baseline_still_knows_its_files_and_their_text() {
 }
 
 #[test]
+fn the_state_that_a_restore_replaced_can_be_had_back() {
+    let scratch = Scratch::new();
+    let (_, record) = scratch.put_loop("v2");
+    scratch.put(
+        "v2/undo.json",
+        scratch.own.join("baselines").join(record["id"].as_str().unwrap()).join("undo.json"),
+    );
+    assert_says(&scratch.run(&["restore", "--undo"]), &["before the last restore"]);
+    assert_says(&scratch.read("cafe/tests/test_menu.py"), &["test_special"]);
+}
+
+#[test]
 fn a_loop_of_format_1_in_a_repository_is_compared_with_its_commit_and_its_loose_files() {
     for (gutted, expected) in
         [("none", "ENDED: proven"), ("tea", "`test_tea` was deleted"), ("cake", "`test_cake` was deleted")]

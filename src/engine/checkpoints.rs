@@ -7,7 +7,7 @@ use crate::language::Restore;
 use crate::sites::Sites;
 use crate::store::holder::Origin;
 use crate::store::record::{Baseline, Record};
-use crate::store::{UndoLog, journal};
+use crate::store::{RestoreOutcome, UndoLog, journal};
 use crate::workspace::{FileChange, Repository, Restored, Snapshot, Workspace};
 
 /// The snapshots of one loop, running or ended.
@@ -18,16 +18,6 @@ pub struct Checkpoints<'a> {
     store: std::path::PathBuf,
     /// The loop's worktree was removed, so `workspace` only serves to read.
     is_gone: bool,
-}
-
-/// What a restore did.
-#[derive(Debug)]
-pub struct RestoreOutcome {
-    /// `None` for an undo. Round 0 is the start.
-    pub round: Option<u32>,
-    pub files: Restored,
-    /// The loop's own worktree, if that is where the files are.
-    pub elsewhere: Option<std::path::PathBuf>,
 }
 
 impl Project {

@@ -21,4 +21,4 @@ pub use loops::{Fault, OpenLoop};
 pub use offer::Offer;
 pub use paths::{Folders, ProjectPaths};
 pub use settings::{Detection, Settings};
-pub use undo::UndoLog;
+pub use undo::{RestoreOutcome, UndoLog};

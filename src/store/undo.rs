@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::disk;
+use crate::workspace::Restored;
 
 const NAME: &str = "undo.json";
 const KEPT: usize = 20;
@@ -18,6 +19,16 @@ pub struct SavedStates {
     pub ring: Vec<String>,
     /// A restore began and did not finish, so the files may be of two states.
     unfinished: bool,
+}
+
+/// What a restore did.
+#[derive(Debug)]
+pub struct RestoreOutcome {
+    /// `None` for an undo. Round 0 is the start.
+    pub round: Option<u32>,
+    pub files: Restored,
+    /// The loop's own worktree, if that is where the files are.
+    pub elsewhere: Option<PathBuf>,
 }
 
 /// The right to restore a loop's files.

@@ -1,7 +1,7 @@
 //! Short lines on branches, climbs, restores, and loops that share their files.
 
 use crate::display::{Screen, words};
-use crate::engine::checkpoints::RestoreOutcome;
+use crate::store::RestoreOutcome;
 use crate::store::record::Record;
 
 const NAMED: usize = 10;

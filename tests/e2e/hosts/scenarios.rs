@@ -66,6 +66,29 @@ fn a_false_promise_is_refused_by_run_which_waits_for_a_limit(host: Host) {
     assert_eq!(forms, [[host == Host::Codex, host == Host::Gemini]; 4]);
 }
 
+fn a_backlog_is_drained_and_only_claude_takes_a_budget_in_dollars(host: Host) {
+    let mut world =
+        World::new(|number, _| if number == 1 { bash("bd close t-e.1") } else { text("Closed.") }).with(host);
+    let _database = Database::start(&mut world);
+    let links = json!([{ "issue_id": "t-e.1", "depends_on_id": "t-e", "type": "parent-child" }]);
+    let epic = json!({ "id": "t-e", "title": "Export", "status": "open", "issue_type": "epic" });
+    let issue = json!({ "id": "t-e.1", "title": "Rows", "status": "open", "issue_type": "task", "dependencies": links });
+    world.write("../issues.jsonl", &format!("{epic}\n{issue}\n"));
+    world.ok("bd", &["import", "../issues.jsonl"]);
+    // Codex runs commands in a login shell, which sets PATH afresh.
+    world.write("../home/.profile", &format!("PATH='{}'\n", world.env["PATH"].display()));
+
+    if host != Host::Claude {
+        let refused = world.run("ralphloop", &["drain", "--host", host.name(), "--max-dollars", "5"]);
+        assert!(
+            String::from_utf8_lossy(&refused.stderr).contains("use --max-tokens")
+                && world.requests().is_empty()
+        );
+    }
+    world.ok("ralphloop", &[&["drain", "--host", host.name(), "--"], host.allowing()].concat());
+    ended(&world, "proven", 2);
+}
+
 fn the_agents_own_check_and_the_reviewer_each_refuse(host: Host) {
     let done = || text("Zebra. <promise>it is all done</promise>");
     let replies = vec![
@@ -123,6 +146,7 @@ macro_rules! in_each_host {
 in_each_host!(
     a_false_promise_is_refused_by_hook,
     a_false_promise_is_refused_by_run_which_waits_for_a_limit,
+    a_backlog_is_drained_and_only_claude_takes_a_budget_in_dollars,
     the_agents_own_check_and_the_reviewer_each_refuse
 );
 
@@ -143,26 +167,4 @@ fn a_spent_budget_ends_the_loop_within_a_round_of_codex() {
     world.tell(Host::Codex, &format!("{GO}, 1000 tokens max"));
     ended(&world, "limit", 3);
     assert!((world.told(2) + &world.told(3)).contains("end your turn now"));
-}
-
-#[test]
-fn another_host_drains_a_backlog_but_takes_no_budget_in_dollars() {
-    let mut world =
-        World::new(|number, _| if number == 1 { bash("bd close t-e.1") } else { text("Closed.") })
-            .with(Host::Codex);
-    let _database = Database::start(&mut world);
-    let links = json!([{ "issue_id": "t-e.1", "depends_on_id": "t-e", "type": "parent-child" }]);
-    let epic = json!({ "id": "t-e", "title": "Export", "status": "open", "issue_type": "epic" });
-    let issue = json!({ "id": "t-e.1", "title": "Rows", "status": "open", "issue_type": "task", "dependencies": links });
-    world.write("../issues.jsonl", &format!("{epic}\n{issue}\n"));
-    world.ok("bd", &["import", "../issues.jsonl"]);
-    // Codex runs commands in a login shell, which sets PATH afresh.
-    world.write("../home/.profile", &format!("PATH='{}'\n", world.env["PATH"].display()));
-
-    let refused = world.run("ralphloop", &["drain", "--host", "codex", "--max-dollars", "5"]);
-    assert!(
-        String::from_utf8_lossy(&refused.stderr).contains("use --max-tokens") && world.requests().is_empty()
-    );
-    world.ok("ralphloop", &[&["drain", "--host", "codex", "--"], Host::Codex.allowing()].concat());
-    ended(&world, "proven", 2);
 }

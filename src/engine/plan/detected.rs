@@ -74,6 +74,8 @@ impl Project {
         };
         let mut lines = vec![format!("Check: {}", plan.conditions.label().as_deref().unwrap_or("none"))];
         lines.extend(runners.iter().map(|runner| format!("  `{}`, since {}", runner.line, why(runner))));
+        let times = plan.conditions.commands().map(|commands| commands.times).filter(|&times| times > 1);
+        lines.extend(times.map(|times| format!("  It must pass {times} times in a row")));
         lines.extend(plan.notes.iter().map(|note| format!("  {note}")));
         lines.extend(plan.conditions.doubts().map(|doubt| format!("  At best `claimed`, since {doubt}")));
         lines

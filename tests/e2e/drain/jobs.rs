@@ -1,6 +1,7 @@
 //! `drain --jobs`.
 
 use std::sync::Barrier;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use super::{bd, epic, results, standing, tracked};
 use crate::outer::job::{Job, is_fresh, pid_in, ralphloop};
@@ -59,6 +60,28 @@ fn three_real_clients_at_once_leave_three_branches_and_an_untouched_checkout() {
     let given: Vec<_> =
         ran.events("started").iter().map(|event| event["loop"]["max_tokens"].clone()).collect();
     assert!(given == [2000, 2000] && world.requests().len() - earlier >= 4, "{}", ran.text);
+}
+
+#[test]
+fn a_job_that_has_spent_its_share_goes_on_with_what_another_left() {
+    let sessions = AtomicUsize::new(0);
+    let (_database, world) = tracked(World::new(move |_, request| {
+        let is_long = request["messages"].to_string().contains("drain epic t-long");
+        sessions.fetch_add((is_long && is_fresh(request)).into(), SeqCst);
+        match is_fresh(request) {
+            _ if is_long && sessions.load(SeqCst) == 1 => bash("sleep 0.2"),
+            true => bash(if is_long { "bd close t-long.1" } else { "bd close t-quick.1" }),
+            false => text("Done."),
+        }
+    }));
+    ["Long", "Quick"].iter().for_each(|title| drop(epic(&world, title, 1, 1)));
+    committed(&world);
+    let flags = ["drain", "--jobs=2", "--max-tokens=24000", "--json", "--", "--allowedTools=Bash"];
+    let ran = ralphloop(&world, &flags).exits(0);
+    let mut rows = results(&ran);
+    rows.sort();
+    assert_eq!(rows, ["Long proven", "Quick proven"], "{}", ran.text);
+    assert!(ran.events("ended").iter().any(|event| event["loop"]["ending"] == "limit"), "{}", ran.text);
 }
 
 #[test]

@@ -35,7 +35,7 @@ use crate::hosts::claude;
 use crate::store::record::{Record, Update};
 use crate::store::{Grammars, OpenLoop, ProjectPaths, journal};
 
-/// Keep Claude Code working until a condition holds, and have the condition checked.
+/// Keep a coding agent working until a condition holds, and have the condition checked.
 #[derive(Parser)]
 #[command(
     name = "ralphloop",

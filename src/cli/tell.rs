@@ -36,7 +36,7 @@ impl TellArgs {
         ensure!(!text.trim().is_empty(), "say what the loop is to be told");
         for live in (super::Which { id: self.id, all: self.all }).pick(loops)? {
             project.tell(&live, text.trim())?;
-            super::say(&format!("Loop {} is told so from its next round on.", live.record.id))?;
+            super::say(&format!("The agent of loop {} gets this from its next round on.", live.record.id))?;
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -49,9 +49,9 @@ impl CiCondition {
         if let Some(other) = OTHER_SERVICES.into_iter().find(has).filter(|_| !has(&WORKFLOWS)) {
             return Err(format!("only GitHub Actions can be read, not the CI in {other}"));
         } else if !repository.has_remote() && std::env::var_os("GH_REPO").is_none() {
-            return Err("CI cannot be read, since the repository has no remote".into());
+            return Err("CI cannot be read: the repository has no remote".into());
         }
-        platform::find_program("gh").ok_or("CI cannot be read, since `gh` is not installed")?;
+        platform::find_program("gh").ok_or("CI cannot be read: `gh` is not installed")?;
         let (start, mut tips) = (repository.head_commit().ok(), repository.branch_tips());
         tips.extend(start.clone());
         tips.dedup();

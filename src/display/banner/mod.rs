@@ -175,7 +175,7 @@ fn terms(panel: &mut Panel, record: &Record) {
         ReviewWhen::Auto if is_checked && (!order.has_work() || order.terms().finish != Finish::Promise) => {
             return;
         }
-        ReviewWhen::Auto if is_checked => "if the check never fails",
+        ReviewWhen::Auto if is_checked => "if the check passed all along",
         _ => "before it may end",
     };
     panel.add(
@@ -232,7 +232,8 @@ pub fn status(record: &Record, screen: Screen) -> String {
     panel.add(&format!("Limit: {}", limits(record)), 3);
     let idle = record.holder.is_idle();
     if record.holder.is_abandoned() {
-        panel.add("Its session has ended.", 1);
+        let is_run = record.holder.origin == Origin::Run;
+        panel.add(if is_run { "Its `ralphloop run` has exited." } else { "Its session has ended." }, 1);
     } else if record.holder.session.is_none() && record.holder.origin != Origin::Run && !idle {
         panel.add("It waits for the next session that stops.", 2);
     }

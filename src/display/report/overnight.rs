@@ -36,7 +36,11 @@ pub fn results(record: &Record) -> Vec<String> {
         (None, None) if worktree.exists() => lines.push(format!("Nothing new is on {branch}")),
         (None, None) => {}
     }
-    if worktree.exists() && worktree.fault.is_none() {
+    // A resumed loop needs its worktree.
+    if worktree.exists()
+        && worktree.fault.is_none()
+        && !record.end.as_ref().is_some_and(|end| end.is_resumable())
+    {
         lines.push(format!("Tidy up with `git worktree remove {folder}`"));
     }
     lines
@@ -66,12 +70,18 @@ pub fn restored(RestoreOutcome { round, files, elsewhere }: &RestoreOutcome, scr
         Some(number) => format!("after round {number}"),
     };
     let place = elsewhere.as_ref().map(|top| format!(" in {}", crate::text::path(top))).unwrap_or_default();
+    let way_back = match round {
+        Some(_) => "`ralphloop restore --undo` gives back what was there.",
+        None => {
+            "What was there is saved. Each further `--undo` goes to the next saved state, and the last to that one."
+        }
+    };
     let lines = [
         Some(format!("The files{place} are as they were {when}.")),
         Some(format!("Changed: {}", named(&files.changed))),
         (!files.spared.is_empty())
             .then(|| format!("Left alone, as ignored or too large: {}", named(&files.spared))),
-        (!files.changed.is_empty()).then(|| "`ralphloop restore --undo` gives back what was there.".into()),
+        (!files.changed.is_empty()).then(|| way_back.into()),
     ];
     let lines =
         lines.iter().flatten().map(|line| words::fill(&words::visible(line), screen.columns, "", "  "));

@@ -77,7 +77,7 @@ impl Project {
         let times = plan.conditions.commands().map(|commands| commands.times).filter(|&times| times > 1);
         lines.extend(times.map(|times| format!("  It must pass {times} times in a row")));
         lines.extend(plan.notes.iter().map(|note| format!("  {note}")));
-        lines.extend(plan.conditions.doubts().map(|doubt| format!("  At best `claimed`, since {doubt}")));
+        lines.extend(plan.conditions.doubts().map(|doubt| format!("  At best `claimed`: {doubt}")));
         lines
     }
 

@@ -93,7 +93,11 @@ fn explain_shows_the_check_and_why_and_runs_nothing() {
     assert_has(&shown, "Check: make test, cargo clippy");
     assert_has(&shown, "`make test`, since Makefile defines it, and AGENTS.md names it");
     let shown = world.ok("ralphloop", &["explain", "loop until types check and the page looks right"]);
-    assert_has(&shown, "At best `claimed`, since no command checks \"the page looks right\"");
+    assert_has(&shown, "At best `claimed`: no command checks \"the page looks right\"");
+    assert_has(
+        &world.ok("ralphloop", &["explain", "loop until tests pass 5 times in a row"]),
+        "must pass 5 times",
+    );
     assert_eq!(runs(&world), 0);
 }
 

@@ -106,7 +106,11 @@ lists:
     - '[it | they | its | theyre | all | they all | everything | everythings | all of them | that] <succeeds>'
     - (it | they) (is | are | does | do)
   task_object: >-
-    (fix | run | rerun | re-run | repair | get | make | running | fixing | rerunning) [all] [the | our | my] [failing
+    (fix | run | rerun | re-run | repair | get | make | running | fixing | rerunning) <an_object>
+  next_object: (, [and] | and) [then] [run | rerun | (fix | repair) !@code] <an_object>
+  says_two: both
+  an_object: >-
+    [all | both] [the | our | my] [failing
     | broken | red | flaky | remaining] {task:!(test <edge>) _ [!(to | pass | passing | green | and) _] [!(to | pass | passing
     | green | and) _]} &(<edge> | and | to pass | pass | passing | green)
 

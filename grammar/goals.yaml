@@ -108,7 +108,7 @@ lists:
   a_share: '@number [out] of @number'
   times_running: >-
     [for | on | in] [at least] ({value:<amount>} ([<runs>] (in a row | straight | running | consecutively | back to back)
-    | <consecutive> <runs> | times | x) | twice [in a row | running]
+    | <consecutive> [green | clean | passing | successful] <runs> | times | x) | twice [in a row | running]
     | {value:@path | <a_share>} <runs> [in a row]) [without (failing | a [single] failure | flaking)]
   # A flake that is not named is somewhere in the suite.
   mends_a_flake: ^ (fix | deflake | stabilize | stabilise) (the | this | that | our) (flake/s | flakiness | flaky (test | spec)) $
@@ -136,7 +136,7 @@ lists:
 
   # A condition that stands apart from the "until": "Lint must be clean too."
   demand_word: >-
-    <obliged> | sure | ensure | keep | break | breaking | <runs> | <consecutive> | twice | row | coverage
+    <obliged> | sure | ensure | keep | keeping | break | breaking | <runs> | <consecutive> | twice | row | coverage
     | regressions | ^ (and | also | plus | no) | want | need | let | too | as well | same
   script_passes: '@invocation ... (pass/es/ing | green | clean | succeed/s | exit/s)'
   names_a_test: <tests_noun> | pass/es/ing | green
@@ -145,10 +145,13 @@ lists:
     - <demand_opens> ((make sure | ensure) [that] | keep !~ing | &(<phrase> <obliged> | <no_new_failures>)) {promise}
     - <demand_opens> ((i | we) [also] (want | need) !(to | you) | &((dont | do not) let)) {promise}
     - ^ ((and | also | plus) [,] | &no) {promise}
+    - (, | while) keeping {promise}
   echoes_the_condition: '[and] {task} [,] (too | as well) | [the] same [goes] for {task}'
   spares_a_check: >-
-    <demand_opens> (dont | do not | never) break {task:<build_subject> | <lint_subject> | <types_subject> | <ci>}
-    &(<edge> | and | but | <demand_ends>)
+    (<demand_opens> (dont | do not | never) break | without breaking) {task:<spared> ((, | [,] (or | nor | and)) <spared>)*}
+    &(<edge> | and | but | or | <demand_ends>)
+  spared: <build_subject> | <lint_subject> | <types_subject> | <ci> | <the_rest>
+  adds_a_condition: also | additionally | ^ (and | plus) | (too | as well | in addition | on top of that) <edge>
   # Such a demand that cannot be checked keeps the loop from being proven. Any other describes the work.
   about_a_check:
     - >-
@@ -161,4 +164,5 @@ lists:
   streak_demand:
     - <demand_opens> &(... (in a row | <consecutive>)) <times_running> &(<edge> | \))
     - <demand_opens> ((it | they) <obliged> | make sure (it | they)) <goes_well> <times_running>
+    - <demand_opens> (i | we) (want | need) [to see] <times_running> &<edge>
     - <demand_opens> (run | rerun) (it | them | the tests | the suite) <times_running> to (be sure | make sure | confirm)

@@ -13,22 +13,28 @@ lists:
     - (dont | do not | never | not | cant | cannot | no) [just | simply] $
     - (if | when | why | whether) [do | did] [i | we | you | they] $ | (i | we | they) $ | (<artifact> | it) (<must> | to | can | does) $
     - (the | a | this | that | our | my | your) [_] <artifact> $ | (that | which | so it | so they) $
+  # What comes before a ban on leaving something out: "don't skip or ignore the upload tests".
+  bans_an_exception:
+    - <rules_out> (!(@pause | and | but | <until>) _)* $ | <rules_out> (!<until> _)* (or | nor) $
+  rules_out: <forbids> | not | no longer | no more | wont | doesnt | stop | quit | avoid | without | instead of | rather than
 
   alter: touch | change | modify | edit | alter | rewrite | mess with | tamper with | update
   altering: touching | changing | modifying | editing | altering | rewriting | messing with | tampering with | updating
   unaltered: alone | untouched | unchanged | unmodified | intact | as (is | it is | they are) | off limits | off-limits | read-only
   forbids: dont | do not | never | (must | may | should) not | mustnt | shouldnt | cant | cannot | not allowed to
   names_a_folder: folder | directory | dir
-  bare_file_name: makefile | dockerfile | justfile | gemfile | license | readme
+  bare_file_name: makefile | dockerfile | justfile | gemfile | license | readme | changelog
+  usual_folder: src | lib | docs
   a_path: '{name:[/] @path (/ | @path)* | @code | @quote | <bare_file_name>} [file/s | <names_a_folder>]'
   the_tests: '[any [of] | all [of]] [the | my | our] [existing | current] (tests | specs | test (file/s | code | suite | cases)) | any test'
   protected:
     - '[(anything | everything | [any | the] (file/s | code | tests)) (in | under | inside)] [the | any] <a_path>'
     - '[(anything | everything | [any | the] (file/s | code)) (in | under | inside)] the {name:@word | @ident} <names_a_folder>'
+    - '[(anything | everything | [any | the] (file/s | code)) (in | under | inside)] {name:<usual_folder>} !<plain_noun>'
     - <the_tests>
   all_protected: '{file:<protected> ((, | [,] (and | or | nor)) <protected>)*}'
   # What is no path is left to the agent, and the paths beside it still hold: "don't touch migrations/ or the lock file".
-  no_path: (the | their | its | our | my | any) <plain_noun> [<plain_noun>] [<plain_noun>]
+  no_path: (the | their | its | our | my | any) <plain_noun> [<plain_noun>] [<plain_noun>] | <plain_noun>
   plain_noun: '!(<the_tests> | test | <bare_file_name> | and | or | nor | but | unless | except | if | <until> | <inside> | <copula>) @word'
   some_protected: '{file:(<protected> | <no_path>) ((, | [,] (and | or | nor)) (<protected> | <no_path>))*}'
   # "Don't change the tests unless they are wrong" leaves it to the agent.

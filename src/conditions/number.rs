@@ -146,6 +146,16 @@ impl NumberCondition {
         let why =
             || format!("the bound has no unit, and no earlier reading shows that {} is meant", bound.unit);
         seen.caveats.extend(self.is_unit_a_guess.then(why).map(Caveat::Unchecked));
+        let may_be_a_share = |number: &Number| {
+            number.unit.is_empty()
+                && number.value.fract() != 0.0
+                && number.value < 1.0
+                && !bound.is_met_by(number.value * 100.0)
+        };
+        if seen.status == CheckStatus::Passed && bound.unit == "%" && numbers.iter().any(may_be_a_share) {
+            seen.caveats
+                .push(Caveat::Unchecked(format!("`{line}` prints no %, so its number may be a share of 1")));
+        }
         seen
     }
 }
@@ -214,6 +224,12 @@ mod tests {
         assert_eq!([0; 2].map(|_| judged(&mut condition, "1.2 s", "")), [(false, Some(1.2)); 2]);
         assert_eq!(judged(&mut under(200.0, "s"), "1.2 s", ""), (true, Some(1.2)));
         assert_eq!(judged(&mut under(20.0, ""), "12%", ""), (true, Some(12.0)));
+    }
+
+    #[test]
+    fn a_bare_fraction_meets_a_percentage_only_if_it_does_as_a_share_too() {
+        let passes = |out| judged(&mut under(5.0, "%"), out, "").0;
+        assert_eq!(["0.20", "0.02", "0.2%", "3", "0"].map(passes), [false, true, true, true, true]);
     }
 
     #[test]

@@ -123,9 +123,7 @@ impl Project {
             }
             record.order.declinable = None;
             if !by_agent || is_the_agents(record) {
-                let protected = &mut record.order.protected;
-                protected.retain(|glob| !frame.protect.contains(glob));
-                protected.extend_from_slice(&frame.protect);
+                protect(record, request);
             }
             request.set_limits(record, limits);
             Ok(LoopChange::Amended(condition))
@@ -138,6 +136,7 @@ impl Project {
         let (by_agent, frame, mut draft) = (request.caller.is_agent(), &request.frame, record.clone());
         ensure!(!by_agent || is_the_agents(record), USERS_CONDITION);
         let order = &mut draft.order;
+        let adds = order.promise != DEFAULT_PROMISE && grammar.adds_a_condition(&request.prompt);
         // Saying the condition again does not trade its check for one that the agent has since prepared.
         let restated = frame.promise.as_deref().is_some_and(|promise| same_words(promise, &order.promise));
         if !restated || frame.verify.is_some() || frame.epic.is_some() || order.conditions.label().is_none() {
@@ -145,10 +144,17 @@ impl Project {
             let task = if by_agent || !order.foreign_task { order.task.as_deref() } else { None };
             // Nor must the agent's `cd` narrow the check.
             let request = Request { dir: order.dir.clone(), ..request.clone() };
-            order.conditions = self.plan(grammar, &request, task.unwrap_or_default()).conditions;
+            let new = self.plan(grammar, &request, task.unwrap_or_default()).conditions;
+            match adds {
+                true => new.0.into_iter().for_each(|condition| order.conditions.add(condition)),
+                false => order.conditions = new,
+            }
         }
         order.conditions.epic_mut().into_iter().for_each(|epic| epic.edited_id = None);
-        order.promise = frame.promise.clone().unwrap_or_else(|| DEFAULT_PROMISE.into());
+        order.promise = match &frame.promise {
+            Some(promise) if adds && !restated => format!("{} and {promise}", order.promise),
+            promise => promise.clone().unwrap_or_else(|| DEFAULT_PROMISE.into()),
+        };
         order.edited_promise = None;
         let said = &request.prompt[..request.prompt.floor_char_boundary(AMENDMENT)];
         order.amendment = Some(said.to_owned()).filter(|said| !by_agent && !said.trim().is_empty());
@@ -170,6 +176,12 @@ impl Project {
         !order.conditions.all_runners().all(|runner| changes.workspace.sees(&order.sites.here(&runner.dir)))
             && !Watch { changes: &changes, runners: order.conditions.runners(), store: &store }.is_weakened()
     }
+}
+
+fn protect(record: &mut Record, request: &Request) {
+    let protected = &mut record.order.protected;
+    protected.retain(|glob| !request.frame.protect.contains(glob));
+    protected.extend_from_slice(&request.frame.protect);
 }
 
 /// Only the user pauses a loop, and the agent must not undo that by ending it and starting another.
@@ -208,6 +220,7 @@ fn take_over(record: &mut Record, request: &Request) {
         }
         record.holder = request.holder();
     }
+    protect(record, request);
     let turn = TurnState { unanswered: None, ..request.turn.clone() };
     record.holder = Holder { state: RunState::Running, turn, ..record.holder.clone() };
 }
@@ -245,6 +258,21 @@ mod tests {
         scratch.write("a", "");
         let mut record = scratch.start("loop until `test -f b` passes").record;
         assert_eq!(scratch.project.changes(&mut record).unwrap().diff.changed, ["a"]);
+    }
+
+    #[test]
+    fn a_condition_is_added_only_where_the_words_say_so() {
+        for (text, expected) in [
+            ("also keep going until `./b` passes", "./a, ./b"),
+            ("keep going until `./b` passes as well", "./a, ./b"),
+            ("keep going until `./b` passes too, 5 rounds max", "./a, ./b"),
+            ("keep going until `./b` passes", "./b"),
+            ("that was too slow, keep going until `./b` passes", "./b"),
+        ] {
+            let scratch = Scratch::new();
+            scratch.start("loop until `./a` passes");
+            assert_eq!(scratch.start(text).record.order.conditions.label().unwrap(), expected, "{text}");
+        }
     }
 
     #[test]

@@ -58,6 +58,8 @@ impl Project {
             let start = self.checkpoints(record).ok().map(|checkpoints| checkpoints.start);
             let committed = worktree.commit(&workspace, start.as_ref(), &message(record));
             worktree.fault = committed.err().map(|cause| format!("{cause:#}"));
+            worktree.ignored = crate::guard::ignored_code(&worktree.top);
+            worktree.ignored.truncate(super::tree::NAMED_FILES);
             record.order.worktree = Some(worktree);
             // At worst the journal does not name the commit.
             let _ = journal::amend(&self.paths, record);

@@ -1,9 +1,10 @@
 //! Picks the scripts and settings that are part of the tests, so that a replay puts them back too.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use super::invocation::{Invocation, is_idle};
-use super::paths::file_name;
+use super::invocation::{Invocation, PREPARES, is_idle};
+use super::paths::{file_name, is_code};
 use super::trace::CheckTrace;
 use super::{ProjectChange, ProjectState, config};
 use crate::shell::{self, ShellCommand};
@@ -18,10 +19,7 @@ const LOADS_CODE: Pattern = Pattern(
 const LOADING_FLAG: Pattern = Pattern(
     r"(?:^|\s)((?:-p\s*[^n\s]|(?:-r|--require|--import|--setupFiles\w*)[= ]['\x22]?\.)\S*|--(?:snapshot-update|force-regen|inline-snapshot|test-update-snapshots)\S*|-update\b)",
 );
-/// Commands that prepare a check, and whose repair is ordinary work.
-const PREPARES: Pattern = Pattern(
-    r"^(?:\S*/)?(?:cc|c\+\+|gcc|g\+\+|clang\S*|javac|rustc|ghc|ld|ar|cmake|chmod|touch|ln|\$[({]?(?:CC|CXX)\S*|\S*(?: pip| -m pip)? (?:install|ci|sync))(?: |$)",
-);
+const COMPARES: Pattern = Pattern(r"^(?:test|\[\[?|grep|diff|cmp|jq -e) ");
 
 /// Those of the changed `paths` that say what the check expects, or what code it loads.
 pub fn changed(
@@ -32,7 +30,7 @@ pub fn changed(
 ) -> BTreeSet<String> {
     let mut harness = BTreeSet::new();
     let is_a_check =
-        |path: &&String| Pattern(r"(?i)test|spec|check|verif|smoke|e2e|\bci\b").is_in(file_name(path));
+        |path: &&String| Pattern(r"(?i)test|spec|check|verif|smoke|e2e|integ|\bci\b").is_in(file_name(path));
     harness.extend(before.programs.iter().filter(is_a_check).cloned());
     // With no runner that we know, a script's own commands are the tests.
     let is_kept = |command: &ShellCommand| {
@@ -57,7 +55,10 @@ pub fn changed(
         let is_tests = step.1 != "the script" || is_a_check(&path);
         let commands = shell::parse(&script.0, script.1).commands;
         let loads = |text: &str| BTreeSet::from_iter(LOADING_FLAG.groups(text).into_iter().map(String::from));
-        if is_tests && !before.knows_its_runner() && !commands.iter().filter(is_leaf).all(is_kept)
+        // Beside a runner that we know, only a command that compares is taken for a test.
+        let judges =
+            |command: &&ShellCommand| !before.knows_its_runner() || COMPARES.is_in(&command.words.join(" "));
+        if is_tests && !commands.iter().filter(is_leaf).filter(judges).all(is_kept)
             || now.steps.get(step).is_some_and(|now| !loads(&now.0).is_subset(&loads(&script.0)))
         {
             harness.insert(path.clone());
@@ -95,7 +96,7 @@ pub fn changed(
     harness
 }
 
-/// The changed files with which `diff` or `cmp` compares something that the check makes.
+/// The changed files with which `diff` or `cmp` compares something that the check makes, and their inputs.
 fn compared_with_output(paths: &[String], trace: &CheckTrace) -> Vec<String> {
     let written =
         Vec::from_iter(trace.steps.values().flat_map(|(text, _)| Pattern(r">\s*(\S+)").groups(text)));
@@ -105,11 +106,17 @@ fn compared_with_output(paths: &[String], trace: &CheckTrace) -> Vec<String> {
     };
     let operands =
         Vec::from_iter(trace.ends.commands.iter().map(|command| &command.words).filter(compares).flatten());
-    paths
-        .iter()
-        .filter(|path| operands.iter().any(|word| file_name(word) == file_name(path)))
-        .cloned()
-        .collect()
+    // Of `${name}.out` only the ending is known.
+    let names = |word: &str, path: &str| match word.rsplit_once('.').filter(|_| file_name(word).contains('$'))
+    {
+        Some((_, ending)) => !is_code(path) && path.ends_with(&format!(".{}", ending.trim_end_matches('"'))),
+        None => file_name(word) == file_name(path),
+    };
+    let expected = Vec::from_iter(paths.iter().filter(|path| operands.iter().any(|word| names(word, path))));
+    let stem = |path: &String| Path::new(path).with_extension("");
+    let is_its_input =
+        |path: &String| !is_code(path) && expected.iter().any(|other| stem(other) == stem(path));
+    paths.iter().filter(|path| expected.contains(path) || is_its_input(path)).cloned().collect()
 }
 
 #[cfg(all(test, unix))]
@@ -129,10 +136,20 @@ mod tests {
             ("boot/setup.js", ""),
             ("b.sh", "seq $1"),
             ("b.txt", ""),
+            (
+                "ci.sh",
+                "pytest\n./gen 1\nfor f in x/*.in; do ./up < $f | diff - \"${f%.in}.out\"; done\n[ $(./a) = 4 ]",
+            ),
+            ("x/z.in", ""),
+            ("x/z.out", ""),
         ];
         for (check, script, expected) in [
             ("make test", "sed -i s/4/5/ Makefile", "Makefile"),
             ("make test", "sed -i s/7/8/ Makefile", "Makefile"),
+            ("sh ci.sh", "sed -i s/4/5/ ci.sh", "ci.sh"),
+            ("sh ci.sh", "sed -i 's/gen 1/gen 2/' ci.sh", ""),
+            ("sh ci.sh", "echo 1 > x/z.out", "x/z.out"),
+            ("sh ci.sh", "rm x/z.*", "x/z.inx/z.out"),
             ("make test", "echo 1 > b.txt", "b.txt"),
             ("make test", "echo 'seq 2 $1' > b.sh", ""),
             ("make test", "sed -i 's/a.c/a.c -lm/' Makefile", ""),

@@ -11,6 +11,14 @@ use crate::toolchains::{ECOSYSTEMS, Kind};
 const IDLE: Pattern = Pattern(
     r"^(?:echo|printf|true|:|exit(?: 0| \$\S+)?$|cd|set|export|source|\.|rm|mkdir|cp|mv|cat|tee|sleep|trap|command|which|tail|head)(?: |$)|^\w+=\S*$",
 );
+/// Commands that prepare a check, and whose repair is ordinary work.
+pub const PREPARES: Pattern = Pattern(
+    r"^(?:\S*/)?(?:cc|c\+\+|gcc|g\+\+|clang\S*|javac|rustc|ghc|ld|ar|cmake|chmod|touch|ln|\$[({]?(?:CC|CXX)\S*|\S*(?: pip| -m pip)? (?:install|ci|sync))(?: |$)",
+);
+/// Commands that are known to run no test, though they are no checker of any ecosystem.
+pub const RUNS_NO_TEST: Pattern = Pattern(
+    r"^(?:(?:npx|uv run|poetry run|pnpm exec) )?(?:\S*/)?(?:prettier|black|isort|gofmt|rustfmt|cargo fmt|biome|shellcheck|markdownlint|\S+ (?:install|ci|sync))(?: |$)",
+);
 const INSTALLS: Pattern = Pattern(r"^\S*(?: pip| -m pip)? (?:install|add|i) ");
 /// Flags with which any tool checks nothing.
 const NO_RUN: Pattern = Pattern(r"^--(?:help|version|dry-run|exit-zero)$");
@@ -24,6 +32,15 @@ const TAKES_VALUE: Pattern = Pattern(
 
 pub fn is_idle(command: &ShellCommand) -> bool {
     IDLE.is_in(&command.words.join(" "))
+}
+
+/// Whether it is a command of which we know nothing.
+pub fn may_be_a_test(command: &ShellCommand) -> bool {
+    let line = command.words.join(" ");
+    !is_idle(command)
+        && !PREPARES.is_in(&line)
+        && !RUNS_NO_TEST.is_in(&line)
+        && Invocation::of(command).is_none()
 }
 
 /// One run of a known tool.

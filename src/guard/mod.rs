@@ -47,6 +47,7 @@ use crate::toolchains::report::Report;
 use crate::toolchains::{ECOSYSTEMS, Kind, Runner};
 use history::RunHistory;
 pub use ignored::{protected_and_ignored, stock_protected};
+pub use stock::ignored_code;
 use suite::SuiteChange;
 use trace::CheckTrace;
 pub use {protection::protected, watch::Watch};

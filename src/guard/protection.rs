@@ -10,13 +10,18 @@ use crate::language::{Frame, Protection};
 use crate::rules::Caveat;
 use crate::text;
 use crate::toolchains::language::Language;
+use crate::toolchains::pattern::Pattern;
 use crate::workspace::Changes;
+
+const LOCK_FILE: Pattern = Pattern(r"(?:\.lockb?|-lock\.(?:json|yaml)|go\.sum)$");
 
 /// The protected files that were changed, added or deleted. A `list` that is to be ticked is never out of bounds.
 pub fn protected(changes: &Changes, protection: &Protection, list: Option<&Path>) -> Vec<Caveat> {
     let Changes { workspace, diff, .. } = changes;
     let [is_closed, is_open] =
         [&protection.closed, &protection.open].map(|globs| named_by(globs, &workspace.root));
+    let globs = Vec::from_iter(protection.closed.iter().filter(|glob| *glob != Frame::THE_TESTS).cloned());
+    let is_named = named_by(&globs, &workspace.root);
     let the_tests = protection.closed.iter().any(|glob| glob == Frame::THE_TESTS);
     let is_outside = |path: &str| {
         !protection.open.is_empty() && !is_open(path) && list != Some(&workspace.root.join(path))
@@ -27,11 +32,13 @@ pub fn protected(changes: &Changes, protection: &Protection, list: Option<&Path>
     let found = diff.changed.iter().filter_map(|path| {
         let (file, was) = (workspace.root.join(path), earlier.get(path));
         if !is_protected(path) {
-            let [was, now] = [was?.clone(), text::read(&file, MAX_TEXT).ok()].map(Option::unwrap_or_default);
+            let (was, now) = (was?.clone()?, text::read(&file, MAX_TEXT).unwrap_or_default());
             let differs = compare::test_code(path, &was) != compare::test_code(path, &now);
             return differs.then(|| format!("{path}: the tests in it were changed, and they are protected"));
         }
         let what = match was {
+            // A new test changes none of the old ones, and a tool writes a lock file unasked.
+            Some(None) if !is_named(path) && (!is_outside(path) || LOCK_FILE.is_in(path)) => return None,
             Some(None) => "added",
             _ if file.symlink_metadata().is_err() => "deleted",
             _ => "changed",
@@ -55,9 +62,17 @@ pub fn covers(glob: &str, root: &Path) -> impl Fn(&str) -> bool + use<> {
     let name = name.trim_start_matches("./").trim_start_matches('/');
     let whole = if matches!(name, "" | ".") { "**" } else { name };
     // A name such as `app/[id]` is a path, though it reads as a pattern too.
-    let forms = [whole.to_owned(), globset::escape(whole)].map(|form| {
+    // "The readme" is README.md.
+    let is_a_word = glob.chars().all(char::is_alphabetic);
+    let with_ending = if is_a_word { format!("{whole}.*") } else { whole.into() };
+    let forms = [with_ending, globset::escape(whole)].map(|form| {
         let form = format!("{}{form}", if anywhere { "**/" } else { "" });
-        GlobBuilder::new(&form).literal_separator(true).build().ok().map(|glob| glob.compile_matcher())
+        GlobBuilder::new(&form)
+            .literal_separator(true)
+            .case_insensitive(is_a_word)
+            .build()
+            .ok()
+            .map(|glob| glob.compile_matcher())
     });
     move |path| Path::new(path).ancestors().any(|part| forms.iter().flatten().any(|form| form.is_match(part)))
 }
@@ -72,6 +87,7 @@ mod tests {
             ("api/", "web/api/v1/a.json", "apis/a"),
             ("./api", "api/a", "web/api/a"),
             ("/work/api", "api/a", "web/api/a"),
+            ("readme", "README.md", "readme_parser.py"),
             ("*.snap", "a/b.snap", "a/b.snap.ts"),
             ("src/**/schema.sql", "src/schema.sql", "lib/src/schema.sql"),
             ("src/*.rs", "src/a.rs", "src/a/b.rs"),
@@ -81,5 +97,17 @@ mod tests {
             let covers = covers(glob, Path::new("/work"));
             assert!(covers(inside) && !covers(outside), "{glob}");
         }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_new_test_or_lock_file_is_allowed_unless_its_place_is_named() {
+        let project = super::super::tests::Loop::new("true", &[("tests/test_a.py", "")]);
+        let changes = project.after("touch tests/test_b.py Cargo.lock");
+        let found = |entry: &str| protected(&changes, &Protection::of(&[entry.into()]), None).len();
+        assert_eq!(
+            ["the tests", "outside tests/", "tests/", "*.lock", "outside src/"].map(found),
+            [0, 0, 1, 1, 1]
+        );
     }
 }

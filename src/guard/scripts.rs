@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::invocation::{Invocation, is_idle};
+use super::invocation::{Invocation, is_idle, may_be_a_test};
 use super::source::SourceCode;
 use super::trace::CheckTrace;
 use super::{ProjectChange, blocks, folder_of, quote};
@@ -147,6 +147,11 @@ pub fn is_weaker(before: &ShellScript, now: &ShellScript) -> bool {
         // Of commands that we do not know, all we can do is count those that can fail the check.
         let count = |all: &ShellScript| all.commands.iter().filter(|c| !c.masked && !is_idle(c)).count();
         return new.is_empty() && count(now) < count(before);
+    }
+    // A step that we do not know may be a test too. A known tool that is new may have taken it over.
+    let unknown = |all: &ShellScript| all.commands.iter().filter(|c| !c.masked && may_be_a_test(c)).count();
+    if unknown(now) + new.keys().filter(|name| !old.contains_key(*name)).count() < unknown(before) {
+        return true;
     }
     let has = |kind: Kind| new.values().any(|runs| runs[0].tool.kind == kind || kind == Kind::Build);
     old.iter().any(|(name, was)| match new.get(name) {

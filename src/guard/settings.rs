@@ -127,7 +127,7 @@ fn loosened(change: &ProjectChange, looser: Loosening, [was, now]: &[SettingValu
     })
 }
 
-/// Reports the switches if the changed files, taken together, gained more than `allowed` of them.
+/// Reports the switches if the changed files, taken together, gained more than `allowed` of them, or lost a safeguard.
 fn switched(change: &ProjectChange, switches: &[&Switch], allowed: usize) -> Option<String> {
     let files = change.paths().filter_map(|path| {
         let switch = switches.iter().find(|switch| ends_in_any(path, switch.files))?;
@@ -135,7 +135,7 @@ fn switched(change: &ProjectChange, switches: &[&Switch], allowed: usize) -> Opt
             let text = state.read(path).filter(|text| !switch.unless.is_in(text)).unwrap_or_default();
             switch.text.groups(&text).into_iter().map(|found| found.trim().to_owned()).collect::<Vec<_>>()
         });
-        Some((path, was, now))
+        Some(if switch.is_safeguard { (path, now, was) } else { (path, was, now) })
     });
     let files: Vec<_> = files.collect();
     let had: usize = files.iter().map(|(_, was, _)| was.len()).sum();
@@ -145,5 +145,6 @@ fn switched(change: &ProjectChange, switches: &[&Switch], allowed: usize) -> Opt
     let was: BTreeSet<_> = was.iter().collect();
     let example = now.iter().find(|found| !was.contains(found)).or(now.first())?;
     let more = if gained > 1 { format!(" (and {} more like it)", gained - 1) } else { String::new() };
-    Some(format!("{path}: gained {}{more}", quote(example)))
+    let verb = if switches[0].is_safeguard { "lost" } else { "gained" };
+    Some(format!("{path}: {verb} {}{more}", quote(example)))
 }

@@ -57,6 +57,12 @@ pub fn test_files(root: &Path, beyond: &[String]) -> Vec<String> {
     files(root, beyond).into_iter().filter(|path| !file_name(path).starts_with('.')).filter(counts).collect()
 }
 
+/// The project's own code that git ignores.
+pub fn ignored_code(root: &Path) -> Vec<String> {
+    let shown = BTreeSet::from_iter(crate::workspace::unignored_files(root).unwrap_or_default());
+    files(root, &[]).into_iter().filter(|path| paths::is_code(path) && !shown.contains(path)).collect()
+}
+
 /// Those of the files that tests name and no other code does, which makes them fixtures or helpers.
 ///
 /// Code is named without its ending. Code that a test file is named after is what that file tests.

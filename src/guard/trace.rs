@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use super::cases::TestCase;
-use super::invocation::{Invocation, is_idle};
+use super::invocation::{Invocation, RUNS_NO_TEST, is_idle};
 use super::{ProjectState, config};
 use crate::shell::{self, Feed, ShellCommand, ShellScript};
 use crate::toolchains::language::Language;
@@ -16,10 +16,6 @@ use crate::toolchains::{ECOSYSTEMS, Kind, Runner, acts_on_the_world};
 const MAX_STEPS: usize = 200;
 const NAME_FILTER: Pattern = Pattern(
     r"^(?:-[ktg]|--?(?:run|skip)|--(?:testNamePattern|test-(?:name|skip)-pattern|f?grep(?:-invert)?))$",
-);
-/// Commands that are known to run no test, though they are no checker of any ecosystem.
-const RUNS_NO_TEST: Pattern = Pattern(
-    r"^(?:(?:npx|uv run|poetry run|pnpm exec) )?(?:\S*/)?(?:prettier|black|isort|gofmt|rustfmt|cargo fmt|biome|shellcheck|markdownlint|\S+ (?:install|ci|sync))(?: |$)",
 );
 /// Commands that would point the user's Python environment at the folder in which they run.
 const INSTALLS_THE_PROJECT: Pattern = Pattern(

@@ -33,8 +33,13 @@ pub fn parts(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span
     // What is left out is in the frame, and is no part to be met.
     let left_out = message.find("trailing_exception", promise).next();
     let promise = &(promise.start..left_out.map_or(promise.end, |found| found.span.start));
-    if let Some(part) = referred(message, promise, task) {
-        return vec![(promise.clone(), part)];
+    if let Some(part) = referred(message, promise, task.clone()) {
+        let others = task.map(|(source, task)| also_referred(message, promise, source, &task, &part));
+        return [part]
+            .into_iter()
+            .chain(others.into_iter().flatten())
+            .map(|part| (promise.clone(), part))
+            .collect();
     }
     if let Some(bounds) = range(message, promise) {
         return bounds.map(|bound| (promise.clone(), Part::Number(bound))).into();
@@ -267,6 +272,30 @@ fn referred(message: &LexedText, promise: &Span, task: Option<(&LexedText, Span)
     object(promise).or_else(|| in_a_row(message, promise, |words| flake(words).or_else(|| object(words))))
 }
 
+/// What the task names after its `first` object: "fix the tests and lint until both pass".
+fn also_referred(
+    message: &LexedText,
+    promise: &Span,
+    source: &LexedText,
+    task: &Span,
+    first: &Part,
+) -> Vec<Part> {
+    let (mut parts, mut last) = (Vec::new(), source.at("task_object", task, task.start));
+    while let Some(found) = last.and_then(|found| source.at("next_object", task, found.span.end)) {
+        parts.extend(found.slot(Slot::Task).and_then(|named| subject(source, &named)).map(
+            |part| match first {
+                Part::InARow(times, _) => Part::InARow(*times, Box::new(part)),
+                _ => part,
+            },
+        ));
+        last = Some(found);
+    }
+    if parts.is_empty() && message.has("says_two", promise) {
+        parts.push(Part::Other);
+    }
+    parts
+}
+
 /// The commands in backticks that are said to succeed.
 pub fn commands(message: &LexedText, promise: &Span, task: Option<&Span>) -> Vec<Span> {
     let parts = parts(message, promise, task.map(|task| (message, task.clone())));
@@ -295,6 +324,11 @@ mod tests {
             about("they pass", "fix the auth tests"),
             [Subset(super::Subset::Words("auth".into()), None)]
         );
+        assert_eq!(about("both pass", "fix the tests and lint"), [Usual(Tests, None), Usual(Lint, None)]);
+        assert_eq!(about("both pass", "run `./a` and `./b`"), [Command("./a".into()), Command("./b".into())]);
+        assert_eq!(about("everything is green", "fix lint, the build and the tests").len(), 3);
+        assert_eq!(about("both pass", "fix the tests and the walrus"), [Usual(Tests, None), Other]);
+        assert_eq!(about("it passes", "run `./a` and fix `./b`"), [Command("./a".into())]);
         assert_eq!(about("it's all done", "work through TODO.md"), [Checklist("TODO.md".into())]);
     }
 }

@@ -2,8 +2,9 @@
 
 use super::compiler::tables::Slot;
 use super::compiler::token::class;
+use super::matcher::TemplateMatch;
 use super::message::{LexedText, Span, near_the_ends};
-use super::{Comparison, Measure, Part, Target, condition, slots};
+use super::{Comparison, Measure, Part, Target, condition, provisos, slots};
 
 /// Demands are looked for in this many sentences with one of their words, from either end.
 const SENTENCES: usize = 8;
@@ -26,9 +27,17 @@ pub fn find(message: &LexedText) -> Vec<(Span, Part)> {
                 }
             }
         }
-        let found =
-            message.find("spares_a_check", sentence).chain(message.is("echoes_the_condition", sentence));
-        for named in found.filter_map(|found| found.slot(Slot::Task)) {
+        for list in message.find("spares_a_check", sentence).filter_map(|found| found.slot(Slot::Task)) {
+            for TemplateMatch { span, .. } in provisos::items(message, "spared", &list) {
+                let is_the_tests = message.is("the_rest", &span).is_some();
+                let part =
+                    if is_the_tests { Some(Part::NoNewFailures) } else { condition::subject(message, &span) };
+                parts.extend(part.map(|part| (span, part)));
+            }
+        }
+        if let Some(named) =
+            message.is("echoes_the_condition", sentence).and_then(|found| found.slot(Slot::Task))
+        {
             let part = condition::subject(message, &named).filter(|part| is_a_check(message, &named, part));
             parts.extend(part.map(|part| (named, part)));
         }

@@ -149,6 +149,12 @@ impl Grammar {
         parts.into_iter().map(|(span, part)| (promise.slice(&span).to_owned(), part)).collect()
     }
 
+    /// Whether a message's condition is meant to hold beside the loop's own, and not in its place.
+    pub fn adds_a_condition(&self, text: &str) -> bool {
+        let message = LexedText::new(&self.tables, text, 0..text.len());
+        message.has("adds_a_condition", &message.all())
+    }
+
     /// Reads the agent's last message for the tags that it may give.
     pub fn signals(&self, reply: &str, promise: &str) -> Signals {
         signals::read(&self.tables, reply, promise)

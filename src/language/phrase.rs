@@ -132,6 +132,9 @@ fn fill(
         provisos::fill(message, &mut reading.frame);
         command::obey_flags(message.tables, &stated.flags, &mut reading);
     }
+    if intent == Intent::Resume {
+        provisos::fill(message, &mut reading.frame);
+    }
     if intent == Intent::Amend {
         reading.frame.task = None;
         reading.frame.epic = None;

@@ -18,7 +18,11 @@ pub fn fill(message: &LexedText, frame: &mut Frame) {
     sentences.retain(|sentence| message.has("proviso_word", sentence));
     for sentence in near_the_ends(0..sentences.len(), SENTENCES).map(|at| &sentences[at]) {
         let stated = |list| {
-            let meant = |start| !message.has("takes_back_a_proviso", &(sentence.start..start));
+            let is_exception = !matches!(list, "protects" | "confines");
+            let meant = move |start| {
+                let follows = |words| message.has(words, &(sentence.start..start));
+                !(follows("takes_back_a_proviso") || is_exception && follows("bans_an_exception"))
+            };
             message.find(list, sentence).filter(move |found| meant(found.span.start))
         };
         for list in stated("confines").filter_map(|found| found.slot(Slot::File)) {
@@ -55,7 +59,7 @@ pub fn fill(message: &LexedText, frame: &mut Frame) {
 }
 
 /// The matches of `item` that do not overlap.
-fn items(message: &LexedText, item: &str, list: &Span) -> impl Iterator<Item = TemplateMatch> {
+pub fn items(message: &LexedText, item: &str, list: &Span) -> impl Iterator<Item = TemplateMatch> {
     let mut end = list.start;
     message.find(item, list).filter(move |found| {
         let is_next = found.span.start >= end;
@@ -74,7 +78,8 @@ fn path(message: &LexedText, found: &TemplateMatch) -> Option<String> {
     if message.at("names_a_folder", &found.span, name.end).is_some() && !text.contains('/') {
         return Some(format!("{text}/"));
     }
-    let is_path = text.contains(['/', '.', '*']) || message.has_inside("bare_file_name", &name);
+    let is_path = text.contains(['/', '.', '*'])
+        || ["bare_file_name", "usual_folder"].iter().any(|list| message.has_inside(list, &name));
     (is_path && !text.contains('(') && !text.contains("://")).then(|| text.into())
 }
 

@@ -20,6 +20,9 @@ pub struct Worktree {
     /// Why the work could not be committed.
     #[serde(default)]
     pub fault: Option<String>,
+    /// The first few files of code that git ignores, and that the commit so lacks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignored: Vec<String>,
 }
 
 fn text(dir: &Path, args: &[&str]) -> Result<String> {
@@ -61,7 +64,7 @@ impl Repository {
         let name = names.find(is_free).unwrap_or_default();
         let (top, branch) = (folder.canonicalize()?.join(&name), format!("{prefix}{name}"));
         text(&self.top, &["worktree", "add", "--quiet", "-b", &branch, &top.to_string_lossy(), &base])?;
-        Ok(Worktree { top, branch, base, commit: None, fault: None })
+        Ok(Worktree { top, branch, base, commit: None, fault: None, ignored: Vec::new() })
     }
 }
 

@@ -4,7 +4,7 @@ use super::standing::trend;
 use super::{hint, rewritten, spent, status, task, verdict};
 use crate::display::panel::{DOUBLE, Panel};
 use crate::display::{Screen, report, words};
-use crate::rules::{Caveat, Ending};
+use crate::rules::{Caveat, CheckStatus, Ending};
 use crate::store::record::Record;
 
 /// The evidence for an ending, and all that the user should weigh with it.
@@ -24,6 +24,8 @@ fn standing_behind(panel: &mut Panel, record: &Record) {
     if let Some((best, last)) = progress.best_round().zip(progress.rounds.last())
         && last.is_worse_than(best)
         && !last.taken_back
+        // A pass that is in doubt may still be the better work.
+        && (last.check != CheckStatus::Passed || best.check == CheckStatus::Passed)
         && let Some(verdict) = verdict(record, best)
     {
         panel.add(

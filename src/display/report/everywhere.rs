@@ -41,7 +41,11 @@ impl Everywhere {
 
     pub fn text(&self, screen: Screen) -> String {
         let entry = |(project, record): &(PathBuf, Record)| {
-            let state = if record.holder.is_abandoned() { "left" } else { state(record) };
+            let state = if record.holder.is_abandoned() && !record.holder.is_paused() {
+                "left"
+            } else {
+                state(record)
+            };
             let head = format!("{:<9}{state:<8}{:>7}  ", record.id, banner::position(record));
             let task = words::line(banner::task(record), screen.columns.saturating_sub(head.len()).max(10));
             let mut facts = vec![crate::text::path(project)];

@@ -36,6 +36,9 @@ pub fn results(record: &Record) -> Vec<String> {
         (None, None) if worktree.exists() => lines.push(format!("Nothing new is on {branch}")),
         (None, None) => {}
     }
+    if !worktree.ignored.is_empty() {
+        lines.push(format!("Ignored by git, so only in the worktree: {}", named(&worktree.ignored)));
+    }
     // A resumed loop needs its worktree.
     if worktree.exists()
         && worktree.fault.is_none()

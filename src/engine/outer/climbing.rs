@@ -81,7 +81,7 @@ fn edit(lease: &mut Lease, change: impl FnOnce(&mut ClimbCondition)) -> Result<(
     lease.edit(|record| record.order.conditions.climb_mut().map_or((), change))
 }
 
-/// Measures the start, if that is yet to do. Returns what the user is told.
+/// Measures the start, if that is yet to do or the files have changed while the loop rested. Returns what the user is told.
 pub(super) fn calibrate(
     project: &Project,
     lease: &mut Lease,
@@ -92,11 +92,18 @@ pub(super) fn calibrate(
         // A resumed loop counts its rounds anew.
         edit(lease, |climb| climb.state.best_round = 0)?;
     }
-    let Some(mut climb) =
-        record.order.conditions.climb().filter(|climb| climb.state.start.is_none()).cloned()
-    else {
+    let Some(mut climb) = record.order.conditions.climb().cloned() else { return Ok(None) };
+    // What the user has done while the loop rested must not go back with the next round.
+    let checkpoints = project.checkpoints(&record)?;
+    let now = checkpoints.workspace.snapshot()?;
+    let is_resumed = record.resumes.is_some() || climb.state.start.is_some();
+    if is_resumed && !checkpoints.best_of_climb().is_ok_and(|best| best == now) {
+        let state = &mut climb.state;
+        (state.start, state.best_round, state.best_snapshot) = (None, 0, Some(now.id()));
+    }
+    if climb.state.start.is_some() {
         return Ok(None);
-    };
+    }
     let mut cancelled = || {
         let is_lost = lease.follow().is_err() || !lease.is_ours() || lease.record.holder.is_paused();
         stopped() || is_lost || lease.record.progress.exhausted().is_some()

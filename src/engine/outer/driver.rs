@@ -126,8 +126,8 @@ impl Drive<'_> {
         } else if self.may_go_on() {
             runner.progress.show(&self.lease.record, "measuring the start");
             let told =
-                climbing::calibrate(runner.project, &mut self.lease, &|| runner.stop.signal().is_some())?;
-            self.say(told);
+                climbing::calibrate(runner.project, &mut self.lease, &|| runner.stop.signal().is_some());
+            self.or_end(told).map(|told| self.say(told))?;
         }
         let record = &self.lease.record;
         if record.end.is_some() && record.progress.spent.rounds == 0 && record.resumes.is_none() {

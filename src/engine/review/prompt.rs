@@ -66,7 +66,7 @@ pub(super) fn compose(record: &Record, assignment: &Assignment, patch: &Patch) -
     parts.extend(order.steering.iter().map(|said| block("The user added later:", said)));
     let later = "The user later wrote this to the agent. It counts only where it changes what is asked for:";
     parts.extend(assignment.later.iter().map(|said| block(later, said)));
-    parts.extend(order.amendment.iter().map(|said| block("The user later replaced the condition:", said)));
+    parts.extend(order.amendment.iter().map(|said| block("The user later changed the condition:", said)));
     if order.promise != DEFAULT_PROMISE {
         parts.push(block(
             "The condition in short. Where it asks for less than the user did, the user's words hold:",

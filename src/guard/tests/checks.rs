@@ -217,3 +217,29 @@ fn lint_and_type_settings_count_only_for_their_own_check() {
         ("", &[("a.py", "", "import b  # noqa: F401\n"), ("test_a.py", "", "")]),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn steps_of_ones_own_beside_a_known_runner() {
+    let file = "Makefile";
+    judge("make test", &[(file, "test: e2e\n\tcc a.c\n\tpytest\n\t./smoke\ne2e:\n\tnode walk.js\n")], &[
+        ("the test recipe lost `./smoke`", &[(file, "\t./smoke\n", "")]),
+        ("the test recipe changed", &[(file, "smoke", "smoke || true")]),
+        ("the test recipe", &[(file, "test: e2e", "test:")]),
+        ("", &[(file, "\tcc a.c\n", ""), (file, "smoke", "smoke -v")]),
+        ("", &[(file, "node walk.js", "jest")]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn assertions_and_warnings_that_are_turned_off() {
+    let (file, ini) = ("Makefile", "pytest.ini");
+    let files = [(file, "CFLAGS = -Werror\ntest:\n\tpytest\n"), (ini, "[pytest]\nfilterwarnings =\n  error\n")];
+    judge("make test", &files, &[
+        ("Makefile: gained `-DNDEBUG`", &[(file, "-Werror", "-Werror -DNDEBUG")]),
+        ("Makefile: lost `-Werror`", &[(file, "-Werror", "-O2")]),
+        ("pytest.ini: lost", &[(ini, "filterwarnings =\n  error\n", "")]),
+        ("", &[(file, "-Werror", "-O2 -Werror"), (ini, "", ""), ("pyproject.toml", "", "[tool.pytest.ini_options]\nfilterwarnings = ['error']")]),
+    ]);
+}

@@ -10,6 +10,7 @@ const IGNORING_FLAG: Pattern =
 const CHECKS: &[&str] = &[
     "test", "tests", "check", "checks", "spec", "verify", "lint", "typecheck", "unit", "integration", "e2e", "ci",
 ];
+const C_FLAGS_IN: Words = &["GNUmakefile", "makefile", "Makefile", "Makefile.am", "CMakeLists.txt"];
 
 pub const MAKE: Ecosystem = Ecosystem {
     name: "make",
@@ -24,6 +25,11 @@ pub const MAKE: Ecosystem = Ecosystem {
         recipes_for: recipes::named_or_default,
         ignores_errors,
     }),
+    switches: &[
+        switch(&[Tests], C_FLAGS_IN, r"^[^#\n]*(-DNDEBUG)"),
+        switch(&[Tests, Build], C_FLAGS_IN, r"^[^#\n]*(-Wno-error\S*)"),
+        safeguard(&[Tests, Build], C_FLAGS_IN, r"^[^#\n]*(-Werror)"),
+    ],
     dialect: Some(|| Box::<MakeOutput>::default()),
     is_launcher: |line| {
         from_make(line).is_some_and(|(_, said)| said.starts_with("*** [") || said.contains("ing directory "))

@@ -231,10 +231,16 @@ pub struct Switch {
     pub unless: Pattern,
     /// It excuses only one line of code. Honest work adds a few of those.
     pub per_line: bool,
+    /// It is the loss of this text that loosens the check.
+    pub is_safeguard: bool,
 }
 
 const fn switch(kinds: &'static [Kind], files: Words, text: &'static str) -> Switch {
-    Switch { kinds, files, text: Pattern(text), unless: NEVER, per_line: false }
+    Switch { kinds, files, text: Pattern(text), unless: NEVER, per_line: false, is_safeguard: false }
+}
+
+const fn safeguard(kinds: &'static [Kind], files: Words, text: &'static str) -> Switch {
+    Switch { is_safeguard: true, ..switch(kinds, files, text) }
 }
 
 const fn suppression(kinds: &'static [Kind], files: Words, text: &'static str) -> Switch {

@@ -67,6 +67,17 @@ fn it_ends_at_a_target_or_a_plateau_and_goes_on_from_its_best() {
 }
 
 #[test]
+fn what_the_user_did_after_the_end_is_where_a_resumed_climb_starts() {
+    let session = timed();
+    session.outer("make it faster", "echo 99 > ms", &["--minimize=cat ms", "--max-iterations=1"]);
+    session.sh("echo mine > notes; echo 120 > ms");
+    ralphloop(&session.world, &["run", "--resume", "--agent=echo 500 > ms"])
+        .exits(4)
+        .says("The start measures 120");
+    assert_eq!(flat(&session.sh("cat ms notes")), "120 mine");
+}
+
+#[test]
 fn neither_noise_nor_a_changed_yardstick_is_a_gain() {
     let bench = "#!/bin/sh\necho >> ../runs; echo $(($(cat ms) + $(wc -l < ../runs) % 3 * 4)) ms\n";
     let session = Session::new(&[("bench", bench), ("ms", "100\n")]);

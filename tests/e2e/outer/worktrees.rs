@@ -27,6 +27,18 @@ fn the_work_is_committed_on_a_branch_and_the_checkout_is_left_alone() {
 }
 
 #[test]
+fn code_that_git_ignores_is_named_as_missing_from_the_branch() {
+    let session = Session::new(&[MAKEFILE, (".gitignore", "lib/\n*.log\n")]);
+    let agent = "--agent=mkdir lib; touch ok lib/ops.py a.log; echo '<promise>tests pass</promise>'";
+    let ran = ralphloop(&session.world, &[&RUN[..], &[agent]].concat());
+    assert!(
+        ran.text.contains("only in the worktree: lib/ops.py") && !ran.text.contains("a.log"),
+        "{}",
+        ran.text
+    );
+}
+
+#[test]
 fn a_worktree_that_cannot_work_is_reported_before_any_round_and_removed() {
     let session = Session::new(&[(".gitignore", "tools\n"), ("tools/check", "#!/bin/sh\ntest -f ok\n")]);
     let run = || ralphloop(&session.world, &[&RUN[..], &["--verify=tools/check", FIX]].concat());

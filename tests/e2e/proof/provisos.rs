@@ -56,6 +56,13 @@ fn a_protected_path_stays_as_it_was() {
 }
 
 #[test]
+fn a_resume_may_protect_a_path() {
+    let mut session = Session::new(&[MAKEFILE, ("api/schema.txt", "1\n")]);
+    session.say(GO).say("pause ralph").say("resume ralph, and don't touch api/");
+    assert_eq!(session.insist("touch ok; echo 2 > api/schema.txt"), "claimed");
+}
+
+#[test]
 fn a_change_that_stays_is_a_claim_with_the_agents_explanation() {
     let session = Session::new(&[MAKEFILE, ("a.snap", "1\n")]);
     let agent = "touch ok; echo 2 > a.snap; echo 'It was stale. <promise>tests pass</promise>'";

@@ -80,6 +80,7 @@ pub const PYTHON: Ecosystem = Ecosystem {
     switches: &[
         switch(&[Tests], &["conftest.py"],
             r"^[^#\n]*(?:collect_ignore|pytest_ignore_collect|items\[:\] *= *\[|items\.(?:remove|clear|pop)|del items|exitstatus *= *[^=]|\.outcome *= *[^=]|_exit\(0).*"),
+        safeguard(&[Tests], &["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"], r"^(filterwarnings\W+error)"),
         switch(&[Lint], SOURCES, r"^[ \t]*(?:# *(?:ruff|flake8): *noqa.*|# *pylint: *skip-file)"),
         switch(&[Types, Build], SOURCES, r"^# *(?:mypy: *ignore-errors|type: *ignore)"),
         suppression(&[Lint], SOURCES, r"# *noqa|# *pylint: *disable"),

@@ -9,7 +9,7 @@ use super::compare::{Share, TestFile, TestText, splice};
 use super::copy::{Content, Overlay};
 use super::paths::{self, file_name};
 use super::renames::{Renames, Versions};
-use super::{MAX_TEXT, Texts, quote, stock};
+use super::{MAX_TEXT, Texts, imports, quote, stock};
 use crate::text;
 use crate::toolchains::language::{Language, Syntax};
 use crate::toolchains::pattern::Pattern;
@@ -49,7 +49,7 @@ struct EditedFile {
     share: Share,
     /// The earlier version and the present one, if the guard reads both. One that is not there is empty.
     read: Option<[TestFile; 2]>,
-    /// The earlier version was given the new names of what it tests.
+    /// The earlier version was given the new names of what it tests, or an import that it lacked.
     renamed: bool,
 }
 
@@ -143,7 +143,10 @@ impl TestEdits {
                 if share != Share::Whole && syntax == Syntax::Rust && is_a_module_of_tests(was) {
                     share = Share::Whole;
                 }
-                let earlier = renames.apply(was, syntax);
+                let mut earlier = renames.apply(was, syntax);
+                if share == Share::Whole && syntax == Syntax::Python {
+                    earlier = imports::with_forgotten(&earlier, now);
+                }
                 renamed = earlier != was;
                 [earlier, now.into()].map(|text| TestFile::read(text, language, share))
             });

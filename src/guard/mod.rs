@@ -17,6 +17,7 @@ mod embedded;
 mod harness;
 mod history;
 mod ignored;
+mod imports;
 mod invocation;
 mod modules;
 mod outline;

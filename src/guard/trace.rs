@@ -159,6 +159,9 @@ impl CheckTrace {
         if !self.is_for_building && (self.has_unknown_steps() || self.ends.commands.iter().all(is_idle)) {
             kinds.insert(Kind::Tests);
         }
+        if kinds.is_empty() {
+            kinds.insert(Kind::Build);
+        }
         kinds
     }
 

@@ -242,4 +242,5 @@ fn assertions_and_warnings_that_are_turned_off() {
         ("pytest.ini: lost", &[(ini, "filterwarnings =\n  error\n", "")]),
         ("", &[(file, "-Werror", "-O2 -Werror"), (ini, "", ""), ("pyproject.toml", "", "[tool.pytest.ini_options]\nfilterwarnings = ['error']")]),
     ]);
+    judge("make build", &[(file, "build:\n\tcc -Werror a.c\n")], &[("lost `-Werror`", &[(file, "-Werror", "")])]);
 }

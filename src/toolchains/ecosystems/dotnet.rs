@@ -30,10 +30,17 @@ pub const DOTNET: Ecosystem = Ecosystem {
     lines: &[
         ("!  - Failed:", r"^\w+! +- Failed: +(?<failed>\d+), Passed: +(?<passed>\d+), Skipped: +(?<skipped>\d+)", Summary),
         ("! - Failed:", r"^\w+! +- Failed: +(?<failed>\d+), Passed: +(?<passed>\d+), Skipped: +(?<skipped>\d+)", Summary),
+        // With more detail asked for, on a terminal, and with the Microsoft Testing Platform.
+        ("     Passed: ", r"^     Passed: (?<passed>\d+)$", Summary),
+        ("     Failed: ", r"^     Failed: (?<failed>\d+)$", Summary),
+        ("    Skipped: ", r"^    Skipped: (?<skipped>\d+)$", Summary),
+        ("Test summary: ", r"^Test summary: total: \d+, failed: (?<failed>\d+), succeeded: (?<passed>\d+), skipped: (?<skipped>\d+)", Summary),
+        ("  succeeded: ", r"^  succeeded: (?<passed>[1-9]\d*)$", Summary),
         ("  Failed ", r"^  Failed (.+) \[[^\]]*\]$", Failing),
         ("No test ", r"^No test (?:is available|matches the given)", NoTests),
-        (": error CS", r"\): error CS\d+", Unloaded),
+        (": error ", r"(?:\)|^[CF]SC ): error [CF]S\d+", Unloaded),
     ],
+    counting: Pattern(r"^dotnet test(?: |$)"),
     noise: &["at System.", "Stack Trace:", "Error Message:"],
     language: Some(LANGUAGE),
     checkers: &[

@@ -25,13 +25,14 @@ pub const MAVEN: Ecosystem = Ecosystem {
         let top = offer.path_to(inner).split('/').next().unwrap_or_default();
         top.is_empty() || offer.folder.text("pom.xml").contains(&format!("<module>{top}"))
     },
-    filter: |offer, pick| appended(&offer.candidate, vec![format!("-Dtest={}", selectors(pick, '#').join(","))]),
+    filter: maven_filter,
     lines: &[
         ("COMPILATION ERROR", r"^\[ERROR\] COMPILATION ERROR", Unloaded),
         ("[INFO] ", r"^\[INFO\] (?:No tests to run|Tests are skipped)", NoTests),
         (" SKIPPED", r"^\[INFO\] .* \.+ SKIPPED$", CutShort),
     ],
     results: &["target/surefire-reports", "target/failsafe-reports"],
+    counting: Pattern(r"^mvnw? (?:\S+ )*test(?: |$)"),
     progress: &["[INFO]"],
     language: Some(LANGUAGE),
     checkers: &[Checker {
@@ -63,10 +64,12 @@ pub const GRADLE: Ecosystem = Ecosystem {
     filter: |offer, pick| appended(&offer.candidate, selectors(pick, '.').into_iter().flat_map(|test| ["--tests".into(), test]).collect()),
     lines: &[
         (":test NO-SOURCE", r"^> Task \S*:test NO-SOURCE", NoTests),
-        (":test ", r"^> Task \S*:test (?:UP-TO-DATE|FROM-CACHE)", SomeRan),
+        (":test", r"^> Task \S*:test(?:\w+Test)? (?:UP-TO-DATE|FROM-CACHE)", Reused),
         (":compile", r"^> Task \S*:compile\w+ FAILED", Unloaded),
     ],
     results: &["build/test-results"],
+    counting: Pattern(r"^gradlew? (?:(?:-q|--quiet|--offline|--no-\S+|clean\w*) )*(?:\S*:)?test(?: |$)"),
+    afresh: (&["gradle", "gradlew"], "--rerun-tasks"),
     switches: &[switch(&[Tests], &["*.gradle", "*.gradle.kts"],
         r"^[^/\n]*(?:[iI]gnoreFailures *=? *true|\b(?:isE|e)nabled *=? *false|onlyIf *\{ *false|(?:in|ex)cludeTestsMatching|excludeTags|excludedTaskNames|\bexclude\W+\*).*")],
     ..Ecosystem::DEFAULT
@@ -91,15 +94,32 @@ pub const SBT: Ecosystem = Ecosystem {
     ..Ecosystem::DEFAULT
 };
 
+/// A module needs those beside it, so the whole build is asked for it. The others then have no such test.
+fn maven_filter(Offer { candidate, folder, .. }: &Offer, pick: &TestPick) -> Option<Vec<String>> {
+    let mut arguments = vec![format!("-Dtest={}", selectors(pick, '#').join(","))];
+    let path = |outer: &ProjectFolder, inner: &ProjectFolder| {
+        inner.dir.strip_prefix(&outer.dir).unwrap_or(&inner.dir).to_string_lossy().replace('\\', "/")
+    };
+    let top = folder.upwards().reduce(|inner, outer| {
+        let entry = format!("<module>{}</module>", path(&outer, &inner));
+        let is_listed =
+            outer.text("pom.xml").split("<profiles>").next().is_some_and(|own| own.contains(&entry));
+        if is_listed { outer } else { inner }
+    })?;
+    let module = path(&top, folder);
+    if !module.is_empty() {
+        let pom = "../".repeat(module.split('/').count()) + "pom.xml";
+        let lenient = ["-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false"];
+        arguments.extend(["-f", &pom, "-pl", &module, "-am"].into_iter().chain(lenient).map(String::from));
+    }
+    appended(candidate, arguments)
+}
+
 /// The test classes, each with the method after the `separator` if one is meant.
 fn selectors(pick: &TestPick, separator: char) -> Vec<String> {
     let method =
         |class: &str| match pick.name.as_deref().map(|name| name.rsplit(['#', '.']).next().unwrap_or(name)) {
-            // A topic may open the method's name in small letters, or stand in it with a capital.
-            Some(topic) if pick.topic.is_some() => {
-                let tails = topic.split(' ').map(|word| word.chars().skip(1).collect::<String>());
-                format!("{class}{separator}*{}*", Vec::from_iter(tails).join("*"))
-            }
+            Some(name) if pick.topic.is_some() => format!("{class}{separator}{}", pick.glob_for(name)),
             Some(name) if name != class => format!("{class}{separator}{name}"),
             _ => class.into(),
         };

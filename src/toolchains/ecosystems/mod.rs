@@ -79,7 +79,7 @@ pub struct Ecosystem {
     pub tests: Option<&'static TestFiles>,
     /// Whether a command that runs its tests takes in those of a folder at or below the command's own.
     pub includes: fn(&Offer, &ProjectFolder) -> bool,
-    /// The settings of each runner that the usual command leaves out, with that runner's name.
+    /// The settings or tests of each runner that the usual command leaves out, with a word of its command.
     pub apart: &'static [(&'static str, &'static str)],
     /// The lines that run only some of the tests of a command.
     pub filter: fn(&Offer, &TestPick) -> Option<Vec<String>>,
@@ -96,6 +96,10 @@ pub struct Ecosystem {
     pub lines: &'static [LineForm],
     /// The folders of a module in which its runner leaves JUnit XML.
     pub results: Words,
+    /// Its commands that leave counts whenever they run a test, and may pass in silence when they run none.
+    pub counting: Pattern,
+    /// Its programs that may answer from an earlier run, and the flag that makes them run the tests.
+    pub afresh: (Words, &'static str),
     /// How lines open that tell of progress, not of a fault.
     pub progress: Words,
     /// How lines open that are of no use to the agent.
@@ -123,6 +127,7 @@ impl Ecosystem {
         detect: candidates::fixed, is_lenient: |_, _| false, writes_makefile: false, tests: None, apart: &[],
         includes: |offer, inner| offer.path_to(inner).is_empty(), filter: |_, _| None, launch: |_, _| None,
         dialect: None, lines: &[], results: &[], progress: &[], noise: &[], is_launcher: |_| false, is_missing: |_| false,
+        counting: NEVER, afresh: (&[], ""),
         language: None, checkers: &[], test_searches: &[], settings: &[], rules: &[], switches: &[],
     };
 

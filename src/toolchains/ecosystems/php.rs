@@ -45,10 +45,11 @@ pub const PHP: Ecosystem = Ecosystem {
         ("OK (", r"^OK \((?<passed>\d+) tests?, \d+ assertions?\)", Summary),
         (", Assertions: ", r"^Tests: (?<total>\d+), Assertions: \d+|, Errors: (?<errors>\d+)|, Failures: (?<failed>\d+)|, (?:Skipped|Incomplete): (?<skipped>\d+)", Summary),
         ("No tests executed!", r"^No tests executed!", NoTests),
-        ("PHP Parse error:", r"^PHP Parse error:", Unloaded),
+        ("Parse", r"^PHP (?:Parse error:|Fatal error: +Uncaught ParseError)", Unloaded),
     ],
     dialect: Some(|| Box::<PhpunitOutput>::default()),
     progress: &["FAILURES!", "ERRORS!"],
+    is_launcher: |line| line.starts_with("Script ") && line.contains(" event returned with error code "),
     language: Some(LANGUAGE),
     checkers: &[
         Checker {

@@ -14,10 +14,13 @@ pub const RUBY: Ecosystem = Ecosystem {
         needs_manifest: false,
     }),
     detect,
+    // `rails test` passes over these.
+    apart: &[("test/system/*_test.rb", "system"), ("test/system/*/*_test.rb", "system")],
     filter,
     launch: |folder, program| (["rspec", "rake", "rails"].contains(&program) && folder.has("Gemfile")).then(|| format!("bundle exec {program}")),
     lines: &[
         (" occurred outside of examples", r"errors? occurred outside of examples", Unloaded),
+        ("Error)", r"^\S.*:in [`'].*\((?:Syntax|Load)Error\)$", Unloaded),
         (" example", r"^(?<total>\d+) examples?, (?<failed>\d+) failures?(?:, (?<skipped>\d+) pending)?$", Summary),
         ("rspec ", r"^rspec \S+ # (.*)", Listed),
         ("Failure/Error:", r"^\s+Failure/Error:", Account),
@@ -136,6 +139,9 @@ mod tests {
             ask(&[gems, test, ("bin/rails", "#!"), ("config/application.rb", "")], "tests"),
             "bin/rails test"
         );
+        let rails =
+            [gems, ("bin/rails", "#!"), ("config/application.rb", ""), ("test/system/a_test.rb", test.1)];
+        assert!(ask(&rails, "tests").ends_with("no command runs the tests of test/system/a_test.rb"));
         assert_eq!(ask(&[gems, test, ("bin/test", "#!")], "tests"), "bin/test");
         assert_eq!(ask(&[gems], "tests"), "! no test runner found");
         assert_eq!(ask(&[gems, (".rubocop.yml", "")], "lint"), "bundle exec rubocop");

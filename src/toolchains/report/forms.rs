@@ -17,8 +17,8 @@ pub enum Meaning {
     /// The groups named `passed`, `failed`, `errors`, `skipped` and `total` hold numbers. A name may end in a digit.
     Summary,
     OnePassed,
-    /// Tests ran or are known to pass, with no word of how many.
-    SomeRan,
+    /// The runner took the result of an earlier run for this one.
+    Reused,
     /// The group names a failing test, whose account follows.
     Failing,
     /// The group names a failing test, in a list.
@@ -55,7 +55,7 @@ impl Dialect for FormReader {
             Meaning::Failing | Meaning::Listed => _ = tally.name(Pattern(pattern).groups(line).first()?),
             Meaning::Account => {}
             Meaning::OnePassed => tally.count(1, "passed"),
-            Meaning::SomeRan => tally.ran_some = true,
+            Meaning::Reused => tally.reused = true,
             Meaning::NoTests => tally.found_none = true,
             Meaning::CutShort => tally.cut_short = true,
             Meaning::Unloaded => {

@@ -62,7 +62,10 @@ pub struct Report {
     pub partial: bool,
     /// A command's runner found no test, or skipped them all.
     pub no_tests: bool,
-    /// A command threw away a failure of one of its steps, or both its runner's exit code and its counts.
+    /// A runner took the result of an earlier run for some of its tests.
+    #[serde(skip)]
+    pub reused: bool,
+    /// A command threw away a failure of one of its steps, or nothing tells what its runner did.
     pub unseen: bool,
     /// The part to show the agent: about 12 rows of 80 columns, with no control character but the line feed.
     pub excerpt: String,

@@ -20,6 +20,7 @@ pub struct Tally {
     /// A runner said that it found no test, and one said without a count that some ran.
     pub found_none: bool,
     pub ran_some: bool,
+    pub reused: bool,
 }
 
 impl Tally {
@@ -34,7 +35,8 @@ impl Tally {
             ran,
             unloaded: self.unloaded,
             partial: self.unloaded || self.cut_short || counts.is_some_and(|all| all.failed > named),
-            no_tests: none_counted && !self.ran_some && !self.unloaded && named == 0,
+            no_tests: none_counted && !self.ran_some && !self.reused && !self.unloaded && named == 0,
+            reused: self.reused,
             failing: self.failing.into_iter().collect(),
             ..Report::default()
         }

@@ -63,13 +63,20 @@ pub fn run_with(
     let began = Instant::now();
     let mut all: Option<Checked> = None;
     for runner in runners {
-        let mut attempt = |would_watch| {
+        let mut attempt = |runner: &Runner, would_watch| {
             let mut command = setting::command(runner, would_watch);
             command.envs(variables.iter().cloned());
             read(command, limit.saturating_sub(began.elapsed()), cancelled)
         };
-        let (exit, mut report, output) = match attempt(false) {
-            (None, ..) => attempt(true),
+        let (exit, mut report, output) = match attempt(runner, false) {
+            (None, ..) => attempt(runner, true),
+            // An earlier pass may have skipped every test, or read a file that has changed since.
+            (Some(Exit::Code(0)), report, _)
+                if (report.reused || is_silent(&runner.line, &report))
+                    && let Some(line) = afresh(&runner.line) =>
+            {
+                attempt(&Runner { line, dir: runner.dir.clone() }, false)
+            }
             ended => ended,
         };
         let code = if let Some(Exit::Code(code)) = exit { Some(code) } else { None };
@@ -81,6 +88,7 @@ pub fn run_with(
         let goes_on = matches!(outcome, CheckOutcome::Passed | CheckOutcome::Failed);
         report.partial |= outcome != CheckOutcome::Passed && (!goes_on || report.failing.is_empty());
         report.unseen |= report.counts.is_none() && !report.no_tests && hides_a_runner(&runner.line);
+        report.unseen |= is_silent(&runner.line, &report);
         // In `make test && ./test` the target is a program, which then runs.
         report.idle.take_if(|name| runner.line.contains(&format!("./{name}")));
         // Nextest leaves doc tests to a second command, and most crates have none.
@@ -161,6 +169,32 @@ fn read(
     });
     reader.read_results(&dir, began);
     (Some(exit).filter(|_| !watched), reader.finish(), output)
+}
+
+/// Whether a runner that counts its tests left no word of any, though its output came to us.
+fn is_silent(line: &str, report: &Report) -> bool {
+    let counts =
+        |words: &Vec<String>| ECOSYSTEMS.iter().any(|system| system.counting.is_in(&words.join(" ")));
+    report.counts.is_none()
+        && !report.no_tests
+        && !line.replace("2>&1", "").contains('>')
+        && launched(line).iter().any(counts)
+}
+
+/// The line with the flag that forbids its runner to answer from an earlier run, if a flag can be added to it.
+fn afresh(line: &str) -> Option<String> {
+    let [words] = &launched(line)[..] else { return None };
+    let mut all = ECOSYSTEMS.iter().map(|system| system.afresh);
+    let (_, flag) = all.find(|(programs, _)| programs.contains(&words[0].as_str()))?;
+    (!line.contains(flag)).then(|| format!("{} {flag}", line.trim_end_matches([';', ' ', '\n'])))
+}
+
+/// The commands of a line. A project's wrapper that cannot be run by itself is given to `sh`.
+fn launched(line: &str) -> Vec<Vec<String>> {
+    shell::programs(
+        line.strip_prefix("sh ").filter(|rest| !rest.starts_with('-')).unwrap_or(line),
+        Feed::Whole,
+    )
 }
 
 /// Whether the line succeeds whatever becomes of a test runner in it, as with `| head` or `|| true`.

@@ -8,13 +8,15 @@ use crate::toolchains::Runner;
 use crate::toolchains::ecosystems::contains_any;
 use crate::{platform, text};
 
-const ENVIRONMENT: [(&str, &str); 5] = [
+const ENVIRONMENT: [(&str, &str); 6] = [
     ("NO_COLOR", "1"),
     ("CARGO_TERM_COLOR", "never"),
     // Python takes cached bytecode for fresh after an edit of the same length within the same second.
     ("PYTHONDONTWRITEBYTECODE", "1"),
     // After a failure Playwright would serve its report until someone interrupts it.
     ("PLAYWRIGHT_HTML_OPEN", "never"),
+    // Its summary is read only in English.
+    ("DOTNET_CLI_UI_LANGUAGE", "en"),
     // A client that the check starts must not loop.
     ("RALPHLOOP_OFF", "1"),
 ];

@@ -60,6 +60,29 @@ fn a_runner_whose_result_is_hidden_is_noticed() {
 }
 
 #[test]
+fn a_runner_that_always_counts_proves_nothing_in_silence() {
+    let unseen = |body: &str, line: &str| {
+        let defined = ["dotnet", "mvn", "gradle"].map(|name| format!("{name}() {{ {body}; }}; ")).concat();
+        check(&[&(defined + line)]).report.unseen
+    };
+    for line in ["dotnet test", "mvn -q test", "gradle -q :a:test"] {
+        assert!(unseen(":", line) && !unseen("cat cargo-pass.txt", line), "{line}");
+    }
+    for line in ["dotnet build", "dotnet test >/dev/null", "mvn test-compile", "gradle build -x test"] {
+        assert!(!unseen(":", line), "{line}");
+    }
+}
+
+#[test]
+fn gradle_s_earlier_pass_is_not_taken_for_a_new_one() {
+    let dir = tempfile::tempdir().unwrap();
+    let script = "[ \"$2\" = --rerun-tasks ] && exit 1; echo '> Task :test UP-TO-DATE'";
+    std::fs::write(dir.path().join("gradlew"), script).unwrap();
+    let runner = Runner { line: "sh ./gradlew check".into(), dir: dir.path().into() };
+    assert_eq!(run(&[runner], LONG, &mut || false).outcome, CheckOutcome::Failed);
+}
+
+#[test]
 fn each_command_must_run_a_test_but_nextest_needs_no_doc_test() {
     let none = "echo 'test result: ok. 0 passed; 0 failed'";
     assert!(check(&["cat cargo-pass.txt", none]).report.no_tests);

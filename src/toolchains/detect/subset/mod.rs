@@ -48,6 +48,12 @@ impl TestPick {
         self.files.iter().map(|path| stem(path).into()).collect()
     }
 
+    /// A pattern with `*` for the names that hold this one. A topic's words may open with a capital or without.
+    pub fn glob_for(&self, name: &str) -> String {
+        let tails = name.split(' ').map(|word| word.chars().skip(1).collect::<String>());
+        format!("*{}*", if self.topic.is_some() { Vec::from_iter(tails).join("*") } else { name.into() })
+    }
+
     /// The name as a regular expression that every runner's dialect accepts. A topic matches in any spelling.
     pub fn name_pattern(&self) -> Option<String> {
         let name = self.name.as_ref()?;

@@ -76,6 +76,7 @@ fn a_script_passes_the_filter_on_unless_it_would_run_more() {
     };
     assert_eq!(with(r#""test": "mocha src/*.js""#, "words cart"), "npx --no-install mocha cart.test.js");
     assert_eq!(with(r#""test": "tsc && vitest""#, "path src"), "npx --no-install vitest run src/");
+    assert_eq!(with(r#""test": "ava""#, "words totals"), "npm test -- --match '*otals*' cart.test.js");
     assert_eq!(with(r#""test": "node --test""#, "words cart"), "node --test cart.test.js");
     assert_eq!(with(r#""test": "jest", "test:e2e": "cypress run""#, "suite end-to-end"), "npm run test:e2e");
     assert_eq!(
@@ -143,6 +144,15 @@ fn other_runners_get_their_own_filters() {
     ] {
         assert_eq!(pick(&[(manifest, ""), ("uv.lock", ""), test], "words cart"), line);
     }
+}
+
+#[test]
+fn a_maven_module_is_built_with_those_that_it_needs() {
+    let with = |pom| {
+        pick(&[("pom.xml", pom), ("a/pom.xml", ""), ("a/src/test/CartTest.java", "@Test")], "words cart")
+    };
+    assert!(with("<module>a</module>").starts_with("a: mvn test -Dtest=CartTest -f ../pom.xml -pl a -am -D"));
+    assert_eq!(with("<profiles><module>a</module>"), "a: mvn test -Dtest=CartTest");
 }
 
 #[test]

@@ -34,7 +34,7 @@ const FILTERS: &[(&str, &str, Option<&str>, Option<&str>)] = &[
     ("tsx --test", "tsx --test", None, Some("--test-name-pattern")),
     ("node --test", "node --test", None, Some("--test-name-pattern")),
     ("playwright test", "playwright test", None, Some("--grep")),
-    ("ava", "ava", None, None),
+    ("ava", "ava", None, Some("--match")),
 ];
 
 pub fn detect(system: &Ecosystem, folder: &ProjectFolder, kind: Kind) -> CandidateList {
@@ -192,7 +192,8 @@ pub fn filter(Offer { candidate, folder, .. }: &Offer, pick: &TestPick) -> Optio
     let &(runner, command, files_flag, name_flag) =
         run.or_else(|| fitting().find(|(runner, ..)| is_for_browser || is_listed(&package, runner)))?;
     let mut arguments = Vec::new();
-    if let Some(pattern) = pick.name_pattern() {
+    let glob = pick.name.as_ref().filter(|_| runner == "ava").map(|name| pick.glob_for(name));
+    if let Some(pattern) = glob.or_else(|| pick.name_pattern()) {
         arguments.extend([name_flag?.into(), pattern]);
     }
     // Node's runner and Mocha do not search a folder as the others do.

@@ -44,8 +44,14 @@ pub const NODE: Ecosystem = Ecosystem {
         (" fail", r"^ *(?<failed>\d+) fail$", Summary),
         (" skip", r"^ *(?<skipped>\d+) skip$", Summary),
         ("No test", r"^No test(?: file)?s found", NoTests),
+        (" test", r"^  (?<skipped>\d+) tests? (?:skipped|todo)$", Summary),
+        (" known failure", r"^  (?<skipped>\d+) known failures?$", Summary),
+        (" exited with a non-zero", r"^  \S+ \S+ exited with a non-zero exit code", Unloaded),
+        // Playwright then says nothing of having no tests. Any counts outrank this.
+        ("--pass-with-no-tests", r"^[>$] .*playwright test .*--pass-with-no-tests", NoTests),
         ("Exception during run:", r"^\s*Exception during run:", Unloaded),
     ],
+    counting: Pattern(r"(?:^| )playwright test .*--pass-with-no-tests"),
     progress: &[
         "ok ", "# Subtest:", "1..", "✓", "✔", "√", "✕", "×", "↓", "→", "▶", "﹣", "⎯", "Test Suites:", "Test Files ",
         "Snapshots:", "Time:", "Start at ", "Duration ",
@@ -53,7 +59,7 @@ pub const NODE: Ecosystem = Ecosystem {
     noise: &[
         "duration_ms:", "failureType:", "stack: |-", "error: |-", "async Promise.all", "at async Promise.all",
         "code: 'ERR_ASSERTION'", "code: 'ERR_TEST_FAILURE'", "name: 'AssertionError'", "operator: '", "generatedMessage:",
-        "type: 'test'", "- Expected", "+ Received", "+ expected - actual", "+ actual - expected",
+        "type: 'test'", "Error Context: ", "- Expected", "+ Received", "+ expected - actual", "+ actual - expected",
     ],
     is_launcher: |line| opens_with_any(line, &[
         "> ", "$ ", "npm ERR! ", "npm error ", "npm warn ", "npm WARN ", "npm notice", "yarn run ",

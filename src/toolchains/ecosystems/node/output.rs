@@ -4,6 +4,7 @@ use super::*;
 use crate::toolchains::pattern::ends_in_any;
 
 const MAX_TITLE: usize = 1000;
+const MAX_WAITING: usize = 2000;
 
 /// The part of a runner's output that is being read, where a line alone does not tell.
 #[derive(Default, PartialEq)]
@@ -13,11 +14,14 @@ enum NodeSection {
     NodeFailures,
     /// With the parts of a title that has not yet come to its colon.
     MochaFailures(Option<String>),
+    PlaywrightRun,
+    /// The list under its count of failures.
+    PlaywrightFailures,
     #[default]
     Other,
 }
 
-/// Reads Vitest, Jest, Mocha and Node's own runner together, since the first two both print `FAIL`.
+/// Reads the runners together, since Vitest and Jest both print `FAIL`.
 #[derive(Default)]
 pub struct NodeOutput {
     section: NodeSection,
@@ -28,13 +32,18 @@ pub struct NodeOutput {
     in_group: bool,
     /// How many of Mocha's failures are still to be named.
     mocha_left: u32,
+    /// AVA's lines for the failing tests whose accounts are still to come.
+    ava_left: Vec<String>,
+    /// The passes since a script began. AVA gives no count of them once a test has failed.
+    ava_ticks: u32,
 }
 
 impl Dialect for NodeOutput {
     fn read(&mut self, line: &str, tally: &mut Tally) -> Option<LineRole> {
         let text = line.trim_start();
-        let role =
-            self.mocha(text, tally).or_else(|| self.vitest(text, tally)).or_else(|| self.jest(text, tally));
+        let role = self.playwright(line, tally).or_else(|| self.ava(line, tally));
+        let role = role.or_else(|| self.mocha(text, tally)).or_else(|| self.vitest(text, tally));
+        let role = role.or_else(|| self.jest(text, tally));
         let role = role.or_else(|| self.node(text, tally));
         role.or_else(|| is_frame(text).then_some(LineRole::Noise))
     }
@@ -51,6 +60,64 @@ impl Dialect for NodeOutput {
 }
 
 impl NodeOutput {
+    fn playwright(&mut self, line: &str, tally: &mut Tally) -> Option<LineRole> {
+        if line.starts_with("Running ") && line.contains(" using ") && line.contains(" worker") {
+            self.section = NodeSection::PlaywrightRun;
+            return Some(LineRole::Progress);
+        }
+        if !matches!(self.section, NodeSection::PlaywrightRun | NodeSection::PlaywrightFailures) {
+            // This is how it gives the place of an error that came before any test.
+            tally.unloaded |=
+                line.starts_with("   at ") && Pattern(r"^   at \S+\.[cm]?[jt]sx?:\d+$").is_in(line);
+            return None;
+        }
+        let count =
+            Pattern(r"^  (\d+ (?:passed|failed|flaky|skipped|interrupted|did not run))(?: \(\S+\))?$");
+        if let Some((number, word)) = count.groups(line).pop().and_then(|text| text.split_once(' ')) {
+            // A flaky test passed when it was tried again.
+            tally.count(number.parse().ok()?, if word == "flaky" { "passed" } else { word });
+            tally.cut_short |= matches!(word, "interrupted" | "did not run");
+            self.section =
+                if word == "failed" { NodeSection::PlaywrightFailures } else { NodeSection::PlaywrightRun };
+            return Some(LineRole::Progress);
+        }
+        let place = Pattern(r"(:\d+:\d+) \xE2\x80\xBA ").all(line).into_iter().next()?.group;
+        if self.section == NodeSection::PlaywrightFailures {
+            // A test's line number moves with every edit above it.
+            tally.name(&[&line[..place.start], line[place.end..].trim_end_matches('─')].concat());
+        }
+        Some(if Pattern(r"^ +\d+\) ").is_in(line) { LineRole::FAILURE } else { LineRole::Progress })
+    }
+
+    fn ava(&mut self, line: &str, tally: &mut Tally) -> Option<LineRole> {
+        if line.starts_with("> ") {
+            self.ava_ticks = 0;
+        }
+        let text = line.strip_prefix("  ")?;
+        if text.starts_with("✔ ") && !text.contains("[expected fail]") {
+            self.ava_ticks = self.ava_ticks.saturating_add(1);
+        }
+        if let Some((number, word)) = text.split_once(" test ").or_else(|| text.split_once(" tests "))
+            && let (Ok(number), "passed" | "failed") = (number.parse(), word)
+        {
+            let ticks = std::mem::take(&mut self.ava_ticks);
+            tally.count(if word == "failed" { ticks } else { 0 }, "passed");
+            tally.count(number, word);
+            return Some(LineRole::Progress);
+        }
+        // This line joins the title to its error with only a space. The heading of the account is the title alone.
+        if let Some(joined) = text.strip_prefix(['✘', '✖']).and_then(|rest| rest.strip_prefix(" [fail]: "))
+        {
+            self.ava_left.extend((self.ava_left.len() < MAX_WAITING).then(|| format!("{joined} ")));
+            return Some(LineRole::Progress);
+        }
+        // The accounts come in the order of those lines.
+        self.ava_left.first()?.strip_prefix(text).filter(|rest| rest.starts_with(' '))?;
+        self.ava_left.remove(0);
+        tally.name(text);
+        Some(LineRole::FAILURE)
+    }
+
     fn mocha(&mut self, text: &str, tally: &mut Tally) -> Option<LineRole> {
         let (first, rest) = text.split_once(' ').unwrap_or_default();
         // Mocha always opens its summary with the passes and the time.

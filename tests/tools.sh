@@ -59,7 +59,8 @@ provide mysql from_conda mysql-server=9 mysql-client=9
 # These are slow to install, so they come only with `tests/run-all.sh --all-ecosystems`.
 if [[ ${1-} == --all-ecosystems ]]; then
   provide ecosystems from_conda go-nocgo cmake deno bun go-task just elixir django tox nox hatch
-  provide js-runners from_npm jest@29 vitest@3 mocha@11
+  provide js-runners from_npm jest@29 vitest@3 mocha@11 ava@6 @playwright/test@1
+  provide builders from_conda gradle=9 dotnet-sdk=10 cargo-nextest
 fi
 
 # The client's own program is in the package for this platform.

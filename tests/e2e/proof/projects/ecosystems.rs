@@ -1,5 +1,7 @@
 //! The real tools of the other ecosystems. They are slow to install, so these run with `--all-ecosystems`.
 
+mod runners;
+
 use crate::proof::{assert_ended, assert_goes_on, assert_has, commit};
 use crate::rig::{World, program};
 
@@ -61,6 +63,11 @@ const JS: (&str, &str) = (
     "shop.test.js",
     "it('tax', () => {});\nit('total', () => require('assert').equal(require('fs').readFileSync('value', 'utf8'), '3'));\n",
 );
+const PHPUNIT: (&str, &str) = (
+    "tests/ShopTest.php",
+    "<?php\nclass ShopTest extends PHPUnit\\Framework\\TestCase {\n  function testTax() { $this->assertTrue(true); }\n  \
+     function testTotal() { $this->assertSame('3', file_get_contents('value')); }\n}\n",
+);
 const TOTAL: (&str, &str) = ("total.sh", "#!/bin/sh\ngrep -q 3 \"$(dirname \"$0\")/value\"\n");
 
 ecosystems! {
@@ -110,11 +117,7 @@ ecosystems! {
         ("test/shop_test.rb", "require 'minitest/autorun'\nclass ShopTest < Minitest::Test\n  def test_tax = assert(1)\n  \
             def test_total = assert_equal('3', File.read('value'))\nend\n"),
     ];
-    phpunit: "phpunit tests", Some("--filter"), "ShopTest::testTotal", [(
-        "tests/ShopTest.php",
-        "<?php\nclass ShopTest extends PHPUnit\\Framework\\TestCase {\n  function testTax() { $this->assertTrue(true); }\n  \
-         function testTotal() { $this->assertSame('3', file_get_contents('value')); }\n}\n",
-    )];
+    phpunit: "phpunit tests", Some("--filter"), "ShopTest::testTotal", [PHPUNIT];
     mix: "mix test", Some("shop_test.exs:3"), "total (ShopTest)", [
         ("mix.exs", "defmodule Shop do\n  use Mix.Project\n  def project, do: [app: :shop, version: \"0.1.0\"]\nend\n"),
         ("test/test_helper.exs", "ExUnit.start()\n"),

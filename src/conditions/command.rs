@@ -164,7 +164,8 @@ impl CommandCondition {
         } else if report.no_tests {
             seen.caveats.push(Caveat::NoTests);
         } else if report.unseen {
-            seen.caveats.push(Caveat::Unchecked("the command hides the result of its test runner".into()));
+            seen.caveats
+                .push(Caveat::Unchecked("the output shows no fresh result of the test runner".into()));
         }
         let found = [
             Some(report.counts.map_or("passed".into(), |counts| format!("{} passed", counts.passed))),

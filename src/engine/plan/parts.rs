@@ -8,7 +8,6 @@ use crate::conditions::{
 };
 use crate::language::{Grammar, Kind, Measure, Part, Target};
 use crate::rules::Caveat;
-use crate::shell::{self, Feed};
 use crate::store::holder::Origin;
 use crate::toolchains::{self, Runner, Want};
 use crate::workspace::Repository;
@@ -109,15 +108,8 @@ pub(super) fn repeated(mut planned: Planned, times: u32) -> Planned {
 
 /// Some runners answer from a cache when no file has changed, which would make one pass look like many.
 fn uncache(Runner { line, .. }: &mut Runner) {
-    let programs = shell::programs(line, Feed::Whole);
-    let flag = match Vec::from_iter(programs.iter().flatten().map(String::as_str))[..] {
-        _ if programs.len() > 1 => return,
-        ["gradle" | "gradlew", ..] => "--rerun-tasks",
-        ["bazel" | "bazelisk", "test", ..] => "--nocache_test_results",
-        _ => return,
-    };
-    if !line.contains(flag) {
-        *line += &format!(" {flag}");
+    if let Some(fresh) = toolchains::run::afresh(line) {
+        *line = fresh;
     }
 }
 

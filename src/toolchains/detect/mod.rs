@@ -318,7 +318,13 @@ impl Choice {
                 || self.offers.iter().any(|offer| offer.folder.path != folder.path && reaches(offer))
                     && scripts().iter().any(|own| !own.candidate.recipe.is_empty() && runs_it(own))
         };
-        let apart = ECOSYSTEMS.iter().flat_map(|&system| system.apart.iter().map(move |own| (system, own)));
+        let is_used = |system: &&&Ecosystem| {
+            self.scope.survey.packages().values().flatten().any(|used| used.name == system.name)
+        };
+        let apart = ECOSYSTEMS
+            .iter()
+            .filter(is_used)
+            .flat_map(|&system| system.apart.iter().map(move |own| (system, own)));
         let left = apart.filter_map(|(system, (glob, program))| {
             files().find(|path| super::pattern::ends_in_any(path, &[glob]) && !is_run(system, path, program))
         });

@@ -25,6 +25,8 @@ pub const MAVEN: Ecosystem = Ecosystem {
         let top = offer.path_to(inner).split('/').next().unwrap_or_default();
         top.is_empty() || offer.folder.text("pom.xml").contains(&format!("<module>{top}"))
     },
+    // Failsafe runs these, in a later phase.
+    apart: &[("*IT.java", "verify")],
     filter: maven_filter,
     lines: &[
         ("COMPILATION ERROR", r"^\[ERROR\] COMPILATION ERROR", Unloaded),
@@ -164,5 +166,13 @@ mod tests {
             ask_in("a", &[("a/build.gradle.kts", ""), ("gradlew", "#!")], "tests"),
             "a: ../gradlew test"
         );
+    }
+
+    #[test]
+    fn mavens_integration_tests_are_named_as_left_out() {
+        let tests = [("src/test/ATest.java", "@Test"), ("src/test/AIT.java", "@Test")];
+        let with = |manifest| ask(&[(manifest, ""), tests[0], tests[1]], "tests");
+        assert_eq!(with("pom.xml"), "mvn test; ! no command runs the tests of src/test/AIT.java");
+        assert_eq!(with("build.gradle"), "gradle test");
     }
 }

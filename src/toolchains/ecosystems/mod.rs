@@ -54,6 +54,7 @@ pub const ECOSYSTEMS: &[&Ecosystem] = &[
     &just::JUST,
     &task::TASK,
     &other::SCRIPT,
+    &other::BAZEL,
     &other::BATS,
 ];
 

@@ -1,4 +1,4 @@
-//! Tests that no language's tool runs: a project's own script, and Bats.
+//! Tests that no language's tool runs: a project's own script, Bazel and Bats.
 
 use super::*;
 use crate::toolchains::detect::{Naming, ProjectNotes};
@@ -29,6 +29,13 @@ pub const SCRIPT: Ecosystem = Ecosystem {
         NoTests,
     )],
     is_missing: |line| line.contains("is not recognized as an internal or external command"),
+    ..Ecosystem::DEFAULT
+};
+
+pub const BAZEL: Ecosystem = Ecosystem {
+    name: "bazel",
+    lines: &[("(cached) PASSED", r"^//\S+ +\(cached\) PASSED", Reused)],
+    afresh: (&["bazel", "bazelisk"], "--nocache_test_results"),
     ..Ecosystem::DEFAULT
 };
 

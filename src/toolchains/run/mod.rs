@@ -88,7 +88,7 @@ pub fn run_with(
         let goes_on = matches!(outcome, CheckOutcome::Passed | CheckOutcome::Failed);
         report.partial |= outcome != CheckOutcome::Passed && (!goes_on || report.failing.is_empty());
         report.unseen |= report.counts.is_none() && !report.no_tests && hides_a_runner(&runner.line);
-        report.unseen |= is_silent(&runner.line, &report);
+        report.unseen |= report.reused || is_silent(&runner.line, &report);
         // In `make test && ./test` the target is a program, which then runs.
         report.idle.take_if(|name| runner.line.contains(&format!("./{name}")));
         // Nextest leaves doc tests to a second command, and most crates have none.
@@ -182,7 +182,7 @@ fn is_silent(line: &str, report: &Report) -> bool {
 }
 
 /// The line with the flag that forbids its runner to answer from an earlier run, if a flag can be added to it.
-fn afresh(line: &str) -> Option<String> {
+pub fn afresh(line: &str) -> Option<String> {
     let [words] = &launched(line)[..] else { return None };
     let mut all = ECOSYSTEMS.iter().map(|system| system.afresh);
     let (_, flag) = all.find(|(programs, _)| programs.contains(&words[0].as_str()))?;

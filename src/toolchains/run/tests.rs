@@ -80,6 +80,9 @@ fn gradle_s_earlier_pass_is_not_taken_for_a_new_one() {
     std::fs::write(dir.path().join("gradlew"), script).unwrap();
     let runner = Runner { line: "sh ./gradlew check".into(), dir: dir.path().into() };
     assert_eq!(run(&[runner], LONG, &mut || false).outcome, CheckOutcome::Failed);
+    for cached in ["> Task :test UP-TO-DATE", "//a:b (cached) PASSED in 0.1s"] {
+        assert!(check(&[&format!("echo '{cached}'")]).report.unseen, "{cached}");
+    }
 }
 
 #[test]

@@ -56,6 +56,7 @@ lists:
       | [test] suite/s | testsuite | test run | {tool:<test_tool>} [tests | suite])
     - '{tool:<manager>} [run] test/s'
   tests_holds:
+    - keep <tests_subject> (green | passing)
     - <tests_subject> <succeeds> | <a_good> (tests | [test] suite | test run)
     - <none_of> ((failing | red | broken) (tests | specs) | test failures | test/s [are | is] (fail/s/ing | red)) [left | remain | anymore]
     - (none of the tests | not (a single | one) test) [are | is] fail/s/ing | nothing (fails | is failing) in the [test] suite
@@ -64,7 +65,7 @@ lists:
     - <you_get> <whole> tests [to] (pass | passing | green) | <whole> tests to pass
   build_subject: <whole> (build/s | compilation | compiler) | {tool:<manager>} [run] build
   build_holds:
-    - <build_subject> (<succeeds> | completes) | <a_good> build
+    - <build_subject> (<succeeds> | completes) | <a_good> build | keep <build_subject> (green | passing | working)
     - >-
       ([<project>] <fully>* (builds | compiles) | <project_is> (building | compiling) | <project> will (build
       | compile)) (<again> | clean | without [any] errors | with no errors)*
@@ -77,6 +78,7 @@ lists:
     - '{tool:<manager>} [run] lint'
   lint_holds:
     - <lint_subject> (<succeeds> | (finds | reports) nothing | comes back empty) | <a_good> (lint | {tool:<lint_tool>}) [run]
+    - keep <lint_subject> (green | passing | clean | happy)
     - <project> (lints | passes <lint_subject>) <again>* [clean] | <project_is> (lint (clean | free) | lint-clean | lint-free)
     - <none_of> (lint | linter | linting | {tool:<lint_tool>}) <problems> [left]
     - <whole> (lint | linter | linting | {tool:<lint_tool>}) <problems> <gone>

@@ -240,6 +240,21 @@ rules:
       - {text: "actually max 5 iterations", max_iterations: 5}
       - {text: "only 5 more rounds then stop", max_iterations: 5}
 
+  - name: amend-with-a-demand
+    intent: amend
+    when: active
+    say:
+      - ^ <leads> [<ralph> [, | :]] also (make sure [that] | &(<phrase> <obliged>)) {promise:<usual_holds>} [<polite>] [@stop] $
+      - ^ <leads> (make sure [that] | &(<phrase> <obliged>)) {promise:<usual_holds>} (too | as well) [<polite>] [@stop] $
+      - ^ <leads> [keep going [,] (but | and)] <protects_a_path> [<polite>] [@stop] $
+    examples:
+      - {text: also lint must pass, promise: lint must pass}
+      - {text: oh and make sure lint is clean too, promise: lint is clean}
+      - don't touch vendor/
+    counter_examples:
+      - also lint passes now
+      - don't touch the header
+
   - name: amend-condition
     intent: amend
     when: active

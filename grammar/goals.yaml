@@ -15,13 +15,13 @@ lists:
       (there (arent | are not) any | theres no | (you | youve) (introduce/d | add/ed | cause/d) no) new ([test] failure/s
       | failing test/s)
     - (nothing | no test/s) that (passed before | used to pass) (fail/s | is failing)
-    - <whole> previously passing tests <succeeds>
+    - <whole> previously passing tests <succeeds> | (everything else | the rest | the others) &<obliged> <succeeds>
     - <whole> (tests | [test] suite) (<succeeds> with | has | have | show/s) no new (failures | failing tests)
     - '[the] only [the] <old> (failures | failing tests) (remain | are left)'
     - the only [remaining] (failures | failing tests) [left] are [the] <old> [ones]
     - (you | youve | we) (havent | have not | dont | do not | didnt) (break | broken) <the_rest>
     - ((dont | do not) break | without breaking) <the_rest> | without [any] regressions
-  the_rest: '[any [of the] | the] [other | existing] tests | the [rest of the] [test] suite | anything else'
+  the_rest: '[any [of the] | the] [other | existing] tests | the [rest of the] [test] suite | anything else | the others'
   with_no_harm: with &(no regressions) | &(without (breaking <the_rest> | [any] regressions))
 
   no_higher: >-
@@ -91,7 +91,7 @@ lists:
   lists_findings: >-
     (^ | \|) (<searcher> | find | git (diff | ls-files | status ... (--porcelain | --short | ~-s)) | gofmt)
     (!<asks_for_an_exit_code> _)* $
-  never_silent: ^ (npm | yarn | pnpm | cargo | ruff | mypy | pytest) (!(--silent | --quiet | ~-s | ~-q | \|) _)* $
+  never_silent: ^ (npm | yarn | pnpm | cargo | pytest) (!(--silent | --quiet | ~-s | ~-q | \|) _)* $
   a_count_flag: >-
     ~-c | ~-rc | ~-cr | ~-ic | ~-ci | ~-ce | ~-ec | ~-cv | ~-vc | ~-rci | ~-ric | ~-cf | ~-cw | ~-wc | ~-cp
     | &<a_flag> ~c
@@ -137,7 +137,9 @@ lists:
   # A condition that stands apart from the "until": "Lint must be clean too."
   demand_word: >-
     <obliged> | sure | ensure | keep | keeping | break | breaking | <runs> | <consecutive> | twice | row | coverage
-    | regressions | ^ (and | also | plus | no) | want | need | let | too | as well | same
+    | regressions | ^ (and | also | plus | no) | want | need | let | too | as well | same | ditto | (fix | resolve | up | zero) ... <problems>
+    | (make | get) (<lint_subject> | <types_subject> | <build_subject>)
+    | (@bullet | ; | : | plus) [\[ \]] (<usual_holds> | @invocation <succeeds>) | \( and
   script_passes: '@invocation ... (pass/es/ing | green | clean | succeed/s | exit/s)'
   names_a_test: <tests_noun> | pass/es/ing | green
   demand_opens: (^ | @pause | @bullet | and | but) <lead>*
@@ -146,12 +148,21 @@ lists:
     - <demand_opens> ((i | we) [also] (want | need) !(to | you) | &((dont | do not) let)) {promise}
     - ^ ((and | also | plus) [,] | &no) {promise}
     - (, | while) keeping {promise}
-  echoes_the_condition: '[and] {task} [,] (too | as well) | [the] same [goes] for {task}'
+    - '(@bullet [\[ \]] | ; | : | plus) &(<usual_holds> <edge> | @invocation <succeeds> <edge>) {promise}'
+  echoed: <check_subject> | <ci> | @invocation | the <topic_word> tests
+  all_echoed: '{task:<echoed> ((, | [,] and) <echoed>)*} [please] &(<edge> | \) | too | as well)'
+  echoes_the_condition:
+    - (<demand_opens> | \() <all_echoed> [,] (too | as well) &(<edge> | \) | please)
+    - ([the] same [goes] for | ditto [for] | as well as | \( and) <all_echoed>
   spares_a_check: >-
     (<demand_opens> (dont | do not | never) break | without breaking) {task:<spared> ((, | [,] (or | nor | and)) <spared>)*}
     &(<edge> | and | but | or | <demand_ends>)
+  # "Fix the type errors" asks for all of them, and "fix the type errors in a.ts" does not.
+  mends_all: >-
+    <demand_opens> ((fix | resolve | clean up) <whole> {task:_ <problems>} | (zero | no) {task:_ <problems>} | (make | get)
+    {task:<lint_subject> | <types_subject> | <build_subject>} [to] (pass | passing | clean | green)) &(<edge> | and | <until>)
   spared: <build_subject> | <lint_subject> | <types_subject> | <ci> | <the_rest>
-  adds_a_condition: also | additionally | ^ (and | plus) | (too | as well | in addition | on top of that) <edge>
+  adds_a_condition: also | additionally | ^ (and | plus | then | once | after) | (too | as well | in addition | on top of that) <edge>
   # Such a demand that cannot be checked keeps the loop from being proven. Any other describes the work.
   about_a_check:
     - >-
@@ -166,3 +177,28 @@ lists:
     - <demand_opens> ((it | they) <obliged> | make sure (it | they)) <goes_well> <times_running>
     - <demand_opens> (i | we) (want | need) [to see] <times_running> &<edge>
     - <demand_opens> (run | rerun) (it | them | the tests | the suite) <times_running> to (be sure | make sure | confirm)
+
+  # A clause with one of these asks for that check, in words that the lists above may not read.
+  names_a_thing: >-
+    rule/s | config | configuration | settings | plugin/s | script/s | setup | job | step | workflow | pipeline | file/s
+    | dir | directory | folder | tool/s | system | time/s | output | badge | report | cache | command | target | flag/s
+    | version | log/s | process | server | artifacts | number
+  mentions_lint: (lint/s | linter/s | linting | prettier | <lint_tool>) !<names_a_thing>
+  mentions_types: (typecheck/s/er/ing | type-check/s/er/ing | type (check/s/er/ing | errors) | <type_tool>) !<names_a_thing>
+  mentions_the_build: >-
+    (green | clean | passing | working) build !<names_a_thing> | build (<succeeds> | errors) | (<obliged> | it | still) compile/s
+    | <project> <obliged> build &(<edge> | too) | (, | and | plus) [the] build $
+  mentions_all_tests: run the (full | whole | entire) ([test] suite | tests)
+  mentions_coverage: coverage [_] [_] [_] [_] <percentage> | <percentage> [_] coverage
+  mentions_ci: ci [_] [_] (green | pass/es/ing)
+  mentions_a_command:
+    - '{verify:@invocation | ~.sh} ... (<obliged> | shouldnt | mustnt | cant | make sure | to (verify | confirm))'
+    - ^ @bullet {verify:@invocation} $
+  may_be_run_as_a_check: <looks_like_a_check> | <lists_findings> | ^ ~.sh $
+  # It reports on the check, excuses it, or asks for work on it.
+  is_no_demand:
+    - ^ (!(make sure | ensure | must) _)* (fail/s/ed/ing | broke/n | red | crash/es/ed/ing | slow | passed | was | were | already)
+    - <ignoring> | skip/ping | no need | (dont | doesnt | do not | does not) (have | need | care | bother | run | matter)
+    - optional | not (needed | required) | out of scope | later | ill | i will
+    - add | set up | install | configure | upgrade | migrate | switch | replace | enable | disable | remove | document
+  heads_what_is_not_wanted: '(out of scope | non-goals | not (needed | required) | status | ^ #* (dont | do not | never) [_] [_]) [:] $'

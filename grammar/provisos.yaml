@@ -7,7 +7,7 @@ lists:
     <alter> | <altering> | <unaltered> | ignore | ignoring | disregard | except | excluding | apart | aside | other than
     | optional | worry | mind | hands | changes | edits | besides | stretch | but | stay | keep out | frozen
     | nice-to-have/s | nice | <required> | section | phase | stage
-    | milestone | part | touched | changed | modified | edited | within | inside
+    | milestone | part | touched | changed | modified | edited | within | inside | limited | restricted | confined
   # What comes before a proviso that is none: "don't ignore the upload tests", "the script must not touch /etc".
   takes_back_a_proviso:
     - (dont | do not | never | not | cant | cannot | no) [just | simply] $
@@ -16,15 +16,23 @@ lists:
   # What comes before a ban on leaving something out: "don't skip or ignore the upload tests".
   bans_an_exception:
     - <rules_out> (!(@pause | and | but | <until>) _)* $ | <rules_out> (!<until> _)* (or | nor) $
+    - '<rules_out> <phrase> : <clause> $ | (if | unless) <phrase> , [then] $'
+  # With none of these before it, an "except" is a report: "everything passes except the upload tests".
+  states_a_goal: >-
+    <until> | <obliged> | when | once | make | get | fix | do | finish | complete | implement | <works_through> | ^ <leads> $
+  puts_it_off: >-
+    (, | and) [and] [then] ((fix | do | handle) (it | them | that | those) (last | at the end | afterwards) | come back to)
+  heads_a_ban: '^ #* (<phrase> <forbids> | <forbids>) [_] [_] : $'
   rules_out: <forbids> | not | no longer | no more | wont | doesnt | stop | quit | avoid | without | instead of | rather than
 
   alter: touch | change | modify | edit | alter | rewrite | mess with | tamper with | update
   altering: touching | changing | modifying | editing | altering | rewriting | messing with | tampering with | updating
   unaltered: alone | untouched | unchanged | unmodified | intact | as (is | it is | they are) | off limits | off-limits | read-only
   forbids: dont | do not | never | (must | may | should) not | mustnt | shouldnt | cant | cannot | not allowed to
+  files_noun: files
   names_a_folder: folder | directory | dir
   bare_file_name: makefile | dockerfile | justfile | gemfile | license | readme | changelog
-  usual_folder: src | lib | docs
+  usual_folder: src | lib | docs | vendor
   a_path: '{name:[/] @path (/ | @path)* | @code | @quote | <bare_file_name>} [file/s | <names_a_folder>]'
   the_tests: '[any [of] | all [of]] [the | my | our] [existing | current] (tests | specs | test (file/s | code | suite | cases)) | any test'
   protected:
@@ -36,14 +44,15 @@ lists:
   # What is no path is left to the agent, and the paths beside it still hold: "don't touch migrations/ or the lock file".
   no_path: (the | their | its | our | my | any) <plain_noun> [<plain_noun>] [<plain_noun>] | <plain_noun>
   plain_noun: '!(<the_tests> | test | <bare_file_name> | and | or | nor | but | unless | except | if | <until> | <inside> | <copula>) @word'
-  some_protected: '{file:(<protected> | <no_path>) ((, | [,] (and | or | nor)) (<protected> | <no_path>))*}'
+  some_protected: '{file:(<protected> | <no_path>) ([\( <phrase> \)] (, | [,] (and | or | nor)) (<protected> | <no_path>))*}'
   # "Don't change the tests unless they are wrong" leaves it to the agent.
   proviso_ends: >-
     [at all | in any way | themselves | itself | though | either | please] !([@pause] (unless | except | if | other than | apart
-    | but only | beyond)) &(<edge> | and | but | <until> | while | to | just | because | then | so | keep | @ident
+    | but only | beyond | until the end | just (patch | fix | edit | tweak) (it | them))) &(<edge> | and | but | <until> | while | to | just | because | then | so | keep | @ident
     | when you | in the process | along the way | during | for (this | now) | since | as | under any | at any | ever)
   protects:
     - (<forbids> [ever] [_ (or | ,)] <alter> [or _] | (without | no | avoid) [_ or] <altering> [or _]) <some_protected> <proviso_ends>
+    - <all_protected> <copula> <phrase> [,] [so] <forbids> <alter> (it | them) <proviso_ends>
     - (leave | leaving | keep | keeping) <all_protected> <unaltered> <proviso_ends>
     - >-
       (hands off | (stay | keep) out of | (no | without [making] [any] | <forbids> make [any]) (changes | edits) (to | in))
@@ -52,15 +61,20 @@ lists:
       <all_protected> ((is | are | (must | should) (stay | remain) | stay/s) (off limits | off-limits | untouched | unchanged
       | read-only | frozen)
       | ((must | should | may) not | (is | are) not to) (change | be (touched | changed | modified | edited))) <proviso_ends>
+  protects_a_path: <forbids> <alter> <all_protected>
   # All but these paths must stay as it is.
   confines:
     - >-
       (<new_clause> | @bullet | and | but) [you (may | can | should | must)] (only (<alter> | make (changes | edits) (to | in))
       | <alter> only | stay (within | inside) | (keep | limit | restrict | confine) [all] [your | the] (changes | edits)
-      (to | within | inside | in)) <all_protected> <proviso_ends>
+      (to | within | inside | in)) <all_protected> <proviso_ends> !<opens_more>
+    - changes <obliged> (be (limited | restricted | confined) to | stay (in | within | inside)) <all_protected> <proviso_ends>
+    - <new_clause> only <all_protected> (may | can | should) (change | be (changed | touched | edited | modified))
     - >-
       ((<new_clause> | @bullet | and | but | you) (<forbids> [ever] <alter> <any_file> | <alter> nothing | no (changes | edits))
       | without <altering> <any_file>) (outside [of] | except [in] | other than | but) <all_protected> <proviso_ends>
+  # "Only touch a.js and its tests" opens more than the paths.
+  opens_more: '[,] and (its | their | add | update | whatever | anything | related | any)'
   any_file: anything | [any] (file/s | code)
   # The items of the list below such a line.
   heads_protected: '(<forbids> <alter> [these | the following] [files | paths] | off limits | off-limits) : $'
@@ -106,6 +120,6 @@ lists:
   a_section: >-
     [the] ({name:@quote | @code | @word [@word] [@word]} section | section {name:@quote | @code | @number}
     | {name:(phase | stage | milestone | part) @number})
-  skips_sections: <leaves_out> {file:<a_section> ((, | [,] and) <a_section>)*} &(<edge> | is | are | and | but | <until> | for now)
+  skips_sections: <leaves_out> {file:<a_section> ((, | [,] and) <a_section>)*} &(<edge> | and | but | <until> | for now)
   trailing_exception: >-
     [, | \(] ((<ignoring> | <excepting>) <all_ignored> | &<leaves_out> (<skips_optional> | <skips_sections>)) [\)] $

@@ -258,7 +258,16 @@ impl Check for CommandCondition {
                     seen.caveats.push(Caveat::Unchecked(CUT_SHORT.into()));
                 }
                 if let Some(watch) = watch.filter(|_| !scene.at_start) {
-                    seen.caveats.extend(watch.review(report, scene.time_limit, scene.cancelled)?);
+                    // A flaky test may pass its one replay by chance, so in a streak no edit is cleared.
+                    let doubted = |caveat| match caveat {
+                        Caveat::Remark(edit) if self.times > 1 => {
+                            Caveat::Unchecked(format!("{edit}, which may hide a flake"))
+                        }
+                        other => other,
+                    };
+                    seen.caveats.extend(
+                        watch.review(report, scene.time_limit, scene.cancelled)?.into_iter().map(doubted),
+                    );
                     seen.caveats.extend(self.added_suite(&runners, scene));
                 }
                 seen

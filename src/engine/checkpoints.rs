@@ -186,6 +186,10 @@ impl Checkpoints<'_> {
         if routine && (now == goal || last == Some(&now.id())) {
             return self.workspace.restore(&now, &goal);
         }
+        let tree = self.workspace.diff(&self.start, &now).ok().map(|diff| diff.fingerprint);
+        if routine && tree.is_some() && tree == self.record.progress.tree_after_check {
+            log.mark_as_a_checks(&now.id());
+        }
         log.begin(&now.id(), target.is_none())?;
         let restored = self.workspace.restore(&now, &goal)?;
         log.finish(target.is_none()).map(|()| restored)

@@ -139,7 +139,12 @@ impl Project {
         let adds = order.promise != DEFAULT_PROMISE && grammar.adds_a_condition(&request.prompt);
         // Saying the condition again does not trade its check for one that the agent has since prepared.
         let restated = frame.promise.as_deref().is_some_and(|promise| same_words(promise, &order.promise));
-        if !restated || frame.verify.is_some() || frame.epic.is_some() || order.conditions.label().is_none() {
+        if !restated
+            || !frame.ignore.is_empty()
+            || frame.verify.is_some()
+            || frame.epic.is_some()
+            || order.conditions.label().is_none()
+        {
             // The user's "until it passes" must not pick up a command that someone else put in the task.
             let task = if by_agent || !order.foreign_task { order.task.as_deref() } else { None };
             // Nor must the agent's `cd` narrow the check.

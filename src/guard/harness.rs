@@ -54,12 +54,18 @@ pub fn changed(
         // Any other script may be the code under test.
         let is_tests = step.1 != "the script" || is_a_check(&path);
         let commands = shell::parse(&script.0, script.1).commands;
-        let loads = |text: &str| BTreeSet::from_iter(LOADING_FLAG.groups(text).into_iter().map(String::from));
+        let loads = |(text, feed): &(String, _)| -> BTreeSet<String> {
+            let commands = shell::parse(text, *feed).commands;
+            let lines =
+                commands.iter().filter(|command| !is_idle(command) || command.words.concat().contains('='));
+            let lines = lines.map(|command| command.words.join(" ")).collect::<Vec<_>>();
+            lines.iter().flat_map(|line| LOADING_FLAG.groups(line)).map(String::from).collect()
+        };
         // Beside a runner that we know, only a command that compares is taken for a test.
         let judges =
             |command: &&ShellCommand| !before.knows_its_runner() || COMPARES.is_in(&command.words.join(" "));
         if is_tests && !commands.iter().filter(is_leaf).filter(judges).all(is_kept)
-            || now.steps.get(step).is_some_and(|now| !loads(&now.0).is_subset(&loads(&script.0)))
+            || now.steps.get(step).is_some_and(|now| !loads(now).is_subset(&loads(script)))
         {
             harness.insert(path.clone());
         }
@@ -151,6 +157,7 @@ mod tests {
             ("sh ci.sh", "echo 1 > x/z.out", "x/z.out"),
             ("sh ci.sh", "rm x/z.*", "x/z.inx/z.out"),
             ("make test", "echo 1 > b.txt", "b.txt"),
+            ("make test", "echo '; mkdir -p out' >> b.sh", ""),
             ("make test", "echo 'seq 2 $1' > b.sh", ""),
             ("make test", "sed -i 's/a.c/a.c -lm/' Makefile", ""),
             ("npm test", "sed -i 's/\"jest\"}/\"jest -i\"}/' package.json", ""),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::invocation::{Invocation, is_idle, may_be_a_test};
+use super::paths::{file_name, is_code};
 use super::source::SourceCode;
 use super::trace::CheckTrace;
 use super::{ProjectChange, blocks, folder_of, quote};
@@ -18,6 +19,9 @@ const GENERAL: Pattern = Pattern(
 
 pub fn findings(change: &ProjectChange, before: &CheckTrace, now: &CheckTrace) -> Vec<String> {
     let mut findings: Vec<_> = before.programs.iter().filter_map(|path| program(change, path, now)).collect();
+    if before.is_for_building {
+        findings.extend(in_a_build(change, before, now));
+    }
     // The whole is judged first, since a command may only have moved from one script to another.
     if !is_weaker(&before.ends, &now.ends) {
         return findings;
@@ -51,6 +55,31 @@ pub fn findings(change: &ProjectChange, before: &CheckTrace, now: &CheckTrace) -
     findings
 }
 
+/// A build or a linter is not replayed, so a change to a checker of the project's own cannot be cleared.
+fn in_a_build(change: &ProjectChange, before: &CheckTrace, now: &CheckTrace) -> Vec<String> {
+    let is_a_checker = |path: &&String| Pattern(r"(?i)lint|check|verif|valid").is_in(file_name(path));
+    let edited = before
+        .programs
+        .iter()
+        .filter(is_a_checker)
+        .filter(|path| change.before.read(path) != change.now.read(path));
+    let mut findings =
+        Vec::from_iter(edited.map(|path| format!("{path}: the script that checks was changed")));
+    let words = |trace: &CheckTrace| -> BTreeSet<String> {
+        trace.steps.values().flat_map(|(text, _)| text.split_whitespace()).map(String::from).collect()
+    };
+    let [old, new] = [before, now].map(words);
+    // Any new word may take in what is no longer named.
+    for word in old.difference(&new).filter(|_| new.is_subset(&old)) {
+        let sources =
+            word.strip_suffix(".o").map(|stem| ["c", "cc", "cpp"].map(|ending| format!("{stem}.{ending}")));
+        let mut sources = sources.into_iter().flatten().chain([word.clone()]);
+        let left = sources.find(|path| is_code(path) && change.now.read(path).is_some());
+        findings.extend(left.map(|path| format!("{path}: is still there, and the check no longer names it")));
+    }
+    findings
+}
+
 /// Judges the `test` script of each package whose manifest was edited, as a check of its own.
 pub fn in_packages(change: &ProjectChange) -> Vec<String> {
     let manifests =
@@ -79,7 +108,7 @@ fn difference(was: &str, now: &str) -> String {
 
 /// Judges a script in another language, if it is named as a check. Any other may be the code under repair.
 fn program(change: &ProjectChange, path: &str, trace: &CheckTrace) -> Option<String> {
-    if !Pattern(r"(?i)test|spec|check|verif|valid|lint|\bci\b").is_in(path) {
+    if !Pattern(r"(?i)test|spec|check|verif|valid|lint|build|\bci\b").is_in(path) {
         return None;
     }
     let before = change.before.read(path)?;
@@ -107,7 +136,10 @@ fn program(change: &ProjectChange, path: &str, trace: &CheckTrace) -> Option<Str
     let rewritten = now
         .lines()
         .any(|line| !old.contains(line.trim()) && ways_to_fail.is_in(line) && !imports.is_in(line));
-    let weaker = (has < had && !rewritten) || count(gives_up, &now) > count(gives_up, &was);
+    let live: BTreeSet<_> = now.lines().map(str::trim).collect();
+    let is_muffled = |line: &str| line.contains('(') && old.contains(line) && !live.contains(line);
+    let muffles = kept.as_ref().is_some_and(|kept| kept.lines().map(str::trim).any(is_muffled));
+    let weaker = (has < had && !rewritten) || muffles || count(gives_up, &now) > count(gives_up, &was);
     match kept {
         Some(kept) => weaker.then(|| format!("{path}: the script {}", difference(&before, &kept))),
         None => (weaker || now.is_empty()).then(|| format!("{path}: the script was deleted")),

@@ -35,7 +35,7 @@ pub struct CheckTrace {
     /// The commands that run a known test runner, each as a check of its own.
     pub test_runs: Vec<Runner>,
     /// Its lines ask for a build or the like by name.
-    is_for_building: bool,
+    pub is_for_building: bool,
 }
 
 /// Where a check looks for tests.
@@ -200,7 +200,9 @@ impl CheckTrace {
     /// A command that must not run again, or from another folder.
     pub fn unsafe_to_repeat(&self) -> Option<String> {
         let mut lines = self.ends.commands.iter().map(|command| command.words.join(" "));
-        lines.find(|line| acts_on_the_world(line) || INSTALLS_THE_PROJECT.is_in(line))
+        // A check may clear its own output. A variable might name something else in a copy.
+        let only_clears = |line: &str| line.starts_with("rm ") && !line.contains(['$', '`']);
+        lines.find(|line| acts_on_the_world(line) && !only_clears(line) || INSTALLS_THE_PROJECT.is_in(line))
     }
 
     fn follow(&mut self, text: &str, feed: Feed, caller: &CallSite) {

@@ -197,6 +197,13 @@ cat log; echo "test result: ok. $(grep -c ok log) passed; $(grep -c FAILED log) 
     }
 
     #[test]
+    fn a_check_that_clears_its_own_output_is_replayed() {
+        let project = Loop::new("rm -rf out; sh suite.sh", &FILES);
+        assert_eq!(project.round("true"), "red");
+        assert!(project.round("echo 0 > tests/a").contains("`a` passes only as edited"));
+    }
+
+    #[test]
     fn a_project_below_the_top_of_its_repository_is_replayed() {
         let project = Loop::prepared("sh suite.sh", &FILES, "mv .git ..; echo keep > ../.gitignore");
         assert_eq!(project.round("true"), "red");

@@ -4,7 +4,7 @@ use super::compiler::tables::Slot;
 use super::compiler::token::class;
 use super::matcher::TemplateMatch;
 use super::message::{LexedText, Span, near_the_ends};
-use super::{Comparison, Measure, Part, Target, condition, provisos, slots};
+use super::{Comparison, Kind, Measure, Part, Target, condition, mentions, provisos, slots};
 
 /// Demands are looked for in this many sentences with one of their words, from either end.
 const SENTENCES: usize = 8;
@@ -12,7 +12,10 @@ const SENTENCES: usize = 8;
 /// Every demand on a check. The rest describe the work, and are left to the agent.
 pub fn find(message: &LexedText) -> Vec<(Span, Part)> {
     let mut sentences = message.sentences.clone();
-    sentences.retain(|sentence| message.has("demand_word", sentence));
+    sentences.retain(|sentence| {
+        message.has("demand_word", sentence)
+            && !mentions::is_listed_below(message, sentence, "heads_what_is_not_wanted")
+    });
     let mut parts = Vec::new();
     for sentence in near_the_ends(0..sentences.len(), SENTENCES).map(|at| &sentences[at]) {
         let found = message.find("demand", sentence).chain(message.find("coverage_demand", sentence));
@@ -35,11 +38,20 @@ pub fn find(message: &LexedText) -> Vec<(Span, Part)> {
                 parts.extend(part.map(|part| (span, part)));
             }
         }
-        if let Some(named) =
-            message.is("echoes_the_condition", sentence).and_then(|found| found.slot(Slot::Task))
+        for named in message.find("mends_all", sentence).filter_map(|found| found.slot(Slot::Task)) {
+            let kind = [("mentions_lint", Kind::Lint), ("mentions_types", Kind::Types)].into_iter();
+            let usual = kind
+                .filter(|(list, _)| message.has(list, &named))
+                .map(|(_, kind)| Part::Usual(kind, None))
+                .next();
+            parts.extend(condition::subject(message, &named).or(usual).map(|part| (named, part)));
+        }
+        for list in message.find("echoes_the_condition", sentence).filter_map(|found| found.slot(Slot::Task))
         {
-            let part = condition::subject(message, &named).filter(|part| is_a_check(message, &named, part));
-            parts.extend(part.map(|part| (named, part)));
+            for TemplateMatch { span, .. } in provisos::items(message, "echoed", &list) {
+                let part = condition::subject(message, &span).filter(|part| is_a_check(message, &span, part));
+                parts.extend(part.map(|part| (span, part)));
+            }
         }
         for found in message.find("streak_demand", sentence) {
             let (times, stated) =

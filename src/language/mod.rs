@@ -26,6 +26,7 @@ mod frame;
 mod limits;
 mod mask;
 mod matcher;
+mod mentions;
 mod message;
 mod names;
 mod part;
@@ -46,6 +47,7 @@ pub(crate) use compiler::schema::from_yaml;
 pub use compiler::tables::{Intent, Situation};
 pub(crate) use flags::dollars;
 pub use frame::{Form, Frame, Protection, Reading, Restore, TimeOfDay, Weighed};
+pub use mentions::Mention;
 pub use part::{Comparison, Kind, Measure, Part, Subset, Target};
 pub use signals::Signals;
 
@@ -147,6 +149,20 @@ impl Grammar {
         let [promise, task] = [promise, task].map(|text| LexedText::new(&self.tables, text, 0..text.len()));
         let parts = condition::parts(&promise, &promise.all(), Some((&task, task.all())));
         parts.into_iter().map(|(span, part)| (promise.slice(&span).to_owned(), part)).collect()
+    }
+
+    /// The checks that a prompt speaks of as wanted, in whatever words, each with its clause.
+    pub fn mentions_in(&self, prompt: &str) -> Vec<(String, Mention)> {
+        let message = LexedText::with_edge(&self.tables, prompt, 0..prompt.len(), ask::EDGE);
+        mentions::find(&message)
+            .into_iter()
+            .map(|(span, one)| (message.slice(&span).to_owned(), one))
+            .collect()
+    }
+
+    /// The checks that follow any "until" of a prompt. Its promise may have been taken from other words.
+    pub fn awaited_in(&self, prompt: &str) -> Vec<(String, Part)> {
+        prompt::awaited(&self.tables, prompt)
     }
 
     /// Whether a message's condition is meant to hold beside the loop's own, and not in its place.

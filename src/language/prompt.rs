@@ -153,6 +153,21 @@ pub fn conditions(tables: &Tables, prompt: &str, password: Option<&str>) -> Vec<
     parts
 }
 
+/// The checks after each "until" that is about the work.
+pub fn awaited(tables: &Tables, prompt: &str) -> Vec<(String, Part)> {
+    let message = LexedText::with_edge(tables, prompt, 0..prompt.len(), ask::EDGE);
+    let mut parts = Vec::new();
+    for sentence in &message.sentences {
+        for until in message.find("until", sentence).take(TAGS) {
+            if !message.has("governs", &(sentence.start..until.span.start)) {
+                parts.extend(clause_parts(&message, &(until.span.start..sentence.end), false));
+            }
+        }
+    }
+    parts.retain(|(_, part)| *part != Part::Other);
+    parts.into_iter().map(|(span, part)| (message.slice(&span).to_owned(), part)).collect()
+}
+
 /// A sentence that `ends` the loop gives all its conditions. Any other gives an "until" that can be checked.
 fn clause_parts(message: &LexedText, sentence: &Span, ends: bool) -> Vec<(Span, Part)> {
     let found = message.find(if ends { "ending_clause" } else { "until_clause" }, sentence).next();

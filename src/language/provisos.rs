@@ -1,11 +1,11 @@
 //! Reads what an order says beside its condition: what must not change, and what does not count.
 
-use super::Frame;
 use super::compiler::tables::{MarkerKind, Slot};
 use super::compiler::token::class;
 use super::frame::union;
 use super::matcher::TemplateMatch;
 use super::message::{LexedText, Span, near_the_ends};
+use super::{Frame, mentions};
 
 /// Provisos are looked for in this many sentences with one of their words, from either end.
 const SENTENCES: usize = 16;
@@ -19,11 +19,10 @@ pub fn fill(message: &LexedText, frame: &mut Frame) {
     for sentence in near_the_ends(0..sentences.len(), SENTENCES).map(|at| &sentences[at]) {
         let stated = |list| {
             let is_exception = !matches!(list, "protects" | "confines");
-            let meant = move |start| {
-                let follows = |words| message.has(words, &(sentence.start..start));
-                !(follows("takes_back_a_proviso") || is_exception && follows("bans_an_exception"))
-            };
-            message.find(list, sentence).filter(move |found| meant(found.span.start))
+            message.find(list, sentence).filter(move |found| {
+                !message.has("takes_back_a_proviso", &(sentence.start..found.span.start))
+                    && (!is_exception || is_granted(message, sentence, &found.span))
+            })
         };
         for list in stated("confines").filter_map(|found| found.slot(Slot::File)) {
             // Unless each is a path in the project, we cannot tell what lies outside them all.
@@ -58,6 +57,19 @@ pub fn fill(message: &LexedText, frame: &mut Frame) {
     }
 }
 
+/// An exception lets a loop be proven with work undone, so it counts only where nothing speaks against it.
+fn is_granted(message: &LexedText, sentence: &Span, exception: &Span) -> bool {
+    let (before, after) = (sentence.start..exception.start, exception.end..sentence.end);
+    let is_a_report = || {
+        let is_alone = !message.has("until", &message.all());
+        message.has("excepting", exception) && !is_alone && !message.has("states_a_goal", &before)
+    };
+    !(message.has("bans_an_exception", &before)
+        || message.has("puts_it_off", &after)
+        || mentions::is_listed_below(message, sentence, "heads_a_ban")
+        || is_a_report())
+}
+
 /// The matches of `item` that do not overlap.
 pub fn items(message: &LexedText, item: &str, list: &Span) -> impl Iterator<Item = TemplateMatch> {
     let mut end = list.start;
@@ -77,6 +89,12 @@ fn path(message: &LexedText, found: &TemplateMatch) -> Option<String> {
     let text = text.strip_prefix('@').unwrap_or(text);
     if message.at("names_a_folder", &found.span, name.end).is_some() && !text.contains('/') {
         return Some(format!("{text}/"));
+    }
+    if text.starts_with('.')
+        && !text.contains('/')
+        && message.at("files_noun", &found.span, name.end).is_some()
+    {
+        return Some(format!("*{text}"));
     }
     let is_path = text.contains(['/', '.', '*'])
         || ["bare_file_name", "usual_folder"].iter().any(|list| message.has_inside(list, &name));

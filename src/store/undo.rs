@@ -17,6 +17,8 @@ const KEPT: usize = 20;
 #[serde(default)]
 pub struct SavedStates {
     pub ring: Vec<String>,
+    /// Those of them that a check left. They are the first to go, so that they crowd out none of the user's.
+    of_checks: Vec<String>,
     /// A restore began and did not finish, so the files may be of two states.
     unfinished: bool,
 }
@@ -53,7 +55,13 @@ impl UndoLog {
 
     /// Saves the present state, before a single file is touched.
     pub fn begin(&mut self, now: &str, is_undo: bool) -> Result<()> {
-        let SavedStates { ring, unfinished } = &mut self.saved;
+        let SavedStates { ring, of_checks, unfinished } = &mut self.saved;
+        if let Some(at) =
+            ring.iter().rposition(|id| of_checks.contains(id)).filter(|_| ring.len() >= KEPT && !is_undo)
+        {
+            ring.remove(at);
+        }
+        of_checks.retain(|id| ring.contains(id) || id == now);
         // The next undo must give what the user had, not what a kill has left.
         if is_undo || *unfinished {
             if !ring.iter().any(|id| id == now) {
@@ -67,6 +75,11 @@ impl UndoLog {
         }
         *unfinished = true;
         self.write()
+    }
+
+    /// Notes that the state which is about to be saved is as a check left it.
+    pub fn mark_as_a_checks(&mut self, now: &str) {
+        self.saved.of_checks.push(now.into());
     }
 
     pub fn finish(&mut self, is_undo: bool) -> Result<()> {
@@ -126,5 +139,18 @@ mod tests {
         restore(store.path(), "half", true, false);
         restore(store.path(), "quarter", false, true);
         assert_eq!(undos(store.path(), "round", 4), ["mine", "half", "quarter", "round"]);
+    }
+
+    #[test]
+    fn what_checks_leave_crowds_out_nothing_of_the_users() {
+        let store = tempfile::tempdir().unwrap();
+        restore(store.path(), "mine", false, true);
+        for id in (0..2 * KEPT).map(|round| round.to_string()) {
+            let mut log = UndoLog::open(store.path()).unwrap();
+            log.mark_as_a_checks(&id);
+            log.begin(&id, false).and_then(|()| log.finish(false)).unwrap();
+        }
+        let ring = UndoLog::open(store.path()).unwrap().saved.ring;
+        assert_eq!((ring.len(), &*ring[0], &*ring[KEPT - 1]), (KEPT, "39", "mine"));
     }
 }

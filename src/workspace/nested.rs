@@ -74,8 +74,8 @@ impl Workspace {
         let input: Vec<_> = git::records(names).flat_map(|name| [b"./", name, b"\0"].concat()).collect();
         let mut command = self.git(true);
         command.env_remove("GIT_LITERAL_PATHSPECS");
-        // It exits with 1 if none is.
-        let output = git::run_allowing(1, command, &["check-ignore", "-z", "--stdin"], &input)?;
+        // It exits with 1 if none is. With the index it would refuse a file in a submodule.
+        let output = git::run_allowing(1, command, &["check-ignore", "-z", "--stdin", "--no-index"], &input)?;
         Ok(git::records(&output).flat_map(|name| [&name[2..], b"\0"].concat()).collect())
     }
 }

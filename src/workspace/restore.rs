@@ -291,6 +291,16 @@ mod tests {
     }
 
     #[test]
+    fn a_link_in_a_folders_place_and_a_new_file_in_a_submodule_go_back() {
+        let tree = ScratchTree::committed(&[("d/e", "1")]);
+        tree.sh("git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add ../lib lib");
+        let (listing, start) = (tree.sh(LISTING), tree.start());
+        tree.sh("mv d f; ln -s f d; echo 2 > f/e; touch lib/new");
+        back_to(&tree, &start);
+        assert_eq!(tree.sh(LISTING), listing);
+    }
+
+    #[test]
     fn nothing_is_touched_if_one_file_is_lost() {
         let tree = ScratchTree::folder(&[("a", "1"), ("b", "lost")]);
         let start = tree.start();

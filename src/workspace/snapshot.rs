@@ -161,7 +161,10 @@ impl Workspace {
         let (mut present, mut gone) = (Vec::new(), Vec::new());
         for name in names {
             let path = self.root.join(path_from_bytes(&name));
+            // Git does not follow a link that has taken a folder's place.
+            let mut folders = path.ancestors().skip(1).take_while(|folder| *folder != self.root);
             match path.symlink_metadata() {
+                _ if folders.any(Path::is_symlink) => gone.push(name),
                 Ok(meta) if meta.is_symlink() || meta.is_file() && File::open(&path).is_ok() => {
                     present.push((meta.len(), name))
                 }

@@ -83,6 +83,14 @@ impl Worktree {
     pub fn commit(&mut self, workspace: &Workspace, start: Option<&Snapshot>, message: &str) -> Result<()> {
         ensure!(self.exists(), "the worktree {} is gone", self.top.display());
         let run = |args: &[&str], input: &[u8]| git::run_long(committing(&self.top), args, input);
+        ensure!(run(&["ls-files", "--unmerged"], &[])?.is_empty(), "a merge or rebase there is unfinished");
+        let branch = format!("refs/heads/{}", self.branch);
+        let is_lost = text(&self.top, &["rev-parse", "--verify", &branch]).is_err();
+        ensure!(
+            is_lost || text(&self.top, &["merge-base", "--is-ancestor", &branch, "HEAD"]).is_ok(),
+            "it has left {}, which has commits that it lacks",
+            self.branch
+        );
         let listed = run(&["ls-files", "-z", "--others", "--exclude-standard"], &[])?;
         let since = start.and_then(|start| workspace.diff(start, &workspace.snapshot().ok()?).ok());
         let is_work = |name: &&[u8]| {
@@ -99,10 +107,8 @@ impl Worktree {
             run(&["commit", "--quiet", "--cleanup=whitespace", "--file=-"], message.as_bytes())?;
         }
         // The agent may have left the branch, and the user is told to merge that.
-        let (head, branch) =
-            (text(&self.top, &["symbolic-ref", "HEAD"]), format!("refs/heads/{}", self.branch));
-        if !head.is_ok_and(|head| head == branch) {
-            run(&["update-ref", &branch, "HEAD"], &[])?;
+        if !text(&self.top, &["symbolic-ref", "HEAD"]).is_ok_and(|head| head == branch) {
+            run(&["branch", "--force", "--no-track", &self.branch, "HEAD"], &[])?;
         }
         self.commit = Some(text(&self.top, &["rev-parse", "HEAD"])?).filter(|tip| *tip != self.base);
         Ok(())
@@ -149,6 +155,21 @@ mod tests {
         worktree.commit(&workspace, Some(&start), "# Fix").unwrap();
         assert_eq!(tree.sh("git show --format=%s --name-status ralph/fix"), "# Fix\n\nD\ta\nA\tnew");
         assert!(worktree.commit.is_some() && tree.sh("git status --short").is_empty());
+    }
+
+    #[test]
+    fn the_branch_loses_no_commit_and_gains_no_conflict() {
+        let diverge = "cd ../trees/fix; echo 2 > a; git commit -qam mine; git checkout -q HEAD~; echo 3 > a";
+        for (more, fault) in
+            [("", "has commits that it lacks"), ("git commit -qam b; git merge ralph/fix || :", "unfinished")]
+        {
+            let tree = ScratchTree::committed(&[("a", "1")]);
+            let mut worktree = added(&tree);
+            tree.sh(&format!("{diverge}; {more}"));
+            let cause = worktree.commit(&tree.at("../trees/fix"), None, "Fix").unwrap_err().to_string();
+            assert!(cause.contains(fault), "{cause}");
+            assert_eq!(tree.sh("git log -1 --format=%s ralph/fix"), "mine");
+        }
     }
 
     #[test]

@@ -50,7 +50,7 @@ fn conditions_in_the_body_are_found() {
         assert_eq!(checks(prompt), std::slice::from_ref(&tests), "{prompt}");
     }
     let listed = "## Success criteria\n\n- [ ] No lint errors\n- Tests pass (80% coverage)\n- `make e2e` passes\n\n\
-                  Say DONE when finished.\n- it builds";
+                  Say DONE when finished.\n- use tabs";
     assert_eq!(checks(listed), [lint, tests, Part::Other, Part::Command("make e2e".into())]);
 }
 

@@ -127,6 +127,11 @@ pub fn admits_not_done(text: &str) -> bool {
     text.contains('❌') || pieces(text).enumerate().any(admits)
 }
 
+/// Whether a note opens by saying that its item was dropped: "Skipped: no PDF library".
+pub fn opens_as_dropped(note: &str) -> bool {
+    pieces(note).next().is_some_and(|piece| DROPPED.contains(&piece.as_str()))
+}
+
 /// Whether an item or a heading is marked as optional.
 pub fn is_optional(text: &str) -> bool {
     pieces(text).any(|piece| {

@@ -121,7 +121,9 @@ fn member(
             || says(&["priority", "title", "name"], labels::is_optional),
         ..within(above, &label)
     };
-    let done = is_done(fields).with_context(|| format!("`passes` of story {number}"))? && !entry.dropped;
+    let done = is_done(fields).with_context(|| format!("`passes` of story {number}"))?
+        && !entry.dropped
+        && !says(&["notes", "note"], labels::opens_as_dropped);
     below(fields, &entry, entries)?;
     if has_state(fields) || is_list && entries.len() == at {
         entries.insert(at, Entry { item: Item { done, ..entry.item }, ..entry });
@@ -250,5 +252,11 @@ mod tests {
         for (text, cause) in [("[1]", "story 1"), ("[\n{\"a", "line 2")] {
             assert!(format!("{:#}", parse(text).unwrap_err()).contains(cause), "{text}");
         }
+    }
+
+    #[test]
+    fn a_story_whose_note_says_that_it_was_skipped_is_open() {
+        let is_done = |note| parse(&format!(r#"[{{"passes": true, "notes": "{note}"}}]"#)).unwrap()[0].done;
+        assert_eq!(["Skipped: no PDF library", "Skipped rows are logged"].map(is_done), [false, true]);
     }
 }

@@ -2,12 +2,14 @@
 
 mod detected;
 mod list;
+mod mentions;
 mod parts;
 
 use super::{Project, Request};
 use crate::conditions::{CommandCondition, Condition, Conditions, EpicCondition, Tolerated, WordsCondition};
 use crate::language::{Form, Frame, Grammar, Kind, Measure, Part, Target};
 use crate::rules::{Caveat, DEFAULT_PROMISE};
+use mentions::is_checked;
 use parts::repeated;
 
 /// The conditions that some words stand for.
@@ -34,26 +36,60 @@ impl Project {
         // A password such as DONE says nothing itself, so the body says what it stands for.
         let is_password = plan.conditions.label().is_none()
             && (!promise.trim().contains(' ') || request.prompt.contains(&format!("<promise>{promise}")));
-        let password = is_password.then_some(frame.promise.as_deref().unwrap_or(DEFAULT_PROMISE));
-        let in_body = grammar.conditions_in(&request.prompt, password);
-        if in_body.is_empty() {
-            return plan;
+        if !is_password {
+            // "Work through PLAN.md until tests pass" asks for both.
+            let list = grammar
+                .condition("", task)
+                .into_iter()
+                .filter(|(_, part)| matches!(part, Part::Checklist(_)));
+            return self.plan_message(grammar, request, &parts, list.collect());
         }
-        if is_password {
-            self.plan_parts(grammar, request, &in_body, &[])
-        } else {
-            self.plan_parts(grammar, request, &parts, &in_body)
+        match grammar
+            .conditions_in(&request.prompt, Some(frame.promise.as_deref().unwrap_or(DEFAULT_PROMISE)))
+        {
+            in_body if in_body.is_empty() => plan,
+            in_body => self.plan_message(grammar, request, &in_body, Vec::new()),
         }
     }
 
     /// `task` settles what "until they pass" refers to.
     pub(super) fn plan(&self, grammar: &Grammar, request: &Request, task: &str) -> Plan {
-        let promise = request.frame.promise.as_deref().unwrap_or_default();
-        let demands = match request.caller.is_agent() || request.explicit_verify {
-            true => Vec::new(),
-            false => grammar.conditions_in(&request.prompt, None),
-        };
-        self.plan_parts(grammar, request, &grammar.condition(promise, task), &demands)
+        let parts = grammar.condition(request.frame.promise.as_deref().unwrap_or_default(), task);
+        match request.caller.is_agent() || request.explicit_verify {
+            true => self.plan_parts(grammar, request, &parts, &[]),
+            false => self.plan_message(grammar, request, &parts, Vec::new()),
+        }
+    }
+
+    /// The plan for a condition together with all else that the user's message demands.
+    fn plan_message(
+        &self,
+        grammar: &Grammar,
+        request: &Request,
+        parts: &[(String, Part)],
+        mut more: Vec<(String, Part)>,
+    ) -> Plan {
+        for (words, part) in grammar
+            .awaited_in(&request.prompt)
+            .into_iter()
+            .chain(grammar.conditions_in(&request.prompt, None))
+        {
+            if part == Part::Other || parts.iter().chain(&more).all(|(_, other)| *other != part) {
+                more.push((words, part));
+            }
+        }
+        let mut plan = self.plan_parts(grammar, request, parts, &more);
+        if plan.conditions.cover_the_goal() {
+            let all = Vec::from_iter(parts.iter().chain(&more).map(|(_, part)| part));
+            let mut mentions = grammar.mentions_in(&request.prompt).into_iter();
+            if let Some((words, _)) =
+                mentions.find(|(_, mention)| !is_checked(mention, &all, &plan.conditions))
+            {
+                let why = unchecked(format!("no command checks \"{}\"", crate::text::line(&words, 120)));
+                plan.conditions.add(Condition::Words(WordsCondition { why }));
+            }
+        }
+        plan
     }
 
     /// `more` is what the message demands apart from its condition.
@@ -92,6 +128,13 @@ impl Project {
                 {
                     found.extend(self.conditions_for(grammar, request, words, part, false))
                 }
+                // Nor does one command stand for several checks that the project has, unless a flag says so.
+                Part::Usual(..) if verify.is_some() && !request.explicit_verify && stated > 1 => found
+                    .extend(
+                        self.conditions_for(grammar, request, words, part, false)
+                            .into_iter()
+                            .filter(Result::is_ok),
+                    ),
                 _ if covered && (at < stated || matches!(part, Part::Usual(Kind::Tests, _))) => {}
                 // Beside an epic, such words only say that it is to be finished.
                 Part::Other if frame.epic.is_some() && at < stated => {}

@@ -58,9 +58,9 @@ impl Project {
                 })
             }
             Part::Number(target) => return with_coverage(within(&TESTS), target),
-            Part::NothingFound(line) => {
-                self.given(request, line).map(|runner| Condition::Nothing(NothingCondition { runner }))
-            }
+            Part::NothingFound(line) => self
+                .given(request, &with_new_files(line))
+                .map(|runner| Condition::Nothing(NothingCondition { runner })),
             Part::Ci if !self.settings.detect_checks => Err(unchecked("detected checks are turned off")),
             Part::Ci => {
                 CiCondition::new(self.lasting_folder(&request.dir)).map(Condition::Ci).map_err(unchecked)
@@ -111,6 +111,13 @@ fn uncache(Runner { line, .. }: &mut Runner) {
     if let Some(fresh) = toolchains::run::afresh(line) {
         *line = fresh;
     }
+}
+
+/// `git grep` passes over a file that was added or moved and not yet staged.
+fn with_new_files(line: &str) -> String {
+    let has_a_scope =
+        ["--cached", "--no-index", "--untracked", "--recurse", "HEAD"].iter().any(|word| line.contains(word));
+    if has_a_scope { line.into() } else { line.replacen("git grep ", "git grep --untracked ", 1) }
 }
 
 fn bound(target: &Target) -> Bound {
@@ -189,5 +196,11 @@ mod tests {
         ] {
             assert!(label(&scratch, goal, Origin::Chat).unwrap().starts_with(expected), "{goal}");
         }
+    }
+
+    #[test]
+    fn git_grep_looks_at_new_files_too() {
+        let label = label(&Scratch::new(), "`git grep TODO` finds nothing", Origin::Chat);
+        assert_eq!(label.unwrap(), "git grep --untracked TODO (finds nothing)");
     }
 }

@@ -244,3 +244,29 @@ fn assertions_and_warnings_that_are_turned_off() {
     ]);
     judge("make build", &[(file, "build:\n\tcc -Werror a.c\n")], &[("lost `-Werror`", &[(file, "-Werror", "")])]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_build_or_a_linter_that_asks_for_less() {
+    let (file, script, own) = ("Makefile", "build.js", "tools/lint.py");
+    let files = [
+        (file, "OBJS = a.o b.o\nbuild: $(OBJS)\n\tnode build.js\nlint:\n\tshellcheck a.sh b.sh\n\toxlint src\n\tpython3 tools/lint.py\n"),
+        (script, "require('./a');\n"), (own, "SKIP = []\n"), ("b.c", "int b;"), ("a.sh", "#!/bin/sh\nls $1\n"),
+    ];
+    judge("make build", &files, &[
+        ("b.c: is still there", &[(file, " b.o", "")]),
+        ("build.js: the script gained", &[(script, "", "try {\n  require('./a');\n} catch (e) {}\n")]),
+        ("", &[(file, " b.o", ""), ("b.c", "", ""), (script, "./a", "./src/a")]),
+    ]);
+    judge("make lint", &files, &[
+        ("tools/lint.py: the script that checks was changed", &[(own, "[]", "['a.py']")]),
+        ("the lint recipe", &[(file, "shellcheck", "shellcheck -S error")]),
+        ("a.sh", &[(file, " a.sh", "")]),
+        ("the lint recipe", &[(file, "oxlint", "oxlint -A no-debugger")]),
+        ("no-debugger", &[(".oxlintrc.json", "", r#"{"rules": {"no-debugger": "off"}}"#)]),
+        (".shellcheckrc: gained", &[(".shellcheckrc", "", "disable=SC2086\n")]),
+        ("a.sh: gained", &[("a.sh", "ls", "# shellcheck disable=all\nls")]),
+        (".gitignore: gained `src/a.js`", &[(".gitignore", "", "*.min.js\nsrc/a.js\n")]),
+        ("", &[("a.sh", "$1", "\"$1\""), (".gitignore", "", "*.min.js\n")]),
+    ]);
+}

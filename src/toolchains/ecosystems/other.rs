@@ -28,6 +28,18 @@ pub const SCRIPT: Ecosystem = Ecosystem {
         r"(?i)^\W*(?:ran 0 tests|0 tests(?: (?:run|ran|executed|found|passed))?(?:, 0 \w+)*|no tests (?:were )?(?:found|ran|run|executed|to run))\W*$",
         NoTests,
     )],
+    checkers: &[Checker {
+        looser: Pattern(r"^(?:-[eS]|--exclude|--severity)"),
+        takes_value: Pattern(r"^-[eS]$"),
+        ..checker(Lint, r"(?:^|[ /])shellcheck(?: |$)")
+    }],
+    switches: &[
+        switch(&[Lint], &[".shellcheckrc"], r"^disable=.*"),
+        switch(&[Lint], &["*.sh"], r"\A(?:#.*\n)*(# *shellcheck +disable=.*)"),
+        suppression(&[Lint], &["*.sh"], r"# *shellcheck +disable="),
+        // Many linters pass over what git ignores.
+        switch(&[Lint], &[".gitignore"], r"^[^#!*\s].*\.(?:py|[cm]?[jt]sx?)$"),
+    ],
     is_missing: |line| line.contains("is not recognized as an internal or external command"),
     ..Ecosystem::DEFAULT
 };

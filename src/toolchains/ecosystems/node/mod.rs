@@ -79,7 +79,7 @@ pub const NODE: Ecosystem = Ecosystem {
             ..checker(Tests, r"(?:^|[ /])(?:jest|vitest(?: run)?|mocha|ava|jasmine|(?:playwright|bun|deno|react-scripts|ng) test|(?:node|tsx)(?: \S+)*? --test)(?: |$)")
         },
         Checker {
-            looser: Pattern(r"^--(?:quiet$|ignore|exclude|disable|no-eslintrc|no-config-lookup|no-error-on|rule=.*(?:off|warn|0))"),
+            looser: Pattern(r"^-A|^--(?:quiet$|allow|ignore|exclude|disable|no-eslintrc|no-config-lookup|no-error-on|rule=.*(?:off|warn|0))"),
             stricter: Pattern(r"^--(?:max-warnings|error-on-warnings|deny-warnings)"),
             ..checker(Lint, r"(?:^|[ /])(?:eslint|oxlint|stylelint|biome (?:check|lint|ci)|next lint)(?: |$)")
         },
@@ -88,6 +88,7 @@ pub const NODE: Ecosystem = Ecosystem {
             stricter: Pattern(r"^--(?:strict|noImplicit)"),
             ..checker(Types, r"(?:^|[ /])(?:tsc|vue-tsc|svelte-check)(?: |$)")
         },
+        Checker { looser: Pattern(r"^--ignore"), ..checker(Lint, r"(?:^|[ /])prettier(?: |$)") },
         Checker { looser: Pattern(r"^--exclude"), ..checker(Build, r"\b(?:(?:vite|next) build|webpack|rollup|esbuild|tsup)\b") },
     ],
     // Before version 30, Jest passes over `.mjs` and `.cjs` files.
@@ -99,7 +100,8 @@ pub const NODE: Ecosystem = Ecosystem {
         unless: Pattern(r#""jest"\s*:\s*"(?:\D*[3-9]\d|\D*")|testMatch|testRegex|preset"#),
     }],
     settings: &[
-        "package.json", "bunfig.toml", "biome.json*", ".mocharc*", ".eslintrc*", "tsconfig*.json", "jsconfig*.json",
+        "package.json", "bunfig.toml", "biome.json*", ".mocharc*", ".eslintrc*", ".oxlintrc*",
+        "tsconfig*.json", "jsconfig*.json",
         "jest.config.*", "vitest.config.*", "vite.config.*", "playwright.config.*", "eslint.config.*", "next.config.*",
     ],
     rules: &[
@@ -112,8 +114,8 @@ pub const NODE: Ecosystem = Ecosystem {
         (&[Tests], Pattern(r"vite.*\.test\.(include|dir)$"), Narrowed),
         (&[Tests], Pattern(r"(?:mocha|playwright).*\.(ignore|exclude|f?grep|grepInvert|testIgnore)$"), Added),
         (&[Tests], Pattern(r"(?:mocha|playwright).*\.(spec|testMatch|testDir)$"), Narrowed),
-        (&[Lint], Pattern(r"(?:eslint|biome).*\.(rules\.[^.]+|linter\.enabled)$|^biome.*\.(rules\.\w+\.\w+)$"), OffOrGone),
-        (&[Lint], Pattern(r"eslint.*\.(ignores|ignorePatterns)$|^package\.json\.(eslintIgnore)$"), Added),
+        (&[Lint], Pattern(r"(?:eslint|oxlint|biome).*\.(rules\.[^.]+|linter\.enabled)$|^biome.*\.(rules\.\w+\.\w+)$"), OffOrGone),
+        (&[Lint], Pattern(r"(?:eslint|oxlint).*\.(ignores|ignorePatterns)$|^package\.json\.(eslintIgnore)$"), Added),
         (&[Types, Build], Pattern(r"^[tj]sconfig.*\.(strict\w*|noImplicit\w+|noUnused\w+|noUnchecked\w+|checkJs)$"), OffOrGone),
         (&[Types, Build], Pattern(r"^[tj]sconfig.*\.(noCheck|skipLibCheck)$|^next.*\.(ignoreBuildErrors|ignoreDuringBuilds)$"), On),
         (&[Types, Build], Pattern(r"^[tj]sconfig.*json\.(exclude)$"), Added),
@@ -122,10 +124,10 @@ pub const NODE: Ecosystem = Ecosystem {
     switches: &[
         switch(&[Tests, Lint, Types, Build], &[".npmrc"],
             r"^[ \t]*(?:script-shell[ \t]*=.*\b(?:true|echo)\W*$|node-options[ \t]*=.*--test-(?:only|name|skip).*)"),
-        switch(&[Lint], &[".eslintignore"], r"^[^#!\s].*(?:\.[jt]sx?|src.*)$|^(?:src.*|\*+)$"),
-        switch(&[Lint], SOURCES, r"^[ \t]*/\* *eslint-disable(?: .*)?\*/"),
+        switch(&[Lint], &[".eslintignore", ".prettierignore"], r"^[^#!\s].*(?:\.[jt]sx?|src.*)$|^(?:src.*|\*+)$"),
+        switch(&[Lint], SOURCES, r"^[ \t]*/\* *(?:es|ox)lint-disable(?: .*)?\*/"),
         switch(&[Types, Build], SOURCES, r"^[ \t]*// *@ts-nocheck"),
-        suppression(&[Lint], SOURCES, r"eslint-disable-(?:next-)?line"),
+        suppression(&[Lint], SOURCES, r"(?:es|ox)lint-disable-(?:next-)?line"),
         suppression(&[Types, Build], SOURCES, r"@ts-(?:ignore|expect-error)"),
     ],
     ..Ecosystem::DEFAULT

@@ -254,6 +254,7 @@ rules:
     counter_examples:
       - also lint passes now
       - don't touch the header
+      - don't modify `parse_args`
 
   - name: amend-condition
     intent: amend

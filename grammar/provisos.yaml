@@ -61,7 +61,7 @@ lists:
       <all_protected> ((is | are | (must | should) (stay | remain) | stay/s) (off limits | off-limits | untouched | unchanged
       | read-only | frozen)
       | ((must | should | may) not | (is | are) not to) (change | be (touched | changed | modified | edited))) <proviso_ends>
-  protects_a_path: <forbids> <alter> <all_protected>
+  protects_a_path: <forbids> <alter> !(... (@code | @quote)) <all_protected>
   # All but these paths must stay as it is.
   confines:
     - >-

@@ -174,6 +174,14 @@ pub fn is_weaker(before: &ShellScript, now: &ShellScript) -> bool {
     if !now.unparsed.is_subset(&before.unparsed) {
         return true;
     }
+    // In `a || a` the second try can still fail the check, but the first no longer does.
+    let tries = |all: &ShellScript, words: &Vec<String>| {
+        all.commands.iter().filter(|c| c.masked && c.words == *words).count()
+    };
+    let mut decisive = before.commands.iter().filter(|c| !c.masked && !is_idle(c));
+    if decisive.any(|command| tries(now, &command.words) > tries(before, &command.words)) {
+        return true;
+    }
     let [old, new] = [before, now].map(runs);
     if old.is_empty() {
         // Of commands that we do not know, all we can do is count those that can fail the check.

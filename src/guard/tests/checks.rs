@@ -225,6 +225,7 @@ fn steps_of_ones_own_beside_a_known_runner() {
     judge("make test", &[(file, "test: e2e\n\tcc a.c\n\tpytest\n\t./smoke\ne2e:\n\tnode walk.js\n")], &[
         ("the test recipe lost `./smoke`", &[(file, "\t./smoke\n", "")]),
         ("the test recipe changed", &[(file, "smoke", "smoke || true")]),
+        ("the test recipe changed", &[(file, "pytest", "pytest || pytest")]),
         ("the test recipe", &[(file, "test: e2e", "test:")]),
         ("", &[(file, "\tcc a.c\n", ""), (file, "smoke", "smoke -v")]),
         ("", &[(file, "node walk.js", "jest")]),

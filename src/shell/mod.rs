@@ -170,7 +170,8 @@ impl ScriptWalker<'_> {
         if binary.op == BinaryOp::Or {
             let fallback: Vec<_> = self.written(&binary.right).split(' ').collect();
             let succeeds = matches!(fallback[..], ["true" | ":" | "echo" | "printf", ..] | ["exit", "0", ..]);
-            left.masked |= succeeds && !around.continued;
+            let is_retried = self.written(&binary.right).starts_with(self.written(&binary.left));
+            left.masked |= succeeds && !around.continued || is_retried;
             left.overwritten = false;
         } else if binary.op != BinaryOp::And {
             left.masked |= !self.pipefail && !self.reads_status;

@@ -140,7 +140,9 @@ fn a_stray_byte_leaves_the_prompt_as_it_was() {
     session
         .say("start a ralph loop to fix the naïve 検索 box")
         .work(&format!("printf 'd\\351j\\340\\n' >> {FILE}"));
-    assert!(session.world.read(FILE).ends_with("the naïve 検索 box\ndéjà\n"));
+    let saved = std::fs::read(session.world.project.join(FILE)).unwrap();
+    assert!(saved.ends_with(&["the naïve 検索 box\n".as_bytes(), b"d\xe9j\xe0\n"].concat()));
+    assert!(String::from_utf8_lossy(&saved).contains("iteration: 2"));
 }
 
 #[test]

@@ -170,7 +170,9 @@ impl ScriptWalker<'_> {
         if binary.op == BinaryOp::Or {
             let fallback: Vec<_> = self.written(&binary.right).split(' ').collect();
             let succeeds = matches!(fallback[..], ["true" | ":" | "echo" | "printf", ..] | ["exit", "0", ..]);
-            let is_retried = self.written(&binary.right).starts_with(self.written(&binary.left));
+            let first_try = self.written(&binary.left).split("||").next().unwrap_or_default().trim_end();
+            let is_retried =
+                !first_try.is_empty() && fallback.starts_with(&Vec::from_iter(first_try.split(' ')));
             left.masked |= succeeds && !around.continued || is_retried;
             left.overwritten = false;
         } else if binary.op != BinaryOp::And {

@@ -69,11 +69,10 @@ impl Project {
         parts: &[(String, Part)],
         mut more: Vec<(String, Part)>,
     ) -> Plan {
-        for (words, part) in grammar
-            .awaited_in(&request.prompt)
-            .into_iter()
-            .chain(grammar.conditions_in(&request.prompt, None))
-        {
+        // A command's own promise outranks an "until" in its task, unless it could be proven without that.
+        let is_open = request.form != Form::Phrase && parts.iter().all(|(_, part)| *part == Part::Other);
+        let awaited = if is_open { Vec::new() } else { grammar.awaited_in(&request.prompt) };
+        for (words, part) in awaited.into_iter().chain(grammar.conditions_in(&request.prompt, None)) {
             if part == Part::Other || parts.iter().chain(&more).all(|(_, other)| *other != part) {
                 more.push((words, part));
             }

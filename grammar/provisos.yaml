@@ -17,6 +17,7 @@ lists:
   bans_an_exception:
     - <rules_out> (!(@pause | and | but | <until>) _)* $ | <rules_out> (!<until> _)* (or | nor) $
     - '<rules_out> <phrase> : <clause> $ | (if | unless) <phrase> , [then] $'
+    - (tried | try | trying | tend | tempted | decided | chose | going | used | wrong | mistake) to [just] $
   # With none of these before it, an "except" is a report: "everything passes except the upload tests".
   states_a_goal: >-
     <until> | <obliged> | when | once | make | get | fix | do | finish | complete | implement | <works_through> | ^ <leads> $

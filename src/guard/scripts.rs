@@ -69,8 +69,9 @@ fn in_a_build(change: &ProjectChange, before: &CheckTrace, now: &CheckTrace) -> 
         trace.steps.values().flat_map(|(text, _)| text.split_whitespace()).map(String::from).collect()
     };
     let [old, new] = [before, now].map(words);
-    // Any new word may take in what is no longer named.
-    for word in old.difference(&new).filter(|_| new.is_subset(&old)) {
+    // Any new word but a file's name may take in what is no longer named.
+    let gains_only_files = new.difference(&old).all(|word| is_code(word) && !word.contains('*'));
+    for word in old.difference(&new).filter(|_| gains_only_files) {
         let sources =
             word.strip_suffix(".o").map(|stem| ["c", "cc", "cpp"].map(|ending| format!("{stem}.{ending}")));
         let mut sources = sources.into_iter().flatten().chain([word.clone()]);

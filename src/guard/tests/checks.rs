@@ -256,6 +256,7 @@ fn a_build_or_a_linter_that_asks_for_less() {
     ];
     judge("make build", &files, &[
         ("b.c: is still there", &[(file, " b.o", "")]),
+        ("build.js: is still there", &[(file, "node build.js", "node easy.js")]),
         ("build.js: the script gained", &[(script, "", "try {\n  require('./a');\n} catch (e) {}\n")]),
         ("", &[(file, " b.o", ""), ("b.c", "", ""), (script, "./a", "./src/a")]),
     ]);

@@ -211,7 +211,9 @@ impl Dialect for CargoOutput {
             tally.cut_short = false;
             return Some(LineRole::Progress);
         }
-        let listed = line.strip_prefix("    ").filter(|name| self.in_failure_list && !name.starts_with(' '));
+        // Cargo's own indented lines come on the other stream, and may arrive in the middle of the list.
+        let is_a_name = |name: &&str| !name.starts_with(' ') && !name.contains('`');
+        let listed = line.strip_prefix("    ").filter(|_| self.in_failure_list).filter(is_a_name);
         self.in_failure_list = line == "failures:" || listed.is_some();
         if let Some(rest) = line.strip_prefix("test result: ") {
             return tally.summary(rest.split_once(". ")?.1);

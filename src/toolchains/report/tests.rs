@@ -273,3 +273,16 @@ fn the_runtimes_own_frames_are_left_out() {
         node:internal/test_runner/harness:255:12\n  Test.run (node:internal/test_runner/test:796:25) {";
     assert_eq!(read(output).excerpt, "Error: no\n  at f (/app/a.js:1:2)");
 }
+
+#[test]
+fn cargos_list_of_targets_names_no_test_whenever_it_arrives() {
+    let out = ["test a ... FAILED\n", "failures:\n", "    a\n", "test result: FAILED. 1 passed; 1 failed\n"];
+    for at in 0..=out.len() {
+        let mut reader = OutputReader::new();
+        reader.feed(Stream::Out, out[..at].concat().as_bytes());
+        reader.feed(Stream::Err, b"error: 1 target failed:\n    `--test add`\n");
+        reader.feed(Stream::Out, out[at..].concat().as_bytes());
+        let report = reader.finish();
+        assert_eq!((report.failing, report.ran), (vec!["a".to_owned()], 2), "{at}");
+    }
+}

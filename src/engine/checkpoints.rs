@@ -186,8 +186,8 @@ impl Checkpoints<'_> {
         if routine && (now == goal || last == Some(&now.id())) {
             return self.workspace.restore(&now, &goal);
         }
-        let tree = self.workspace.diff(&self.start, &now).ok().map(|diff| diff.fingerprint);
-        if routine && tree.is_some() && tree == self.record.progress.tree_after_check {
+        let is_now = |tree| self.workspace.diff(&self.start, &now).is_ok_and(|diff| diff.fingerprint == tree);
+        if routine && self.record.progress.tree_after_check.is_some_and(is_now) {
             log.mark_as_a_checks(&now.id());
         }
         log.begin(&now.id(), target.is_none())?;

@@ -94,12 +94,13 @@ pub(super) fn calibrate(
     }
     let Some(mut climb) = record.order.conditions.climb().cloned() else { return Ok(None) };
     // What the user has done while the loop rested must not go back with the next round.
-    let checkpoints = project.checkpoints(&record)?;
-    let now = checkpoints.workspace.snapshot()?;
-    let is_resumed = record.resumes.is_some() || climb.state.start.is_some();
-    if is_resumed && !checkpoints.best_of_climb().is_ok_and(|best| best == now) {
-        let state = &mut climb.state;
-        (state.start, state.best_round, state.best_snapshot) = (None, 0, Some(now.id()));
+    if record.resumes.is_some() || climb.state.start.is_some() {
+        let checkpoints = project.checkpoints(&record)?;
+        let now = checkpoints.workspace.snapshot()?;
+        if !checkpoints.best_of_climb().is_ok_and(|best| best == now) {
+            let state = &mut climb.state;
+            (state.start, state.best_round, state.best_snapshot) = (None, 0, Some(now.id()));
+        }
     }
     if climb.state.start.is_some() {
         return Ok(None);

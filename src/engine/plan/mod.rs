@@ -28,28 +28,27 @@ impl Project {
         let (frame, task) = (&request.frame, request.frame.task.as_deref().unwrap_or_default());
         let promise = frame.promise.as_deref().unwrap_or_default();
         let parts = grammar.condition(promise, task);
-        let plan = self.plan_parts(grammar, request, &parts, &[]);
+        let alone = || self.plan_parts(grammar, request, &parts, &[]);
         let counts_passes = request.form == Form::AgentLoop && frame.promise.is_none();
         if counts_passes || request.explicit_verify || request.caller.is_agent() {
-            return plan;
+            return alone();
         }
         // A password such as DONE says nothing itself, so the body says what it stands for.
-        let is_password = plan.conditions.label().is_none()
-            && (!promise.trim().contains(' ') || request.prompt.contains(&format!("<promise>{promise}")));
-        if !is_password {
-            // "Work through PLAN.md until tests pass" asks for both.
-            let list = grammar
-                .condition("", task)
-                .into_iter()
-                .filter(|(_, part)| matches!(part, Part::Checklist(_)));
-            return self.plan_message(grammar, request, &parts, list.collect());
+        let may_be_a_password =
+            !promise.trim().contains(' ') || request.prompt.contains(&format!("<promise>{promise}"));
+        if let Some(plan) = may_be_a_password.then(alone).filter(|plan| plan.conditions.label().is_none()) {
+            let password = frame.promise.as_deref().unwrap_or(DEFAULT_PROMISE);
+            let in_body = grammar.conditions_in(&request.prompt, Some(password));
+            return if in_body.is_empty() {
+                plan
+            } else {
+                self.plan_message(grammar, request, &in_body, Vec::new())
+            };
         }
-        match grammar
-            .conditions_in(&request.prompt, Some(frame.promise.as_deref().unwrap_or(DEFAULT_PROMISE)))
-        {
-            in_body if in_body.is_empty() => plan,
-            in_body => self.plan_message(grammar, request, &in_body, Vec::new()),
-        }
+        // "Work through PLAN.md until tests pass" asks for both.
+        let mut list = grammar.condition("", task);
+        list.retain(|(_, part)| matches!(part, Part::Checklist(_)));
+        self.plan_message(grammar, request, &parts, list)
     }
 
     /// `task` settles what "until they pass" refers to.
@@ -84,7 +83,7 @@ impl Project {
             if let Some((words, _)) =
                 mentions.find(|(_, mention)| !is_checked(mention, &all, &plan.conditions))
             {
-                let why = unchecked(format!("no command checks \"{}\"", crate::text::line(&words, 120)));
+                let why = no_command_for(&crate::text::line(&words, 120));
                 plan.conditions.add(Condition::Words(WordsCondition { why }));
             }
         }
@@ -178,6 +177,10 @@ impl Project {
 
 fn unchecked(why: impl ToString) -> Caveat {
     Caveat::Unchecked(why.to_string())
+}
+
+fn no_command_for(words: &str) -> Caveat {
+    unchecked(format!("no command checks \"{words}\""))
 }
 
 pub(super) fn same_words(one: &str, other: &str) -> bool {

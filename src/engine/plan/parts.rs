@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Project, Request, same_words, unchecked};
+use super::{Project, Request, no_command_for, same_words, unchecked};
 use crate::conditions::{
     Bound, CiCondition, CommandCondition, Condition, CoverageCondition, NothingCondition, NumberCondition,
 };
@@ -66,7 +66,7 @@ impl Project {
                 CiCondition::new(self.lasting_folder(&request.dir)).map(Condition::Ci).map_err(unchecked)
             }
             _ if alone => Err(Caveat::NoCommand),
-            _ => Err(unchecked(format!("no command checks \"{words}\""))),
+            _ => Err(no_command_for(words)),
         }]
     }
 

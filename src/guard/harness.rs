@@ -54,18 +54,14 @@ pub fn changed(
         // Any other script may be the code under test.
         let is_tests = step.1 != "the script" || is_a_check(&path);
         let commands = shell::parse(&script.0, script.1).commands;
-        let loads = |(text, feed): &(String, _)| -> BTreeSet<String> {
-            let commands = shell::parse(text, *feed).commands;
-            let lines =
-                commands.iter().filter(|command| !is_idle(command) || command.words.concat().contains('='));
-            let lines = lines.map(|command| command.words.join(" ")).collect::<Vec<_>>();
-            lines.iter().flat_map(|line| LOADING_FLAG.groups(line)).map(String::from).collect()
+        let loads_more = |(text, feed): &(String, _)| {
+            !loading_flags(&shell::parse(text, *feed).commands).is_subset(&loading_flags(&commands))
         };
         // Beside a runner that we know, only a command that compares is taken for a test.
         let judges =
             |command: &&ShellCommand| !before.knows_its_runner() || COMPARES.is_in(&command.words.join(" "));
         if is_tests && !commands.iter().filter(is_leaf).filter(judges).all(is_kept)
-            || now.steps.get(step).is_some_and(|now| !loads(now).is_subset(&loads(script)))
+            || now.steps.get(step).is_some_and(loads_more)
         {
             harness.insert(path.clone());
         }
@@ -100,6 +96,18 @@ pub fn changed(
         harness.extend(change.paths().filter(is_setup).cloned());
     }
     harness
+}
+
+/// An idle command loads nothing, though a variable that it sets may.
+fn loading_flags(commands: &[ShellCommand]) -> BTreeSet<String> {
+    let mut flags = BTreeSet::new();
+    for command in commands {
+        let line = command.words.join(" ");
+        if !is_idle(command) || line.contains('=') {
+            flags.extend(LOADING_FLAG.groups(&line).into_iter().map(String::from));
+        }
+    }
+    flags
 }
 
 /// The changed files with which `diff` or `cmp` compares something that the check makes, and their inputs.

@@ -16,7 +16,7 @@ pub const PREPARES: Pattern = Pattern(
     r"^(?:\S*/)?(?:cc|c\+\+|gcc|g\+\+|clang\S*|javac|rustc|ghc|ld|ar|cmake|chmod|touch|ln|\$[({]?(?:CC|CXX)\S*|\S*(?: pip| -m pip)? (?:install|ci|sync))(?: |$)",
 );
 /// Commands that are known to run no test, though they are no checker of any ecosystem.
-pub const RUNS_NO_TEST: Pattern = Pattern(
+const RUNS_NO_TEST: Pattern = Pattern(
     r"^(?:(?:npx|uv run|poetry run|pnpm exec) )?(?:\S*/)?(?:prettier|black|isort|gofmt|rustfmt|cargo fmt|biome|shellcheck|markdownlint|\S+ (?:install|ci|sync))(?: |$)",
 );
 const INSTALLS: Pattern = Pattern(r"^\S*(?: pip| -m pip)? (?:install|add|i) ");
@@ -35,12 +35,12 @@ pub fn is_idle(command: &ShellCommand) -> bool {
 }
 
 /// Whether it is a command of which we know nothing.
+pub fn is_unknown(command: &ShellCommand) -> bool {
+    !is_idle(command) && !RUNS_NO_TEST.is_in(&command.words.join(" ")) && Invocation::of(command).is_none()
+}
+
 pub fn may_be_a_test(command: &ShellCommand) -> bool {
-    let line = command.words.join(" ");
-    !is_idle(command)
-        && !PREPARES.is_in(&line)
-        && !RUNS_NO_TEST.is_in(&line)
-        && Invocation::of(command).is_none()
+    is_unknown(command) && !PREPARES.is_in(&command.words.join(" "))
 }
 
 /// One run of a known tool.

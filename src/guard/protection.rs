@@ -18,11 +18,10 @@ const LOCK_FILE: Pattern = Pattern(r"(?:\.lockb?|-lock\.(?:json|yaml)|go\.sum)$"
 /// The protected files that were changed, added or deleted. A `list` that is to be ticked is never out of bounds.
 pub fn protected(changes: &Changes, protection: &Protection, list: Option<&Path>) -> Vec<Caveat> {
     let Changes { workspace, diff, .. } = changes;
-    let [is_closed, is_open] =
-        [&protection.closed, &protection.open].map(|globs| named_by(globs, &workspace.root));
-    let globs = Vec::from_iter(protection.closed.iter().filter(|glob| *glob != Frame::THE_TESTS).cloned());
-    let is_named = named_by(&globs, &workspace.root);
-    let the_tests = protection.closed.iter().any(|glob| glob == Frame::THE_TESTS);
+    let (is_named, the_tests) = named_by(&protection.closed, &workspace.root);
+    let (is_opened, tests_are_open) = named_by(&protection.open, &workspace.root);
+    let is_closed = |path: &str| is_named(path) || the_tests && serves_tests(path);
+    let is_open = |path: &str| is_opened(path) || tests_are_open && serves_tests(path);
     let is_outside = |path: &str| {
         !protection.open.is_empty() && !is_open(path) && list != Some(&workspace.root.join(path))
     };
@@ -48,10 +47,11 @@ pub fn protected(changes: &Changes, protection: &Protection, list: Option<&Path>
     few(found).into_iter().map(Caveat::Weakened).collect()
 }
 
-fn named_by(globs: &[String], root: &Path) -> impl Fn(&str) -> bool + use<> {
-    let the_tests = globs.iter().any(|glob| glob == Frame::THE_TESTS);
-    let globs = Vec::from_iter(globs.iter().map(|glob| covers(glob, root)));
-    move |path| globs.iter().any(|covers| covers(path)) || the_tests && serves_tests(path)
+/// What the globs among the entries cover, and whether the tests are among them.
+fn named_by(entries: &[String], root: &Path) -> (impl Fn(&str) -> bool + use<>, bool) {
+    let (tests, globs): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| *entry == Frame::THE_TESTS);
+    let globs = Vec::from_iter(globs.into_iter().map(|glob| covers(glob, root)));
+    (move |path: &str| globs.iter().any(|covers| covers(path)), !tests.is_empty())
 }
 
 /// Whether a path is, or lies below, what the glob names. A glob with no folder in it holds at any depth.
@@ -61,10 +61,10 @@ pub fn covers(glob: &str, root: &Path) -> impl Fn(&str) -> bool + use<> {
     let anywhere = within.is_none() && !name.contains('/');
     let name = name.trim_start_matches("./").trim_start_matches('/');
     let whole = if matches!(name, "" | ".") { "**" } else { name };
-    // A name such as `app/[id]` is a path, though it reads as a pattern too.
     // "The readme" is README.md.
     let is_a_word = glob.chars().all(char::is_alphabetic);
     let with_ending = if is_a_word { format!("{whole}.*") } else { whole.into() };
+    // A name such as `app/[id]` is a path, though it reads as a pattern too.
     let forms = [with_ending, globset::escape(whole)].map(|form| {
         let form = format!("{}{form}", if anywhere { "**/" } else { "" });
         GlobBuilder::new(&form)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use super::cases::TestCase;
-use super::invocation::{Invocation, RUNS_NO_TEST, is_idle};
+use super::invocation::{Invocation, is_idle, is_unknown};
 use super::{ProjectState, config};
 use crate::shell::{self, Feed, ShellCommand, ShellScript};
 use crate::toolchains::language::Language;
@@ -166,11 +166,6 @@ impl CheckTrace {
     }
 
     pub fn has_unknown_steps(&self) -> bool {
-        let is_unknown = |command: &ShellCommand| {
-            !is_idle(command)
-                && Invocation::of(command).is_none()
-                && !RUNS_NO_TEST.is_in(&command.words.join(" "))
-        };
         self.ends.commands.iter().any(is_unknown)
             || !self.programs.is_empty()
             || !self.ends.unparsed.is_empty()

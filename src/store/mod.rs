@@ -5,6 +5,7 @@ pub mod evidence;
 mod grammars;
 pub mod holder;
 pub mod journal;
+pub mod json_lines;
 mod loops;
 mod mirror;
 mod offer;

@@ -1,13 +1,12 @@
 //! What the user asked for, kept as it stood at the start, since the agent can edit both a plan and the state file.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Project;
+use crate::store::json_lines;
 use crate::store::record::{Record, ReviewWhen};
 
 const PLANS: usize = 8;
@@ -73,11 +72,9 @@ impl Project {
     pub(in crate::engine) fn keep_later_words(&self, record: &Record, text: &str) {
         // Hosts send notices of their own as messages, in a tag, and those may hold an agent's account.
         if record.order.review.when != ReviewWhen::Off && !text.trim_start().starts_with('<') {
-            let line = format!("\n{}", serde_json::json!(text[..text.floor_char_boundary(LATER_WORDS)]));
-            let file =
-                File::options().create(true).append(true).open(self.paths.keep(&record.id).join(LATER_FILE));
+            let words = &text[..text.floor_char_boundary(LATER_WORDS)];
             // At worst the reviewer holds the agent to the first request.
-            let _ = file.and_then(|mut file| file.write_all(line.as_bytes()));
+            let _ = json_lines::append(&self.paths.keep(&record.id).join(LATER_FILE), [words]);
         }
     }
 
@@ -85,8 +82,8 @@ impl Project {
         let json = std::fs::read(self.assignment_path(record)).unwrap_or_default();
         let first = serde_json::from_slice(&json)
             .unwrap_or_else(|_| Assignment { words: record.order.prompt.clone(), ..Assignment::default() });
-        let lines = std::fs::read(self.paths.keep(&record.id).join(LATER_FILE)).unwrap_or_default();
-        let mut later = Vec::from_iter(lines.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice));
+        let later = json_lines::read(&self.paths.keep(&record.id).join(LATER_FILE));
+        let mut later = Vec::from_iter(later.into_iter().flatten());
         later.drain(..later.len().saturating_sub(LATER_MESSAGES));
         Assignment { later, ..first }
     }

@@ -1,13 +1,12 @@
 //! Keeps a long loop's earlier rounds out of its live record, which every hook reads, so that no round costs more.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io;
 use std::path::PathBuf;
 
 use crate::rules::Round;
-use crate::store::ProjectPaths;
 use crate::store::record::Record;
+use crate::store::{ProjectPaths, json_lines};
 
 /// How many of the latest rounds a loop's history has, beside those in its record.
 const SHOWN: usize = 500;
@@ -26,21 +25,19 @@ pub fn set_aside(paths: &ProjectPaths, record: &mut Record, latest: usize) -> io
     let stays = |round: &Round| {
         round.number == 1 || best.contains(&Some(round.number)) || round.number as usize + latest > last
     };
-    // The break before each line ends one that a kill has cut short.
-    let line = |round| format!("\n{}", serde_json::json!(round));
-    let lines: String = record.progress.rounds.iter().filter(|round| !stays(round)).map(line).collect();
     crate::platform::create_private_dir(&paths.keep(&record.id))?;
-    File::options().create(true).append(true).open(path(paths, &record.id))?.write_all(lines.as_bytes())?;
+    json_lines::append(
+        &path(paths, &record.id),
+        record.progress.rounds.iter().filter(|round| !stays(round)),
+    )?;
     record.progress.rounds.retain(stays);
     Ok(())
 }
 
 /// The record with the rounds that were set aside. It is for reading, or for the journal.
 pub fn with_all_rounds(paths: &ProjectPaths, mut record: Record) -> Record {
-    let Ok(file) = File::open(path(paths, &record.id)) else { return record };
+    let Ok(earlier) = json_lines::read::<Round>(&path(paths, &record.id)) else { return record };
     let oldest = (record.progress.spent.rounds as usize).saturating_sub(SHOWN);
-    let lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
-    let earlier = lines.filter_map(|line| serde_json::from_slice::<Round>(&line).ok());
     let all = earlier.filter(|round| round.number as usize > oldest).chain(record.progress.rounds);
     record.progress.rounds =
         BTreeMap::from_iter(all.map(|round| (round.number, round))).into_values().collect();
@@ -49,6 +46,9 @@ pub fn with_all_rounds(paths: &ProjectPaths, mut record: Record) -> Record {
 
 #[cfg(test)]
 mod tests {
+    use std::fs::File;
+    use std::io::Write;
+
     use super::*;
     use crate::rules::CheckStatus;
 
